@@ -1,0 +1,24 @@
+cmake_minimum_required(VERSION 3.18)
+project(cltrack VERSION 0.1.0 LANGUAGES C
+        DESCRIPTION "Tracks every OpenCL handle, and names the line that leaked or misused it")
+
+include(GNUInstallDirs)
+include(cmake/Settings.cmake)
+include(cmake/Dependencies.cmake)
+
+foreach(folder model core registry wrappers/intercept wrappers/objects report trace cli)
+  if(EXISTS "${CMAKE_CURRENT_SOURCE_DIR}/${folder}/CMakeLists.txt")
+    add_subdirectory(${folder})
+  endif()
+endforeach()
+include(cmake/Library.cmake)
+include(cmake/Package.cmake OPTIONAL)
+
+if(CLTRACK_TOP_LEVEL AND BUILD_TESTING)
+  enable_language(CXX)
+  enable_testing()
+  add_subdirectory(tests)
+  if(EXISTS "${CMAKE_CURRENT_SOURCE_DIR}/bench/CMakeLists.txt")
+    add_subdirectory(bench)
+  endif()
+endif()

@@ -1,0 +1,11 @@
+/* One-line messages from the tracker itself. */
+#ifndef CLT_CORE_LOG_H
+#define CLT_CORE_LOG_H
+
+/*
+ * Writes "cltrack: MESSAGE\n" to standard error in one write, with control characters escaped. It
+ * allocates nothing, keeps errno, and raises no SIGPIPE.
+ */
+void clt_log(const char *format, ...) __attribute__((format(printf, 1, 2)));
+
+#endif

@@ -1,0 +1,166 @@
+/* The registry's items in the ledger. Readers may use this header and nothing else of the registry. */
+#ifndef CLT_REGISTRY_LAYOUT_H
+#define CLT_REGISTRY_LAYOUT_H
+
+#include <cltrack/kinds.h>
+
+#include "core/atomic.h"
+#include "core/ledger_layout.h"
+
+enum clt_phase {
+    CLT_PHASE_FREE,
+    CLT_PHASE_BUILDING, /* one thread is writing it; the other fields mean nothing */
+    CLT_PHASE_HELD,
+    CLT_PHASE_KEPT,  /* released, and kept alive */
+    CLT_PHASE_DYING, /* its last release is under way; only that thread changes its state */
+    CLT_PHASE_DEAD,
+};
+
+/* A record's state is one word. From bit 0: references (32), phase (3), one flag, generation (28). */
+#define CLT_STATE_PHASE_SHIFT 32
+#define CLT_STATE_IN_HISTORY (UINT64_C(1) << 35)
+#define CLT_STATE_GENERATION_SHIFT 36
+
+static inline uint32_t clt_state_references(uint64_t state)
+{
+    return (uint32_t)state;
+}
+
+static inline enum clt_phase clt_state_phase(uint64_t state)
+{
+    return (enum clt_phase)((state >> CLT_STATE_PHASE_SHIFT) & 7);
+}
+
+static inline uint32_t clt_state_generation(uint64_t state)
+{
+    return (uint32_t)(state >> CLT_STATE_GENERATION_SHIFT);
+}
+
+static inline bool clt_state_is_live(uint64_t state)
+{
+    return clt_state_phase(state) == CLT_PHASE_HELD || clt_state_phase(state) == CLT_PHASE_KEPT;
+}
+
+enum clt_record_flag {
+    CLT_RECORD_IGNORED = 1 << 0,     /* never a leak */
+    CLT_RECORD_OWNS_MEMORY = 1 << 1, /* its bytes are device memory that no other record counts */
+    CLT_RECORD_REMEMBERED = 1 << 2,  /* a kernel or the object API refers to it by generation */
+    CLT_RECORD_WATCHED = 1 << 3,     /* the program can see when the driver destroys it */
+    CLT_RECORD_DOUBTED = 1 << 4,     /* dead by our count, but the driver has lent it since */
+};
+
+/*
+ * One object. Records are never unmapped or put to another use, and a live record's parent is live.
+ * Platforms and root devices are held for ever and are never leaks.
+ */
+struct clt_record {
+    uint64_t handle; /* for a mapping, a key made of its object and pointer */
+    uint64_t state;
+    uint64_t bytes;
+    /* Sub-buffer: its origin. Mapping: its pointer. Event: its kernel's name, a blob, or 0.
+     * Context, queue and kernel: private to the writer. */
+    uint64_t detail;
+    clt_ref parent;
+    clt_ref created; /* site */
+    clt_ref changed; /* site: while held, the latest retain or 0; after that, the last release */
+    clt_ref extra;
+    uint32_t epoch; /* clt_summary.epoch at its creation */
+    uint32_t thread;
+    uint8_t kind;
+    uint8_t flags;
+    uint16_t owned; /* the object API's share of the references */
+    /* The rest is private to the writer. */
+    uint32_t children;
+    clt_ref first_child;
+    uint32_t list;
+    clt_ref previous;
+    clt_ref next;
+};
+
+#define CLT_RECORDS_PER_BLOCK                                                                      \
+    ((CLT_LEDGER_BLOCK_SIZE - sizeof(struct clt_block)) / sizeof(struct clt_record))
+
+/*
+ * Copies the public fields of a record that another thread or process may be writing. Returns false
+ * if it holds no object, or changed phase or generation meanwhile.
+ */
+static inline bool clt_record_read(const struct clt_record *record, struct clt_record *copy)
+{
+    uint64_t before = clt_load_acquire(record->state);
+    if (clt_state_phase(before) < CLT_PHASE_HELD || clt_state_phase(before) > CLT_PHASE_DEAD)
+        return false;
+    *copy = (struct clt_record){
+        .handle = clt_load_acquire(record->handle),
+        .bytes = clt_load_acquire(record->bytes),
+        .detail = clt_load_acquire(record->detail),
+        .parent = clt_load_acquire(record->parent),
+        .created = clt_load_acquire(record->created),
+        .changed = clt_load_acquire(record->changed),
+        .extra = clt_load_acquire(record->extra),
+        .epoch = clt_load_acquire(record->epoch),
+        .thread = clt_load_acquire(record->thread),
+        .kind = clt_load_acquire(record->kind),
+        .flags = clt_load_acquire(record->flags),
+        .owned = clt_load_acquire(record->owned),
+    };
+    copy->state = clt_load(record->state);
+    return clt_state_phase(copy->state) == clt_state_phase(before) &&
+           clt_state_generation(copy->state) == clt_state_generation(before);
+}
+
+#define CLT_RETAIN_SITES 7
+#define CLT_NAME_CELL_SIZE 256
+
+/* What few records need. It goes to another record once its own is dead and reused. */
+struct clt_extra {
+    clt_ref name;  /* CLT_NAME_CELL_SIZE bytes of text, which a rename rewrites in place */
+    clt_ref label; /* blob: a kernel's name */
+    clt_ref holds; /* blob: an array of the records it keeps alive besides its parent */
+    clt_ref retained[CLT_RETAIN_SITES]; /* distinct earlier retain sites, up to the first 0 */
+    /* Private to the writer. */
+    struct clt_attachment *attachment;
+    clt_ref next_free;
+};
+
+/* Misuse, counted by all of id, kind and sites. */
+struct clt_ledger_finding {
+    uint64_t count;
+    uint64_t handle; /* this field and the next three describe the first object */
+    uint64_t bytes;
+    clt_ref name;  /* blob */
+    clt_ref label; /* blob: its kernel name; for a stale argument, the launched kernel's */
+    clt_ref next;  /* the next older finding */
+    clt_ref created;
+    clt_ref released;
+    clt_ref used;
+    int32_t argument; /* the index of a kernel argument, or -1 */
+    uint8_t id;       /* clt_finding_id */
+    uint8_t kind;     /* what it is; for an unknown handle, what the call expected */
+    uint8_t expected; /* the clt_kind that the call wanted */
+    uint8_t printed;  /* 1 once this finding, or another of its id and `used` site, is printed */
+};
+
+/* One for each per-thread state. */
+struct clt_ledger_thread {
+    uint64_t created; /* objects, without platforms and root devices */
+    clt_ref next;
+};
+
+/* The header's root. */
+struct clt_summary {
+    uint32_t epoch; /* starts at 1; each mark and each new peak adds one */
+    /*
+     * The most device memory that was live just before some was freed; if more is live now, now is
+     * the peak. It was held by the live OWNS_MEMORY records with `epoch < peak_epoch`, and by
+     * `peak_bytes`, since freed, of each site whose `peak_epoch` equals this one.
+     */
+    uint32_t peak_epoch;
+    uint64_t peak_bytes;
+    uint64_t peak_time; /* CLOCK_MONOTONIC_COARSE, in nanoseconds */
+    clt_ref findings;   /* the newest */
+    clt_ref threads;    /* the newest */
+    clt_ref injected;   /* the site of the call that `fail` or `fail-site` made fail */
+    clt_ref unmodelled; /* blob: the first extension function fetched from outside the model */
+};
+
+#endif

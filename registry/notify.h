@@ -1,0 +1,43 @@
+/* Where the registry hands lifetime events and findings to observers. */
+#ifndef CLT_REGISTRY_NOTIFY_H
+#define CLT_REGISTRY_NOTIFY_H
+
+#include "registry/layout.h"
+
+/*
+ * Each is called with no lock held. `record` cannot die or be reused during the call.
+ *
+ *   created    the record is held, before the program has the handle
+ *   retained   after the count rose; also when a failed release is rolled back
+ *   released   before the driver sees it, so the handle is still good
+ *   destroyed  after the driver's release; before the parent's own `destroyed`
+ */
+enum clt_lifetime {
+    CLT_LIFETIME_CREATED,
+    CLT_LIFETIME_RETAINED,
+    CLT_LIFETIME_RELEASED,
+    CLT_LIFETIME_DESTROYED,
+};
+
+/* One load. The registry asks first, and captures a site only for an event that is observed. */
+static inline bool clt_notify_wanted(enum clt_lifetime event)
+{
+    (void)event;
+    return false;
+}
+
+/* `references` is the count after the event. */
+void clt_notify_lifetime(enum clt_lifetime event, clt_ref record, clt_ref site,
+                         uint32_t references);
+
+/* Every occurrence of a misuse finding, before the call is forwarded. */
+void clt_notify_finding(const struct clt_ledger_finding *finding, const void *handle,
+                        bool suppressed);
+
+/* Loads the plug-ins that the options name. Called once, by clt_track_start. */
+void clt_notify_start(void);
+
+/* Called after the program's exit code and before the final report: tells observers of leaks. */
+void clt_notify_exit(void);
+
+#endif

@@ -1,0 +1,27 @@
+# Every folder here with a CMakeLists.txt is a suite. The test driver and the support code come first.
+
+pkg_check_modules(CLTRACK_CRITERION REQUIRED IMPORTED_TARGET criterion)
+
+# cltrack_test(NAME SOURCES file... [LIBRARIES target...] [DEPENDS target...] [LABELS label...])
+# A Criterion program, run by CTest. The label "drivers" marks those that need a real driver.
+function(cltrack_test name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;LIBRARIES;DEPENDS;LABELS")
+  add_executable(test_${name} ${arg_SOURCES})
+  target_link_libraries(test_${name} PRIVATE
+    cltrack_internal ${arg_LIBRARIES} PkgConfig::CLTRACK_CRITERION Threads::Threads ${CMAKE_DL_LIBS})
+  if(arg_DEPENDS)
+    add_dependencies(test_${name} ${arg_DEPENDS})
+  endif()
+  add_test(NAME ${name} COMMAND test_${name})
+  set_tests_properties(${name} PROPERTIES LABELS "${arg_LABELS}" TIMEOUT 600)
+endfunction()
+
+file(GLOB lists CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" */CMakeLists.txt)
+list(TRANSFORM lists REPLACE "/CMakeLists.txt$" "")
+set(suites driver support ${lists})
+list(REMOVE_DUPLICATES suites)
+foreach(suite ${suites})
+  if(suite IN_LIST lists)
+    add_subdirectory(${suite})
+  endif()
+endforeach()
