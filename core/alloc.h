@@ -1,4 +1,5 @@
-/* The tracker's private memory. Every function that can fail returns NULL, and the program goes on. */
+/* The tracker's private memory. Every function that can fail returns NULL, and the program goes on.
+ */
 #ifndef CLT_CORE_ALLOC_H
 #define CLT_CORE_ALLOC_H
 

@@ -34,10 +34,10 @@ struct clt_block {
 
 /* Why a ledger does not tell the whole story. */
 enum clt_gap {
-    CLT_GAP_MEMORY = 1 << 0,        /* an allocation failed, or the ledger reached its limit */
-    CLT_GAP_FINDINGS = 1 << 1,      /* more distinct misuse findings than are kept */
-    CLT_GAP_UNMODELLED = 1 << 2,    /* the program fetched an extension function outside the model */
-    CLT_GAP_UNWRAPPED = 1 << 3,     /* more loaders or drivers than there are wrappers for */
+    CLT_GAP_MEMORY = 1 << 0,     /* an allocation failed, or the ledger reached its limit */
+    CLT_GAP_FINDINGS = 1 << 1,   /* more distinct misuse findings than are kept */
+    CLT_GAP_UNMODELLED = 1 << 2, /* the program fetched an extension function outside the model */
+    CLT_GAP_UNWRAPPED = 1 << 3,  /* more loaders or drivers than there are wrappers for */
     CLT_GAP_LOADER_CLOSED = 1 << 4, /* the loader shut its layers down; later calls are not seen */
     CLT_GAP_NO_DRIVER = 1 << 5,     /* the loader found no platform */
     CLT_GAP_NO_LOADER = 1 << 6,     /* there is no real loader to forward to */
@@ -51,12 +51,12 @@ struct clt_ledger_header {
     uint64_t identity; /* random: tells apart the ledgers of one pid, before and after an exec */
     uint64_t started;  /* CLOCK_MONOTONIC, in nanoseconds */
     int32_t pid;
-    int32_t rank;      /* in an MPI or Slurm job, or -1 */
-    clt_ref host;      /* blob */
-    clt_ref command;   /* blob: the arguments, each ended by a NUL */
-    clt_ref root;      /* the registry's clt_summary */
-    clt_ref sites;     /* the newest clt_ledger_site */
-    uint32_t exited;   /* 1 once all of the program's exit code has run */
+    int32_t rank;    /* in an MPI or Slurm job, or -1 */
+    clt_ref host;    /* blob */
+    clt_ref command; /* blob: the arguments, each ended by a NUL */
+    clt_ref root;    /* the registry's clt_summary */
+    clt_ref sites;   /* the newest clt_ledger_site */
+    uint32_t exited; /* 1 once all of the program's exit code has run */
 };
 
 /* Interned bytes. A NUL follows them, which `length` does not count. */

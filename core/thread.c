@@ -1,0 +1,90 @@
+/* The pool of per-thread states. */
+#include "core/thread.h"
+
+#include <pthread.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+#include "core/alloc.h"
+
+__thread struct clt_thread *clt_thread_current;
+
+static pthread_once_t prepared = PTHREAD_ONCE_INIT;
+static pthread_key_t exit_key;
+static bool has_exit_key;
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static struct clt_thread *all;
+static struct clt_thread *idle;
+
+static void make_idle(struct clt_thread *thread)
+{
+    /* A thread can end inside an observer, by pthread_exit or cancellation. */
+    clt_store_release(thread->dispatching, 0);
+    thread->disabled = 0;
+    thread->next_idle = idle;
+    idle = thread;
+}
+
+/* A later key destructor that calls OpenCL attaches again, and then this runs again too. */
+static void detach(void *thread)
+{
+    clt_thread_current = NULL;
+    pthread_mutex_lock(&lock);
+    make_idle(thread);
+    pthread_mutex_unlock(&lock);
+}
+
+static void after_fork(void)
+{
+    pthread_mutex_init(&lock, NULL);
+    idle = NULL;
+    for (struct clt_thread *thread = all; thread; thread = thread->next) {
+        thread->stacks = NULL;
+        thread->registry = NULL;
+        if (thread == clt_thread_current)
+            thread->id = (uint32_t)syscall(SYS_gettid);
+        else
+            make_idle(thread);
+    }
+}
+
+static void prepare(void)
+{
+    has_exit_key = pthread_key_create(&exit_key, detach) == 0;
+    pthread_atfork(NULL, NULL, after_fork);
+}
+
+static struct clt_thread *take_state(void)
+{
+    struct clt_thread *thread = idle;
+    if (thread) {
+        idle = thread->next_idle;
+        return thread;
+    }
+    thread = clt_alloc_aligned(_Alignof(struct clt_thread), sizeof *thread);
+    if (thread) {
+        thread->number = all ? all->number + 1 : 0;
+        thread->next = all;
+        clt_store_release(all, thread);
+    }
+    return thread;
+}
+
+struct clt_thread *clt_thread_attach(void)
+{
+    pthread_once(&prepared, prepare);
+    pthread_mutex_lock(&lock);
+    struct clt_thread *thread = take_state();
+    pthread_mutex_unlock(&lock);
+    if (!thread)
+        return NULL;
+    thread->id = (uint32_t)syscall(SYS_gettid);
+    if (has_exit_key)
+        pthread_setspecific(exit_key, thread);
+    return clt_thread_current = thread;
+}
+
+struct clt_thread *clt_thread_first(void)
+{
+    return clt_load_acquire(all);
+}
