@@ -1,0 +1,39 @@
+/*
+ * Stacks with source lines. Frames, stacks and their text are interned: they last as long as the
+ * process, and equal ones have the same address.
+ */
+#ifndef CLT_REPORT_BACKTRACE_H
+#define CLT_REPORT_BACKTRACE_H
+
+#include "report/view.h"
+
+/* Text that is not known is NULL. All of it is untrusted: print it with report/words.h. */
+struct clt_source_frame {
+    const char *function; /* demangled */
+    const char *file;     /* as it is shown: short where it can be */
+    const char *path;     /* the same file in full */
+    const char *module;
+    uint64_t offset;
+    uint32_t line;
+    uint32_t inlined; /* 1 if its code lies inside the next frame's */
+};
+
+struct clt_backtrace {
+    const char *call; /* the OpenCL function, or NULL */
+    /* The same for two stacks through the same source lines, in any process. */
+    const void *identity;
+    size_t depth;
+    const struct clt_source_frame *const *frames;
+};
+
+const struct clt_source_frame *clt_source_frame_intern(const struct clt_source_frame *frame);
+const struct clt_backtrace *
+clt_backtrace_intern(const char *call, const struct clt_source_frame *const *frames, size_t depth);
+
+/* The stack of a site, or NULL if `site` is none. Symbols are read once for each module. */
+const struct clt_backtrace *clt_backtrace_of_site(struct clt_view *view, clt_ref site);
+
+/* The frame that best names a stack: the innermost outside system headers. NULL if it has none. */
+const struct clt_source_frame *clt_backtrace_place(const struct clt_backtrace *stack);
+
+#endif
