@@ -1,0 +1,63 @@
+/* What goes through the channel: one request and one reply on a SOCK_SEQPACKET connection. */
+#ifndef CLT_CORE_CHANNEL_MESSAGE_H
+#define CLT_CORE_CHANNEL_MESSAGE_H
+
+#include <stdbool.h>
+#include <stdint.h>
+#include <sys/socket.h>
+#include <sys/un.h>
+
+/* The name of the command's socket, in the abstract namespace. */
+#define CLT_CHANNEL_VARIABLE "CLTRACK_CHANNEL"
+#define CLT_CHANNEL_VERSION 1
+
+/* `cltrack --reporter OPTIONS` answers the one request that waits on this descriptor. */
+#define CLT_REPORTER_FLAG "--reporter"
+#define CLT_REPORTER_DESCRIPTOR 3
+
+enum clt_request_type {
+    CLT_REQUEST_OPEN,
+    CLT_REQUEST_ANNOUNCE,    /* argument: the finding */
+    CLT_REQUEST_CHECK_LEAKS, /* argument: the epoch */
+    CLT_REQUEST_FINISH,
+    CLT_REQUEST_NESTED, /* from a command that runs under this one, and reports by itself */
+};
+
+enum clt_request_flag {
+    CLT_REQUEST_PRINT = 1 << 0,
+    CLT_REQUEST_LIVE = 1 << 1,   /* the attached ledger is no copy */
+    CLT_REQUEST_FIRST = 1 << 2,  /* no reporter has run for this process yet */
+    CLT_REQUEST_ORPHAN = 1 << 3, /* the report paths are those of a command that is out of reach */
+};
+
+/* A descriptor of the ledger comes with it, unless the receiver already has a live one. */
+struct clt_request {
+    uint32_t version;
+    uint32_t type;
+    uint32_t flags;
+    uint32_t argument;
+    uint64_t identity; /* of the ledger */
+};
+
+/* The reply is an int64_t: what the function of channel.h returns, or this. */
+#define CLT_REPLY_FAILED (-1)
+
+/* Fills `address` for the abstract socket `name`. Returns its length, or 0 if it does not fit. */
+socklen_t clt_channel_address(struct sockaddr_un *address, const char *name);
+
+/* Whether the other end is this user's. Gives its pid unless `pid` is NULL. */
+bool clt_channel_peer_is_ours(int connection, pid_t *pid);
+
+/* A connection to this user's socket `name`, or -1. */
+int clt_channel_connect(const char *name);
+
+/* `ledger` is -1 for none. No function here raises SIGPIPE. */
+bool clt_request_send(int connection, const struct clt_request *request, int ledger);
+/* On success, `*ledger` is a close-on-exec descriptor or -1. It does not wait. */
+bool clt_request_receive(int connection, struct clt_request *request, int *ledger);
+
+void clt_reply_send(int connection, int64_t reply);
+/* `flags` are those of recv. */
+int64_t clt_reply_receive(int connection, int flags);
+
+#endif
