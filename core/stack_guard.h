@@ -1,0 +1,48 @@
+/*
+ * A guard says that one word of the stack has one value. A list of them proves a whole stack.
+ *
+ * Guards run from the inside out, and the values of those before it fix where a guard's slot is. So
+ * a slot is read only once its frame is known to exist, whatever became of the stack that it was
+ * learned on. For the same reason the check on a module comes before anything that its unwind
+ * information led to.
+ */
+#ifndef CLT_CORE_STACK_GUARD_H
+#define CLT_CORE_STACK_GUARD_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+#include "core/atomic.h"
+
+struct clt_guard {
+    const uintptr_t *slot;
+    uintptr_t value;
+};
+
+/*
+ * A guard whose slot is one of clt_guard_marks always fails, since those are 0 and its value is
+ * not. That ends the comparing loop, which thus needs no count, and the mark says what to do.
+ */
+enum clt_guard_mark {
+    CLT_MARK_SITE,    /* the stack is proven, and the value is its site */
+    CLT_MARK_MODULE,  /* go on if the value, a clt_module, is still loaded */
+    CLT_MARK_UNLOADS, /* go on if the value is still clt_image_unloads() */
+    CLT_MARK_FOREIGN, /* go on if the value, an address, still has no module and no caller */
+    CLT_MARK_COUNT,
+};
+
+extern CLT_HIDDEN const uintptr_t clt_guard_marks[CLT_MARK_COUNT];
+
+/* The guard's clt_guard_mark, or at least CLT_MARK_COUNT if it guards the stack. */
+static inline size_t clt_guard_mark(const struct clt_guard *guard)
+{
+    return ((uintptr_t)guard->slot - (uintptr_t)clt_guard_marks) / sizeof *clt_guard_marks;
+}
+
+/* Makes the check that a guard with any mark but CLT_MARK_SITE asks for. */
+bool clt_guard_check(const struct clt_guard *guard);
+
+/* Sanitizers may hold stale opinions of a return address's slot, after longjmp or on a fiber. */
+#define CLT_READS_STACK __attribute__((no_sanitize("address", "thread")))
+
+#endif
