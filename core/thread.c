@@ -19,7 +19,10 @@ static struct clt_thread *idle;
 static void make_idle(struct clt_thread *thread)
 {
     /* A thread can end inside an observer, by pthread_exit or cancellation. */
+    clt_store_release(thread->running, NULL);
     clt_store_release(thread->dispatching, 0);
+    thread->telling_rewrites = false;
+    thread->deferred = NULL;
     thread->disabled = 0;
     thread->next_idle = idle;
     idle = thread;

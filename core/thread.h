@@ -14,6 +14,8 @@
 struct clt_thread {
     /* The observer chains' word: not 0 while this thread is inside an observer. */
     uint64_t dispatching;
+    const struct clt_link *running;     /* the observer that it is in, or about to enter */
+    struct clt_rewrite_batch *deferred; /* the rewrites that it made there */
     /* Each of these is made by its owner on first use, and is NULL again in a forked child. */
     struct clt_stack_cache *stacks;
     struct clt_local *registry;
@@ -21,6 +23,7 @@ struct clt_thread {
     uint32_t id;       /* gettid() */
     uint32_t number;   /* of the state, from 0: no two running threads share one */
     uint32_t disabled; /* the depth of clt_disable_begin */
+    bool telling_rewrites;
     struct clt_thread *next;
     struct clt_thread *next_idle;
 } __attribute__((aligned(64)));
