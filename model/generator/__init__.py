@@ -1,0 +1,1 @@
+"""Reads the YAML model of OpenCL, and renders templates from it."""

@@ -1,0 +1,125 @@
+"""Reads a folder of YAML files into one Model. Any file may add to any section."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from fnmatch import fnmatchcase
+from pathlib import Path
+
+from . import source
+from .calls import KEYS, CallReader, Vocabulary
+from .parameters import POINTER, VOID
+from .schema import Call, Finding, Kind, Model, Type, constant
+from .source import ModelError, Node
+
+PLAIN_TYPES = {"signed": "signed", "unsigned": "unsigned", "flags": "flags", "enums": "enum",
+               "pointers": "pointer", "structs": "struct"}
+SECTIONS = ("calls", "shorthands", "handles", *PLAIN_TYPES, "callbacks", "kinds", "findings",
+            "lifetime", "errors", "dispatch", "excluded")
+SEVERITIES = {name: name for name in ("error", "note", "strict")}
+
+Sections = dict[str, list[Node]]
+
+
+def merge(nodes: list[Node]) -> list[tuple[Node, Node]]:
+    """The pairs of several mappings, in which no key may come twice."""
+    pairs = [pair for node in nodes for pair in node.pairs()]
+    seen: set[str] = set()
+    for key, _ in pairs:
+        if key.text() in seen:
+            key.fail(f"'{key.text()}' is defined twice")
+        seen.add(key.text())
+    return pairs
+
+
+def error_name(node: Node, errors: dict[str, int]) -> str:
+    node.find(errors, "error")
+    return node.text()
+
+
+def read_handle(name: str, node: Node, errors: dict[str, int]) -> Type:
+    fields = node.fields(["expect", "invalid"], ["c", "base"])
+    c_type = fields["c"].text() if "c" in fields else name
+    return Type(name, c_type, "pointer" if c_type == POINTER.c else "handle",
+                fields["base"].text() if "base" in fields else "",
+                constant(fields["expect"].text()), error_name(fields["invalid"], errors))
+
+
+def read_types(sections: Sections, errors: dict[str, int], prefix: str) -> dict[str, Type]:
+    merge([node for name in ("handles", "callbacks", *PLAIN_TYPES) for node in sections[name]])
+    types = [VOID, POINTER]
+    types += [read_handle(key.text(), node, errors) for key, node in merge(sections["handles"])]
+    for section, value in PLAIN_TYPES.items():
+        for key, node in merge(sections[section]):
+            base = "" if node.text() == key.text() else node.text()
+            types.append(Type(key.text(), key.text(), value, base))
+    for key, node in merge(sections["callbacks"]):
+        types.append(Type(key.text(), f"{prefix}_cl_{key.text()}", "callback", node.text()))
+    return {each.name: each for each in types}
+
+
+def read_kind(name: str, node: Node, model: Model) -> Kind:
+    fields = node.fields(["type"], ["root", "fails"])
+    return Kind(name, fields["type"].find(model.types, "type"), "root" in fields,
+                error_name(fields["fails"], model.errors) if "fails" in fields else "")
+
+
+def read_finding(name: str, node: Node) -> Finding:
+    fields = node.fields(["severity", "meaning"])
+    return Finding(name, fields["severity"].find(SEVERITIES, "severity"), fields["meaning"].text())
+
+
+def inherit(fields: dict[str, Node], entries: dict[str, dict[str, Node]]) -> dict[str, Node]:
+    if "like" not in fields:
+        return fields
+    original = fields["like"].find(entries, "call")
+    if "like" in original:
+        fields["like"].fail(f"that call is itself like {original['like'].text()}; name that one")
+    return {key: node for key, node in original.items() if key != "export"} | fields
+
+
+def read_calls(sections: Sections, vocabulary: Vocabulary, dispatch: list[str]) -> list[Call]:
+    groups = [pair for node in sections["calls"] for pair in node.pairs()]
+    entries = {name.text(): node.fields([], KEYS)
+               for name, node in merge([group for _, group in groups])}
+    calls = []
+    for feature, group in groups:
+        for name, _ in group.pairs():
+            fields = inherit(entries[name.text()], entries)
+            call = CallReader(vocabulary, name, fields).read(feature.text())
+            if call.name in dispatch:
+                call.slot = dispatch.index(call.name)
+            elif call.export:
+                name.fail(f"{call.name} is exported, so it needs a slot in 'dispatch'")
+            calls.append(call)
+    return sorted(calls, key=lambda call: len(dispatch) if call.slot is None else call.slot)
+
+
+def load(folder: Path, prefix: str) -> Model:
+    sections: Sections = defaultdict(list)
+    for path in sorted(folder.rglob("*.yaml")):
+        for name, node in source.read(path).fields([], SECTIONS).items():
+            sections[name].append(node)
+    if not sections["calls"]:
+        raise ModelError(f"{folder}: no YAML file here describes a call")
+
+    model = Model()
+    model.errors = {key.text(): node.number() for key, node in merge(sections["errors"])}
+    model.lifetime = {key.text(): node.text() for key, node in merge(sections["lifetime"])}
+    model.excluded = {key.text(): node.text() for key, node in merge(sections["excluded"])}
+    model.types = read_types(sections, model.errors, prefix)
+    model.kinds = [read_kind(key.text(), node, model) for key, node in merge(sections["kinds"])]
+    model.findings = [read_finding(key.text(), node) for key, node in merge(sections["findings"])]
+    slots = [slot for node in sections["dispatch"] for slot in node.items()]
+    model.dispatch = [slot.text() for slot in slots]
+
+    shorthands = {key.text(): node for key, node in merge(sections["shorthands"])}
+    vocabulary = Vocabulary(model.types, {kind.name: kind for kind in model.kinds}, shorthands)
+    model.calls = read_calls(sections, vocabulary, model.dispatch)
+
+    modelled = {call.name for call in model.calls}
+    for slot in slots:
+        name = slot.text()
+        if name not in modelled and not any(fnmatchcase(name, each) for each in model.excluded):
+            slot.fail(f"{name} is neither among 'calls' nor 'excluded'")
+    return model

@@ -1,0 +1,220 @@
+"""What templates see of the model. Absent text is "", and an absent object is None."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+
+
+def declare(c_type: str, name: str) -> str:
+    return f"{c_type}{name}" if c_type.endswith("*") else f"{c_type} {name}"
+
+
+def constant(name: str) -> str:
+    return name.upper().replace("-", "_")
+
+
+@dataclass(frozen=True)
+class Type:
+    name: str
+    c: str
+    # signed, unsigned, flags, enum, handle, pointer, string, callback, struct or void
+    value: str
+    base: str = ""  # what the typedef stands for; a callback's parameters
+    expect: str = ""  # of a handle: the registry's expectation, such as COMMAND_BUFFER
+    invalid: str = ""  # of a handle: the error for a bad one
+
+
+@dataclass(frozen=True)
+class Kind:
+    name: str  # sub-buffer
+    type: Type
+    root: bool  # found and never created, so never released
+    fails: str
+
+    @property
+    def constant(self) -> str:
+        return constant(self.name)
+
+
+@dataclass(frozen=True)
+class Finding:
+    name: str
+    severity: str  # error, note or strict
+    meaning: str
+
+    @property
+    def constant(self) -> str:
+        return constant(self.name)
+
+
+@dataclass
+class Parameter:
+    name: str
+    c_type: str  # of the whole parameter: `const cl_event *`
+    # One of Type.value but struct and void; or array; or properties, a list of key and value pairs
+    # that ends at a key of 0 or -1. A pointer to one result is an `out` array of length "1".
+    value: str
+    type: Type  # of the parameter; for an array or properties, of an element
+    direction: str = "in"  # or out
+    # A number or a parameter's name: the elements of an array, or the bytes behind a pointer.
+    length: str = ""
+    # Of an `out` with a length: the parameter through which the driver says how many there are.
+    # That may be more than `length`, and the program may pass NULL for it.
+    count: str = ""
+    # use, retain, release, launch, bind (the kernel), argument (its value), shared (a pointer into
+    # SVM or USM), created, found, event (the command's), error (errcode_ret), or ""
+    role: str = ""
+
+    @property
+    def declaration(self) -> str:
+        return declare(self.c_type, self.name)
+
+    @property
+    def element(self) -> str:
+        """The value class of one element."""
+        return self.type.value
+
+
+@dataclass(frozen=True)
+class Creation:
+    kind: Kind
+    parent: Parameter | None  # if it is an array: the first, and the others are held too
+    into: Parameter | None  # the array that receives them; None means the return value
+    bytes: str  # a product of parameters
+    host: Parameter | None  # the flags that may say CL_MEM_USE_HOST_PTR
+
+
+@dataclass(frozen=True)
+class Mapping:
+    object: Parameter
+    pointer: Parameter | None  # None means the return value
+    bytes: str
+
+
+@dataclass(frozen=True)
+class Binding:
+    kernel: Parameter
+    index: Parameter
+    value: Parameter | None  # bytes that may be a handle, or a shared pointer
+
+
+@dataclass(frozen=True)
+class Loan:
+    """A query whose answer is handles, without a reference."""
+
+    name: str
+    value: int
+    kind: Kind
+
+
+@dataclass(frozen=True)
+class Helper:
+    """A call to a hand-written function."""
+
+    name: str
+    arguments: list[str]
+
+
+@dataclass
+class Signature:
+    parameters: list[Parameter]
+
+    @property
+    def declarations(self) -> str:
+        return ", ".join(parameter.declaration for parameter in self.parameters) or "void"
+
+    @property
+    def arguments(self) -> str:
+        return ", ".join(parameter.name for parameter in self.parameters)
+
+    def with_role(self, role: str) -> Parameter | None:
+        return next((each for each in self.parameters if each.role == role), None)
+
+
+@dataclass
+class Earlier(Signature):
+    """The form that a call has before this version of its extension."""
+
+    before: tuple[int, ...]
+
+
+@dataclass
+class Call(Signature):
+    name: str
+    feature: str  # a core version such as 1.2, or an extension's name
+    returns: Type
+    like: str = ""  # the call that this one is an alias or a variant of
+    slot: int | None = None  # in the dispatch table
+    export: str = ""  # the loader's symbol version, such as 1.2
+    command: str = ""  # the CL_COMMAND_* name of its event
+    creates: Creation | None = None
+    finds: Creation | None = None  # platforms and root devices
+    maps: Mapping | None = None
+    unmaps: Mapping | None = None
+    binds: Binding | None = None
+    watches: Parameter | None = None  # gets a destructor callback
+    pins: Parameter | None = None  # is passed to the callback, which fires once
+    lends: list[Loan] = field(default_factory=list)
+    check: Helper | None = None  # a further check of the arguments
+    record: Helper | None = None  # records what `creates` or `maps` names
+    by_hand: str = ""  # forwards the call and records all that it does
+    earlier: Earlier | None = None
+
+    @property
+    def is_core(self) -> bool:
+        return self.feature[0].isdigit()
+
+    @property
+    def retains(self) -> Parameter | None:
+        return self.with_role("retain")
+
+    @property
+    def releases(self) -> Parameter | None:
+        return self.with_role("release")
+
+    @property
+    def launches(self) -> Parameter | None:
+        return self.with_role("launch")
+
+    @property
+    def event(self) -> Parameter | None:
+        return self.with_role("event")
+
+    @property
+    def error(self) -> Parameter | None:
+        return self.with_role("error")
+
+    @property
+    def callback(self) -> Parameter | None:
+        return next((each for each in self.parameters if each.value == "callback"), None)
+
+    @property
+    def returns_status(self) -> bool:
+        return self.returns.name == "cl_int"
+
+    @property
+    def returns_void(self) -> bool:
+        return self.returns.value == "void"
+
+    @property
+    def makes_objects(self) -> bool:
+        return bool(self.creates or self.maps or self.event)
+
+    @property
+    def fails(self) -> str:
+        """The error of an injected failure, which the specification lists for the call."""
+        if self.creates and self.creates.kind.fails:
+            return self.creates.kind.fails
+        return "CL_OUT_OF_RESOURCES" if self.event else "CL_OUT_OF_HOST_MEMORY"
+
+
+@dataclass
+class Model:
+    types: dict[str, Type] = field(default_factory=dict)
+    kinds: list[Kind] = field(default_factory=list)
+    findings: list[Finding] = field(default_factory=list)
+    lifetime: dict[str, str] = field(default_factory=dict)  # event: meaning
+    errors: dict[str, int] = field(default_factory=dict)
+    calls: list[Call] = field(default_factory=list)  # those of the dispatch table first
+    dispatch: list[str] = field(default_factory=list)  # every slot, excluded ones too
+    excluded: dict[str, str] = field(default_factory=dict)  # shell pattern: reason

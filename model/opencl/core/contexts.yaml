@@ -1,0 +1,46 @@
+# Contexts and command queues.
+
+calls:
+  1.0:
+    clCreateContext:
+      takes: const cl_context_properties properties[], cl_uint num_devices,
+        const cl_device_id devices[num_devices], error_callback pfn_notify, void *user_data, $error
+      creates: {kind: context}
+      record: context(num_devices, devices)
+    clCreateContextFromType:
+      takes: const cl_context_properties properties[], cl_device_type device_type,
+        error_callback pfn_notify, void *user_data, $error
+      creates: {kind: context}
+      record: context_from_type()
+    clRetainContext: {takes: cl_context context, retains: context}
+    clReleaseContext: {takes: cl_context context, releases: context}
+    clGetContextInfo:
+      takes: cl_context context, cl_context_info param_name, $answer
+      lends: {CL_CONTEXT_DEVICES: [0x1081, device]}
+    clCreateCommandQueue:
+      takes: cl_context context, cl_device_id device, cl_command_queue_properties properties, $error
+      creates: {kind: queue, parent: context}
+    clRetainCommandQueue: {takes: $queue, retains: command_queue}
+    clReleaseCommandQueue: {takes: $queue, releases: command_queue}
+    clGetCommandQueueInfo:
+      takes: $queue, cl_command_queue_info param_name, $answer
+      lends:
+        CL_QUEUE_CONTEXT: [0x1090, context]
+        CL_QUEUE_DEVICE: [0x1091, device]
+        CL_QUEUE_DEVICE_DEFAULT: [0x1095, queue]
+    clSetCommandQueueProperty:
+      takes: $queue, cl_command_queue_properties properties, cl_bool enable,
+        cl_command_queue_properties *old_properties
+    clFlush: {takes: $queue}
+    clFinish: {takes: $queue}
+  2.0:
+    clCreateCommandQueueWithProperties:
+      takes: cl_context context, cl_device_id device, const cl_queue_properties properties[], $error
+      creates: {kind: queue, parent: context}
+  2.1:
+    clSetDefaultDeviceCommandQueue:
+      takes: cl_context context, cl_device_id device, $queue
+  3.0:
+    clSetContextDestructorCallback:
+      takes: cl_context context, context_callback pfn_notify, void *user_data
+      watches: context

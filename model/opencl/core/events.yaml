@@ -1,0 +1,37 @@
+# Events, markers and barriers.
+
+calls:
+  1.0:
+    clWaitForEvents:
+      takes: cl_uint num_events, const cl_event event_list[num_events]
+    clGetEventInfo:
+      takes: cl_event event, cl_event_info param_name, $answer
+      lends: {CL_EVENT_COMMAND_QUEUE: [0x11D0, queue], CL_EVENT_CONTEXT: [0x11D4, context]}
+    clRetainEvent: {takes: cl_event event, retains: event}
+    clReleaseEvent: {takes: cl_event event, releases: event}
+    clGetEventProfilingInfo:
+      takes: cl_event event, cl_profiling_info param_name, $answer
+    clEnqueueMarker:
+      takes: $queue, cl_event *event
+      command: MARKER
+    clEnqueueWaitForEvents:
+      takes: $queue, cl_uint num_events, const cl_event event_list[num_events]
+    clEnqueueBarrier: {takes: $queue}
+  1.1:
+    clCreateUserEvent:
+      takes: cl_context context, $error
+      creates: {kind: event, parent: context}
+      command: USER
+    clSetUserEventStatus:
+      takes: cl_event event, cl_int execution_status
+    clSetEventCallback:
+      takes: cl_event event, cl_int command_exec_callback_type, event_callback pfn_notify,
+        void *user_data
+      pins: event
+  1.2:
+    clEnqueueMarkerWithWaitList:
+      takes: $queue, $events
+      command: MARKER
+    clEnqueueBarrierWithWaitList:
+      takes: $queue, $events
+      command: BARRIER
