@@ -48,9 +48,11 @@ Test(guards, see_through_stale_return_addresses_in_an_alloca)
 {
     const void *frames[2] = {0};
     unsigned coincidences = 0;
-    for (size_t size = 0; size < 64; size++) {
+    for (size_t trial = 0; trial < 4 * 64; trial++) {
+        size_t levels = 6 + trial % 4;
+        size_t size = trial / 4;
         struct path paths[] = {
-            {.hops = {{hops_lean[RECURSIVE], 7}, {hops_lean[ALLOCA], 0}, {end_plain, 0}}},
+            {.hops = {{hops_lean[RECURSIVE], levels}, {hops_lean[ALLOCA], 0}, {end_plain, 0}}},
             {.hops = {{hops_lean[RECURSIVE], 0}, {hops_lean[ALLOCA], size}, {end_plain, 0}}},
         };
         probe_set_depth(4);

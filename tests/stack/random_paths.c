@@ -42,6 +42,7 @@ struct plan {
     unsigned long rounds;
     hop_function *const *detours;
     size_t detour_count;
+    bool has_few_shapes;
     unsigned long cached;
     unsigned long unwound;
 };
@@ -52,6 +53,8 @@ static struct hop random_hop(struct plan *plan)
     size_t size = rand_r(&plan->seed) % 4;
     if (plan->detour_count && rand_r(&plan->seed) % 12 == 0)
         return (struct hop){plan->detours[rand_r(&plan->seed) % plan->detour_count], size};
+    if (plan->has_few_shapes)
+        return (struct hop){hops_lean[rand_r(&plan->seed) % 2 ? ALLOCA : RECURSIVE], size};
     hop_function *const *style = styles[rand_r(&plan->seed) % COUNT(styles)];
     return (struct hop){style[rand_r(&plan->seed) % SHAPE_COUNT], size};
 }
@@ -94,7 +97,9 @@ static void *wander(void *data)
     }
     for (unsigned long round = 0; round < plan->rounds; round++) {
         struct path *path = &pool[round / 8 % POOL_SIZE];
-        mutate(plan, path);
+        do
+            mutate(plan, path);
+        while (rand_r(&plan->seed) % 3 == 0);
         struct capture capture = path_follow(path);
         if (!capture.site)
             cr_assert_fail("round %lu gave no site", round);
@@ -113,11 +118,21 @@ static struct plan make_plan(unsigned stream, unsigned long share)
     };
 }
 
-Test(random_paths, of_compiled_frames_match_and_mostly_hit)
+Test(random_paths, of_compiled_frames_match_and_often_hit)
 {
     struct plan plan = make_plan(0, 1);
     wander(&plan);
-    cr_assert(!CACHES || plan.cached > plan.rounds / 2, "only %lu hits", plan.cached);
+    cr_assert(!CACHES || plan.cached > plan.rounds / 3, "only %lu hits", plan.cached);
+}
+
+/* These often leave an old return address just where a cached stack expects one. */
+Test(random_paths, of_allocas_and_recursion_alone_match)
+{
+    struct plan plan = make_plan(5, 1);
+    plan.has_few_shapes = true;
+    probe_set_depth(6);
+    wander(&plan);
+    cr_assert(!CACHES || plan.cached > plan.rounds / 3, "only %lu hits", plan.cached);
 }
 
 Test(random_paths, with_signals_fibers_and_passing_plugins_match)
