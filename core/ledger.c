@@ -12,6 +12,7 @@
 #include "core/hash.h"
 #include "core/ledger_file.h"
 
+#define CACHE_LINE 64
 #define UNITS(bytes) ((clt_ref)(((bytes) + CLT_LEDGER_UNIT - 1) / CLT_LEDGER_UNIT))
 
 struct interned {
@@ -81,6 +82,13 @@ clt_ref clt_ledger_alloc(size_t size)
     clt_ref item = take_from_heap(size);
     pthread_mutex_unlock(&lock);
     return noting_failure(item);
+}
+
+clt_ref clt_ledger_alloc_lines(size_t size)
+{
+    size_t lines = (size + CACHE_LINE - 1) / CACHE_LINE;
+    clt_ref item = clt_ledger_alloc((lines + 1) * CACHE_LINE - CLT_LEDGER_UNIT);
+    return (item + UNITS(CACHE_LINE) - 1) & ~(UNITS(CACHE_LINE) - 1);
 }
 
 static clt_ref add_blob(const void *bytes, size_t length)

@@ -46,6 +46,8 @@ void clt_ledger_note_gap(enum clt_gap gap);
 /* These are thread-safe, give zeroed memory, and on failure note CLT_GAP_MEMORY and return 0. */
 clt_ref clt_ledger_new_block(enum clt_block_type type);
 clt_ref clt_ledger_alloc(size_t size);
+/* As clt_ledger_alloc, on cache lines that it shares with nothing. */
+clt_ref clt_ledger_alloc_lines(size_t size);
 /* The one blob with these bytes, cut to CLT_BLOB_MAX. */
 clt_ref clt_ledger_intern(const void *bytes, size_t length);
 

@@ -1,4 +1,5 @@
-/* The registry's items in the ledger. Readers may use this header and nothing else of the registry. */
+/* The registry's items in the ledger. Readers may use this header and nothing else of the registry.
+ */
 #ifndef CLT_REGISTRY_LAYOUT_H
 #define CLT_REGISTRY_LAYOUT_H
 
@@ -16,7 +17,8 @@ enum clt_phase {
     CLT_PHASE_DEAD,
 };
 
-/* A record's state is one word. From bit 0: references (32), phase (3), one flag, generation (28). */
+/* A record's state is one word. From bit 0: references (32), phase (3), one flag, generation (28).
+ */
 #define CLT_STATE_PHASE_SHIFT 32
 #define CLT_STATE_IN_HISTORY (UINT64_C(1) << 35)
 #define CLT_STATE_GENERATION_SHIFT 36

@@ -3,29 +3,8 @@
 #define CLT_REGISTRY_OWNERSHIP_H
 
 #include "core/ledger.h"
+#include "registry/state.h"
 #include "registry/track.h"
-
-/*
- * A generation, as clt_object_info has it: the record's ref above the record's own generation. It
- * is at least 1 << 32, so smaller values are free for other meanings.
- */
-static inline uint64_t clt_generation_make(clt_ref record, uint64_t state)
-{
-    return (uint64_t)record << 32 | clt_state_generation(state);
-}
-
-static inline struct clt_record *clt_generation_record(uint64_t generation)
-{
-    return (struct clt_record *)clt_ledger_at((clt_ref)(generation >> 32));
-}
-
-/* Whether the object that got this generation from the registry is still held. */
-static inline bool clt_generation_is_held(uint64_t generation)
-{
-    uint64_t state = clt_load_acquire(clt_generation_record(generation)->state);
-    return clt_state_generation(state) == (uint32_t)generation &&
-           clt_state_phase(state) == CLT_PHASE_HELD;
-}
 
 /* The generation of the live object at `handle`, or 0 if there is none that meets `expect`. */
 uint64_t clt_ownership_find(const void *handle, enum clt_expect expect);

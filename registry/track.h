@@ -24,8 +24,8 @@ struct clt_call {
 
 /*
  * Reads the options, opens the ledger, loads plug-ins and arms the report at exit. Each way in
- * calls it before its first tracked call. It is repeatable, and may be re-entered by a plug-in. In a
- * forked child the functions below start again by themselves.
+ * calls it before its first tracked call. It is repeatable, and may be re-entered by a plug-in. In
+ * a forked child the functions below start again by themselves.
  */
 void clt_track_start(void);
 
@@ -92,7 +92,8 @@ void clt_track_root(struct clt_call call, clt_kind kind, const void *handle, con
 /* A query returned `handle`, which is no platform or device: so it exists, whatever we counted. */
 void clt_track_lend(const void *handle);
 
-/* The program can see the driver destroy `handle`: it has a destructor callback or a host pointer. */
+/* The program can see the driver destroy `handle`: it has a destructor callback or a host pointer.
+ */
 void clt_track_watch(const void *handle);
 
 /* The program fetched a function outside the model, which may create objects unseen. */
@@ -168,8 +169,8 @@ struct clt_binding {
 #define CLT_BINDING_REFUSED UINT64_MAX
 
 /*
- * Checks `kernel`, and `value` in case it is a handle. `value` is the argument's bytes if it has the
- * size of a handle, else NULL. With `is_pointer` it is an SVM or USM pointer.
+ * Checks `kernel`, and `value` in case it is a handle. `value` is the argument's bytes if it has
+ * the size of a handle, else NULL. With `is_pointer` it is an SVM or USM pointer.
  */
 struct clt_binding clt_track_argument_begin(struct clt_call call, const void *kernel,
                                             unsigned index, const void *value, bool is_pointer);

@@ -1,0 +1,1 @@
+cltrack_part(registry)

@@ -1,0 +1,238 @@
+/* The start of an object's life: finding it a record, and joining it to its parent. */
+#include <sched.h>
+
+#include "core/alloc.h"
+#include "registry/extra.h"
+#include "registry/family.h"
+#include "registry/lifetime.h"
+#include "registry/notify.h"
+#include "registry/pool.h"
+#include "registry/usage.h"
+
+/* Whether the driver may return the handle of this held object again, without making a new one. */
+static bool is_repeat(clt_kind kind, const struct clt_record *held)
+{
+    clt_kind was = clt_load(held->kind);
+    if (kind == CLT_DEVICE && was == CLT_SUB_DEVICE)
+        return true;
+    return kind == was && (clt_kind_is_root(kind) || kind == CLT_QUEUE || kind == CLT_MAPPING);
+}
+
+/* Takes over a dead record where it is, which is what a reused address usually allows. */
+static CLT_ALWAYS_INLINE bool claim_dead(struct clt_local *local, struct clt_entry *entry)
+{
+    uint64_t dead = entry->state;
+    if (!entry->record || clt_state_phase(dead) != CLT_PHASE_DEAD ||
+        !clt_cas(entry->record->state, &dead, clt_state_reborn(dead)))
+        return false;
+    if (clt_pool_needs_strip(entry->record))
+        clt_pool_strip(local, clt_generation_make(entry->ref, dead));
+    entry->state = clt_state_reborn(dead);
+    return true;
+}
+
+static enum clt_put claim_fresh(struct clt_local *local, uint64_t key, clt_ref old,
+                                struct clt_entry *entry)
+{
+    entry->ref = clt_pool_take(local);
+    if (!entry->ref)
+        return CLT_PUT_NO_MEMORY;
+    entry->record = clt_record_at(entry->ref);
+    entry->state = clt_state_reborn(clt_load(entry->record->state));
+    clt_store_release(entry->record->state, entry->state);
+    clt_store_release(entry->record->handle, key);
+    enum clt_put put = clt_index_put(key, old, entry);
+    if (put != CLT_PUT_DONE) {
+        clt_store_release(entry->record->state, clt_state_with(entry->state, CLT_PHASE_FREE, 0));
+        clt_pool_give(local, entry->ref);
+    }
+    return put;
+}
+
+struct claim {
+    struct clt_entry entry; /* without a record if there is nothing to build */
+    uint64_t displaced;     /* an object that we took for held, though the address is free again */
+};
+
+static __attribute__((noinline)) struct claim claim_slowly(struct clt_local *local, clt_kind kind,
+                                                           uint64_t key, clt_ref site)
+{
+    for (;;) {
+        struct claim claim = {.entry = clt_index_find(key)};
+        struct clt_entry old = claim.entry;
+        enum clt_phase phase = clt_state_phase(old.state);
+        uint64_t generation = clt_generation_make(old.ref, old.state);
+        if (phase == CLT_PHASE_BUILDING) {
+            sched_yield();
+        } else if (phase == CLT_PHASE_DEAD) {
+            if (claim_dead(local, &claim.entry))
+                return claim;
+        } else if (phase == CLT_PHASE_HELD && is_repeat(kind, old.record)) {
+            if (clt_kind_is_root(kind) || clt_lifetime_retain(generation, site))
+                return (struct claim){0};
+        } else {
+            enum clt_put put = claim_fresh(local, key, old.ref, &claim.entry);
+            claim.displaced = phase == CLT_PHASE_HELD ? generation : 0;
+            if (put == CLT_PUT_DONE)
+                return claim;
+            if (put == CLT_PUT_NO_MEMORY) {
+                clt_ledger_note_gap(CLT_GAP_MEMORY);
+                return (struct claim){0};
+            }
+        }
+    }
+}
+
+struct parent {
+    clt_ref ref; /* 0 if it is not live */
+    clt_ref family;
+    clt_kind kind;
+};
+
+static CLT_ALWAYS_INLINE bool lives_on(const struct clt_entry *entry)
+{
+    uint64_t now = clt_load_ordered(entry->record->state);
+    return clt_state_is_live(now) &&
+           clt_state_generation(now) == clt_state_generation(entry->state);
+}
+
+/* Counts one more child of `handle`. Another thread may be releasing it, even legally. */
+static CLT_ALWAYS_INLINE struct parent join_parent(struct clt_local *local, const void *handle)
+{
+    struct clt_entry entry = clt_index_find_live(handle);
+    if (!entry.record)
+        return (struct parent){0};
+    struct parent parent = {entry.ref, clt_family_of(entry.record), clt_load(entry.record->kind)};
+    if (!parent.family) {
+        if (!clt_lifetime_pin(local, clt_generation_make(entry.ref, entry.state)))
+            return (struct parent){0};
+        return parent;
+    }
+    if (clt_unlikely(!lives_on(&entry)))
+        return (struct parent){0};
+    clt_family_count(local, parent.family, true);
+    if (clt_likely(lives_on(&entry)))
+        return parent;
+    clt_family_count(local, parent.family, false);
+    clt_lifetime_collect(local, parent.ref);
+    return (struct parent){0};
+}
+
+static void leave_parent(struct clt_local *local, struct parent parent)
+{
+    if (parent.family) {
+        clt_family_count(local, parent.family, false);
+        clt_lifetime_collect(local, parent.ref);
+    } else if (parent.ref) {
+        clt_lifetime_unpin(local, parent.ref);
+    }
+}
+
+static CLT_ALWAYS_INLINE unsigned first_flags(const struct clt_local *local, clt_kind kind,
+                                              struct parent parent)
+{
+    const clt_kinds owners = CLT_KIND_BIT(CLT_BUFFER) | CLT_KIND_BIT(CLT_PIPE) |
+                             CLT_KIND_BIT(CLT_SVM) | CLT_KIND_BIT(CLT_USM);
+    bool is_own_image = kind == CLT_IMAGE && (!parent.ref || parent.kind == CLT_CONTEXT);
+    return ((owners & CLT_KIND_BIT(kind)) || is_own_image ? CLT_RECORD_OWNS_MEMORY : 0) |
+           (local->thread->disabled ? CLT_RECORD_IGNORED : 0);
+}
+
+static CLT_ALWAYS_INLINE void build(struct clt_local *local, const struct clt_entry *entry,
+                                    const struct clt_birth *birth, struct parent parent,
+                                    clt_ref site)
+{
+    struct clt_record *record = entry->record;
+    unsigned flags = first_flags(local, birth->kind, parent);
+    uint64_t detail = clt_kind_has_family(birth->kind) ? clt_family_new() : birth->detail;
+    /* Release stores, so that a reader who sees one of them also sees the new generation. */
+    clt_store_release(record->bytes, birth->bytes);
+    clt_store_release(record->detail, detail);
+    clt_store_release(record->parent, parent.ref);
+    clt_store_release(record->created, site);
+    clt_store_release(record->changed, 0);
+    clt_store_release(record->epoch, clt_load(clt_summary->epoch));
+    clt_store_release(record->thread, local->thread->id);
+    clt_store_release(record->kind, (uint8_t)birth->kind);
+    clt_store_release(record->flags, (uint8_t)flags);
+    clt_store_release(record->owned, 0);
+    struct clt_extra *extra = birth->label ? clt_extra_of(record) : NULL;
+    if (extra)
+        clt_store_release(extra->label, birth->label);
+    if (parent.ref)
+        clt_family_list(local, entry->ref, record->list, parent.ref, parent.family);
+    clt_usage_add(local, birth->kind, flags, birth->bytes);
+    if (!clt_kind_is_root(birth->kind))
+        clt_store(local->counters->created, local->counters->created + 1);
+    /* The hint goes first: once held, a mapping may be another thread's to release. */
+    clt_index_set_hint(entry, birth->key, birth->kind);
+    clt_store_release(record->state, clt_state_with(entry->state, CLT_PHASE_HELD, 1));
+}
+
+static CLT_ALWAYS_INLINE bool create(struct clt_call call, const struct clt_birth *birth)
+{
+    struct clt_local *local = birth->key ? clt_local_self() : NULL;
+    if (clt_unlikely(!local))
+        return false;
+    clt_ref site = clt_local_site(local, call);
+    /* Before the claim: this can run observers, which must not meet a record half built. */
+    struct parent parent = join_parent(local, birth->parent);
+    struct claim claim = {.entry = clt_index_find(birth->key)};
+    if (clt_unlikely(!claim_dead(local, &claim.entry))) {
+        claim = claim_slowly(local, birth->kind, birth->key, site);
+        if (!claim.entry.record) {
+            leave_parent(local, parent);
+            return false;
+        }
+    }
+    build(local, &claim.entry, birth, parent, site);
+    if (clt_unlikely(claim.displaced))
+        clt_lifetime_retire(local, claim.displaced);
+    if (clt_notify_wanted(CLT_LIFETIME_CREATED))
+        clt_notify_lifetime(CLT_LIFETIME_CREATED, claim.entry.ref, site, 1);
+    return true;
+}
+
+bool clt_lifetime_create(struct clt_call call, const struct clt_birth *birth)
+{
+    return create(call, birth);
+}
+
+void clt_track_create(struct clt_call call, clt_kind kind, const void *handle, const void *parent,
+                      uint64_t bytes, uint64_t detail)
+{
+    create(call, &(struct clt_birth){kind, (uintptr_t)handle, parent, bytes, detail, 0});
+}
+
+void clt_track_root(struct clt_call call, clt_kind kind, const void *handle, const void *platform)
+{
+    struct clt_entry known = clt_index_find_live(handle);
+    if (!known.record || !clt_expect_accepts(clt_expect_of(kind), clt_load(known.record->kind)))
+        clt_track_create(call, kind, handle, platform, 0, 0);
+}
+
+void clt_track_hold(const void *holder, const void *handles, size_t count)
+{
+    struct clt_local *local = clt_local_self();
+    struct clt_entry owner = clt_index_find_live(holder);
+    count = count < CLT_BLOB_MAX / sizeof(clt_ref) ? count : CLT_BLOB_MAX / sizeof(clt_ref);
+    if (!local || !owner.record || !handles || !count)
+        return;
+    clt_ref *held = clt_alloc(count * sizeof *held);
+    if (!held) {
+        clt_ledger_note_gap(CLT_GAP_MEMORY);
+        return;
+    }
+    size_t pinned = 0;
+    for (size_t i = 0; i < count; i++) {
+        struct clt_entry entry = clt_index_find_live(((const void *const *)handles)[i]);
+        if (entry.record && !clt_kind_is_root(clt_load(entry.record->kind)) &&
+            clt_lifetime_pin(local, clt_generation_make(entry.ref, entry.state)))
+            held[pinned++] = entry.ref;
+    }
+    /* Without memory the pins stay for ever, which hides findings and makes none. */
+    struct clt_extra *extra = pinned ? clt_extra_of(owner.record) : NULL;
+    if (extra)
+        clt_store_release(extra->holds, clt_ledger_intern(held, pinned * sizeof *held));
+    clt_free(held);
+}

@@ -1,0 +1,111 @@
+/*
+ * Counts and lists of each object's children.
+ *
+ * Contexts and queues have children on many threads, so each has a family: a counter and a list for
+ * each thread, which that thread writes with plain stores. Other parents count in `children`, as
+ * pins and holds do on any record.
+ *
+ * A record stays on its parent's list after it dies, and moves only when a later object in it has
+ * another parent. So a list is a superset of the children, and the usual create touches none.
+ */
+#ifndef CLT_REGISTRY_FAMILY_H
+#define CLT_REGISTRY_FAMILY_H
+
+#include "core/fence.h"
+#include "registry/local.h"
+#include "registry/state.h"
+
+/* Threads past the first CLT_OWN_SHARDS share the other shards, and count atomically. */
+#define CLT_OWN_SHARDS 32
+#define CLT_SHARDS 48
+
+/* A record's `list` is its parent's ref, or this plus the ref of a shard of its parent's family. */
+#define CLT_LIST_OF_FAMILY (UINT32_C(1) << 31)
+
+/* The counters only rise, even when the family goes to another parent. */
+struct clt_shard {
+    uint64_t born;
+    uint64_t died;
+    clt_ref first_child;
+} __attribute__((aligned(64)));
+
+struct clt_family {
+    struct clt_shard shards[CLT_SHARDS];
+    uint64_t used; /* a bit for each shard that was ever counted in */
+    clt_ref next_free;
+};
+
+static inline uint32_t clt_family_shard_for(uint32_t thread_number)
+{
+    return thread_number < CLT_OWN_SHARDS
+               ? thread_number
+               : CLT_OWN_SHARDS + thread_number % (CLT_SHARDS - CLT_OWN_SHARDS);
+}
+
+static inline bool clt_kind_has_family(clt_kind kind)
+{
+    return kind == CLT_CONTEXT || kind == CLT_QUEUE;
+}
+
+/* 0 for other kinds, and where there was no memory for one. */
+static inline clt_ref clt_family_of(const struct clt_record *record)
+{
+    return clt_kind_has_family(clt_load_acquire(record->kind))
+               ? (clt_ref)clt_load_acquire(record->detail)
+               : 0;
+}
+
+clt_ref clt_family_new(void);
+void clt_family_free(clt_ref family);
+
+/* Counts a birth or a death in the family, with a light fence after it. */
+static CLT_ALWAYS_INLINE void clt_family_count(const struct clt_local *local, clt_ref ref,
+                                               bool is_birth)
+{
+    struct clt_family *family = clt_ledger_at(ref);
+    struct clt_shard *shard = &family->shards[local->shard];
+    uint64_t *counter = is_birth ? &shard->born : &shard->died;
+    if (clt_unlikely(!(clt_load(family->used) >> local->shard & 1)))
+        clt_set_bits(family->used, UINT64_C(1) << local->shard);
+    if (clt_likely(local->shard < CLT_OWN_SHARDS))
+        clt_store_release(*counter, *counter + 1);
+    else
+        clt_add(*counter, 1);
+    clt_fence_light();
+}
+
+bool clt_family_is_empty(clt_ref family);
+
+static inline bool clt_family_has_children(const struct clt_record *record)
+{
+    clt_ref family = clt_family_of(record);
+    return clt_load_ordered(record->children) || (family && !clt_family_is_empty(family));
+}
+
+/*
+ * For a thread that has just changed the phase of the family's parent. Afterwards any other thread
+ * that counts in the family either sees that phase, or has its count seen by this one.
+ */
+void clt_family_synchronize(const struct clt_local *local, clt_ref family);
+
+void clt_family_relist(const struct clt_local *local, clt_ref child, clt_ref parent,
+                       clt_ref family);
+void clt_family_unlist(clt_ref child);
+
+/* Makes sure that `child`, which is being built, is on a list of `parent`. */
+static inline void clt_family_list(const struct clt_local *local, clt_ref child, uint32_t list,
+                                   clt_ref parent, clt_ref family)
+{
+    bool listed = family ? list - (CLT_LIST_OF_FAMILY + family) <
+                               CLT_SHARDS * sizeof(struct clt_shard) / CLT_LEDGER_UNIT
+                         : list == parent;
+    if (clt_unlikely(!listed))
+        clt_family_relist(local, child, parent, family);
+}
+
+/* As clt_ownership_children. */
+bool clt_family_children(uint64_t parent, uint64_t **children, size_t *count);
+
+void clt_family_after_fork(void);
+
+#endif
