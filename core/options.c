@@ -43,15 +43,21 @@ const struct clt_option clt_option_table[] = {
 /* Each setter returns NULL, or what is wrong with the value. */
 static const char no_memory[] = "cannot be kept: out of memory";
 
+bool clt_option_is_named(const char *known, const char *name, size_t length)
+{
+    if (strlen(known) != length)
+        return false;
+    for (size_t index = 0; index < length; index++) {
+        if (known[index] != (name[index] == '_' ? '-' : name[index]))
+            return false;
+    }
+    return true;
+}
+
 const struct clt_option *clt_option_find(const char *name, size_t length)
 {
     for (const struct clt_option *option = clt_option_table; option->name; option++) {
-        if (strlen(option->name) != length)
-            continue;
-        size_t same = 0;
-        while (same < length && option->name[same] == (name[same] == '_' ? '-' : name[same]))
-            same++;
-        if (same == length)
+        if (clt_option_is_named(option->name, name, length))
             return option;
     }
     return NULL;
@@ -203,7 +209,7 @@ bool clt_options_set(struct clt_options *options, const struct clt_option *optio
                      const char *value, const char *origin)
 {
     if (option->syntax[0] == '=' && (!value || !*value)) {
-        clt_log("%s%s needs a value: write %s%s", origin, option->name, option->name,
+        clt_log("%s%s needs a value after an equals sign, as in %s%s", origin, option->name, option->name,
                 option->syntax);
         return false;
     }

@@ -40,7 +40,10 @@ struct clt_option {
 /* Ends with a NULL name. */
 extern CLT_HIDDEN const struct clt_option clt_option_table[];
 
-/* The option called by these bytes, in which `-` and `_` are the same; or NULL. */
+/* Whether these bytes spell `known`, with `_` for any `-`. */
+bool clt_option_is_named(const char *known, const char *name, size_t length);
+
+/* The option called by these bytes, or NULL. */
 const struct clt_option *clt_option_find(const char *name, size_t length);
 
 /* The field of an input or output option. */

@@ -1,0 +1,60 @@
+/* Memory that cannot fail, and the clock. */
+#include "cli/support.h"
+
+#include <limits.h>
+#include <math.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <time.h>
+
+#include "cli/commands.h"
+#include "core/log.h"
+
+void *clt_must(void *memory)
+{
+    if (!memory) {
+        clt_log("out of memory");
+        exit(CLT_STATUS_FAILED);
+    }
+    return memory;
+}
+
+char *clt_text_of(const char *format, ...)
+{
+    char *text;
+    va_list arguments;
+    va_start(arguments, format);
+    int length = vasprintf(&text, format, arguments);
+    va_end(arguments);
+    return clt_must(length < 0 ? NULL : text);
+}
+
+double clt_now(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
+}
+
+int clt_milliseconds_until(double deadline)
+{
+    if (isinf(deadline))
+        return -1;
+    double milliseconds = (deadline - clt_now()) * 1000;
+    if (milliseconds <= 0)
+        return 0;
+    return milliseconds < INT_MAX - 1 ? (int)milliseconds + 1 : INT_MAX;
+}
+
+bool clt_seconds_read(const char *name, const char *text, double *seconds)
+{
+    char *end;
+    double value = strtod(text, &end);
+    if (*end || !isfinite(value) || value <= 0) {
+        clt_log("--%s: '%.200s' is not a number of seconds above 0", name, text);
+        return false;
+    }
+    *seconds = value;
+    return true;
+}

@@ -1,0 +1,22 @@
+/* Small things that the whole command uses: memory that cannot fail, and the clock. */
+#ifndef CLT_CLI_SUPPORT_H
+#define CLT_CLI_SUPPORT_H
+
+#include <stdbool.h>
+
+/* Returns `memory`, or ends the command with a message if it is NULL. */
+void *clt_must(void *memory) __attribute__((returns_nonnull));
+
+/* As asprintf; to free. */
+char *clt_text_of(const char *format, ...) __attribute__((format(printf, 1, 2), returns_nonnull));
+
+/* CLOCK_MONOTONIC, in seconds. */
+double clt_now(void);
+
+/* The time until `deadline`, for poll: rounded up, and -1 if the deadline is infinite. */
+int clt_milliseconds_until(double deadline);
+
+/* Reads the value of the flag `name`, a positive number of seconds, or names the problem. */
+bool clt_seconds_read(const char *name, const char *text, double *seconds);
+
+#endif
