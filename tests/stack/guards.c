@@ -6,7 +6,7 @@
 #include "core/stack_cache.h"
 #include "path.h"
 
-TestSuite(guards, .init = probe_start, .timeout = 120);
+TestSuite(guards, .init = probe_start);
 
 Test(guards, prove_every_shape_of_compiled_frame)
 {

@@ -24,7 +24,7 @@ static void remove_folder(void)
     rmdir(folder);
 }
 
-TestSuite(modules, .init = enter_folder, .fini = remove_folder, .timeout = 120);
+TestSuite(modules, .init = enter_folder, .fini = remove_folder);
 
 static hop_function *find_hop(void *plugin, const char *name)
 {

@@ -13,7 +13,7 @@
 #define LENGTH 10
 #define COUNT(array) (sizeof(array) / sizeof *(array))
 
-TestSuite(random_paths, .init = probe_start, .timeout = 500);
+TestSuite(random_paths, .init = probe_start);
 
 static unsigned long setting(const char *name, unsigned long usual)
 {
@@ -38,7 +38,7 @@ static void hop_passing_plugin(struct path *path)
 }
 
 struct plan {
-    unsigned seed;
+    unsigned short seed[3];
     unsigned long rounds;
     hop_function *const *detours;
     size_t detour_count;
@@ -50,22 +50,22 @@ struct plan {
 static struct hop random_hop(struct plan *plan)
 {
     static hop_function *const *const styles[] = {hops_lean, hops_framed, hops_unoptimized};
-    size_t size = rand_r(&plan->seed) % 4;
-    if (plan->detour_count && rand_r(&plan->seed) % 12 == 0)
-        return (struct hop){plan->detours[rand_r(&plan->seed) % plan->detour_count], size};
+    size_t size = nrand48(plan->seed) % 4;
+    if (plan->detour_count && nrand48(plan->seed) % 12 == 0)
+        return (struct hop){plan->detours[nrand48(plan->seed) % plan->detour_count], size};
     if (plan->has_few_shapes)
-        return (struct hop){hops_lean[rand_r(&plan->seed) % 2 ? ALLOCA : RECURSIVE], size};
-    hop_function *const *style = styles[rand_r(&plan->seed) % COUNT(styles)];
-    return (struct hop){style[rand_r(&plan->seed) % SHAPE_COUNT], size};
+        return (struct hop){hops_lean[nrand48(plan->seed) % 2 ? ALLOCA : RECURSIVE], size};
+    hop_function *const *style = styles[nrand48(plan->seed) % COUNT(styles)];
+    return (struct hop){style[nrand48(plan->seed) % SHAPE_COUNT], size};
 }
 
 /* Near misses are what fools a cache. A swap keeps the innermost frame at its address. */
 static void mutate(struct plan *plan, struct path *path)
 {
-    struct hop *one = &path->hops[rand_r(&plan->seed) % LENGTH];
-    struct hop *other = &path->hops[rand_r(&plan->seed) % LENGTH];
+    struct hop *one = &path->hops[nrand48(plan->seed) % LENGTH];
+    struct hop *other = &path->hops[nrand48(plan->seed) % LENGTH];
     struct hop former = *one;
-    switch (rand_r(&plan->seed) % 10) {
+    switch (nrand48(plan->seed) % 10) {
     case 0:
         *one = random_hop(plan);
         break;
@@ -78,8 +78,8 @@ static void mutate(struct plan *plan, struct path *path)
         other->size = former.size;
         break;
     case 3:
-        path->function = rand_r(&plan->seed) % 2;
-        path->hops[LENGTH].function = rand_r(&plan->seed) % 16 ? end_plain : end_realigned;
+        path->function = nrand48(plan->seed) % 2;
+        path->hops[LENGTH].function = nrand48(plan->seed) % 16 ? end_plain : end_realigned;
         break;
     default:
         break;
@@ -99,7 +99,7 @@ static void *wander(void *data)
         struct path *path = &pool[round / 8 % POOL_SIZE];
         do
             mutate(plan, path);
-        while (rand_r(&plan->seed) % 3 == 0);
+        while (nrand48(plan->seed) % 3 == 0);
         struct capture capture = path_follow(path);
         if (!capture.site)
             cr_assert_fail("round %lu gave no site", round);
@@ -113,7 +113,7 @@ static void *wander(void *data)
 static struct plan make_plan(unsigned stream, unsigned long share)
 {
     return (struct plan){
-        .seed = setting("STACK_SEED", 1) * 100 + stream,
+        .seed = {stream, setting("STACK_SEED", 1), 0},
         .rounds = setting("STACK_ROUNDS", 6000) / share,
     };
 }

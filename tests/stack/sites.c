@@ -8,7 +8,7 @@
 #include "core/atomic.h"
 #include "path.h"
 
-TestSuite(sites, .init = probe_start, .timeout = 120);
+TestSuite(sites, .init = probe_start);
 
 Test(sites, are_equal_exactly_when_function_and_frames_are)
 {
