@@ -15,7 +15,8 @@ struct clt_source_frame {
     const char *module;
     uint64_t offset;
     uint32_t line;
-    uint32_t inlined; /* 1 if its code lies inside the next frame's */
+    uint16_t inlined;  /* 1 if its code lies inside the next frame's */
+    uint16_t replaced; /* 1 if the module's file is no longer the one that ran */
 };
 
 struct clt_backtrace {
@@ -26,6 +27,10 @@ struct clt_backtrace {
     const struct clt_source_frame *const *frames;
 };
 
+/* NULL for NULL or empty text. */
+const char *clt_text_intern(const char *text);
+
+/* The frame's text must be interned already. */
 const struct clt_source_frame *clt_source_frame_intern(const struct clt_source_frame *frame);
 const struct clt_backtrace *
 clt_backtrace_intern(const char *call, const struct clt_source_frame *const *frames, size_t depth);
@@ -35,5 +40,11 @@ const struct clt_backtrace *clt_backtrace_of_site(struct clt_view *view, clt_ref
 
 /* The frame that best names a stack: the innermost outside system headers. NULL if it has none. */
 const struct clt_source_frame *clt_backtrace_place(const struct clt_backtrace *stack);
+
+/* Orders stacks, which may be NULL, in a way that is the same in every run. */
+int clt_backtrace_compare(const struct clt_backtrace *left, const struct clt_backtrace *right);
+
+/* Frees all that is interned, and the symbols. No report may be left. */
+void clt_backtrace_forget_all(void);
 
 #endif

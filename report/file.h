@@ -3,7 +3,16 @@
 #define CLT_REPORT_FILE_H
 
 #include <stdbool.h>
-#include <stddef.h>
+#include <stdio.h>
+
+/* A descriptor for reading, or -1. It never opens a device or waits on a FIFO. */
+int clt_file_open_regular(const char *path);
+
+/* Writes and flushes. A closed pipe or a size limit gives false with errno, not a signal. */
+bool clt_stream_write(FILE *out, const void *bytes, size_t size);
+
+/* The length of the UTF-8 byte-order mark that the text starts with, or 0. */
+size_t clt_byte_order_mark(const char *text, size_t size);
 
 /* The bytes of a file and a NUL, to free; or NULL with errno, which is EFBIG past `limit`. */
 char *clt_file_read(const char *path, size_t limit, size_t *size);

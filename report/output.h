@@ -21,7 +21,7 @@ enum clt_format {
 
 /* How the text format is printed. Colour follows the stream and NO_COLOR. */
 enum clt_text_flag {
-    CLT_TEXT_QUIET = 1 << 0,        /* nothing unless there is an error, and no notes */
+    CLT_TEXT_QUIET = 1 << 0,        /* nothing unless there is an error */
     CLT_TEXT_AFTER_MISUSE = 1 << 1, /* misuse that was printed when it happened gets one line */
 };
 

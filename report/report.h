@@ -10,6 +10,7 @@
 #include "report/backtrace.h"
 #include "report/census.h"
 #include "report/suppressions.h"
+#include "report/table.h"
 
 /* Ids that only a sweep gives. They follow those of clt_finding_id. */
 enum {
@@ -51,6 +52,8 @@ struct clt_kept {
     struct clt_kept *keeps;
     struct clt_kept *next;
 };
+
+#define CLT_KEPT_DEPTH_MAX 16
 
 /* A few of the distinct texts that a finding's objects have. */
 #define CLT_EXAMPLES_MAX 8
@@ -99,10 +102,12 @@ struct clt_sample {
 };
 
 #define CLT_TIMELINE_MAX 512
-#define CLT_PEAK_SITES_MAX 16
+#define CLT_PEAK_SITES_MAX 8
+#define CLT_PEAK_AT_END (-1.0)
 
 struct clt_report_process {
     uint32_t index;
+    uint64_t identity; /* its ledger's, or 0 */
     int pid;
     int rank; /* or -1 */
     const char *host;
@@ -114,8 +119,8 @@ struct clt_report_process {
     uint64_t objects_created;
     const struct clt_backtrace *injected; /* the call that was made to fail, if one was */
     uint64_t peak_bytes;
-    double peak_seconds;
-    struct clt_holding *peak_sites; /* largest first; their counts are not known */
+    double peak_seconds;            /* or CLT_PEAK_AT_END if nothing was freed after it */
+    struct clt_holding *peak_sites; /* largest first; without counts or kinds */
     size_t peak_site_count;
     struct clt_thread_usage *threads; /* of what is held, unless it exited */
     size_t thread_count;
@@ -131,7 +136,9 @@ struct clt_totals {
     uint64_t kept_alive_bytes; /* by leaks, each object once */
     uint64_t live_objects;
     uint64_t live_bytes;
-    uint64_t misuses;    /* times, of those that are errors */
+    uint64_t misuses; /* times, of those that are errors */
+    uint64_t crashes;
+    uint64_t hangs;
     uint64_t suppressed; /* objects and times */
     uint64_t objects_created;
 };
@@ -146,7 +153,9 @@ struct clt_report {
     size_t finding_count;
     uint64_t suppressed;
     uint64_t kept_alive_bytes;
-    struct clt_finding_entry *index;
+    uint64_t objects_created;
+    struct clt_table finding_index; /* owns the findings */
+    struct clt_table kept_index;    /* owns the nodes of their ownership trees */
 };
 
 /* `suppressions` may be NULL, and must outlive the report. */
@@ -154,6 +163,9 @@ struct clt_report *clt_report_new(bool strict, const struct clt_suppressions *su
 void clt_report_free(struct clt_report *report);
 
 struct clt_totals clt_report_totals(const struct clt_report *report);
+
+/* Puts processes in order of rank, and findings errors first and then largest first. */
+void clt_report_sort(struct clt_report *report);
 
 /*
  * Adds a process with its misuse, gaps, peak and held objects: leaks if `end` is CLT_END_EXIT, else

@@ -16,6 +16,7 @@ struct clt_view;
 /*
  * These return NULL, with a static sentence in `*why`, if it is no ledger of this version. The
  * descriptor or the memory, which is aligned to 16, stays the caller's and must outlive the view.
+ * Walks move the descriptor's file offset.
  */
 struct clt_view *clt_view_open(int descriptor, const char **why);
 struct clt_view *clt_view_open_memory(const void *bytes, size_t size, const char **why);
@@ -25,7 +26,7 @@ void clt_view_close(struct clt_view *view);
 struct clt_ledger_header clt_view_header(struct clt_view *view);
 struct clt_summary clt_view_summary(struct clt_view *view);
 
-/* Copies `size` bytes at `ref`, a multiple of 4. False if they are not all in a heap block. */
+/* Copies `size` bytes at `ref`. False if they are not all in a heap block. */
 bool clt_view_read(struct clt_view *view, clt_ref ref, void *copy, size_t size);
 
 /* A copy of a blob with a NUL after it, to free, or NULL. `length` may be NULL. */

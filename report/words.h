@@ -6,6 +6,12 @@
 
 #include "report/backtrace.h"
 
+/* The length of the valid UTF-8 character that `text` starts with, or 0. */
+size_t clt_utf8_length(const char *text);
+
+/* The same, but also 0 for a control character or one that changes the direction of text. */
+size_t clt_printable_length(const char *text);
+
 /* Prints untrusted text, with control characters and invalid UTF-8 as \xNN. */
 void clt_print_text(FILE *out, const char *text);
 

@@ -1,0 +1,170 @@
+/* Groups findings by id, kind and stacks. */
+#include "report/findings.h"
+
+#include <string.h>
+
+#include "model/names.h"
+#include "report/memory.h"
+
+struct finding_key {
+    const void *stacks[CLT_ROLE_COUNT];
+    uint32_t id;
+    uint32_t kind;
+    uint32_t expected;
+    int32_t argument;
+};
+
+struct kept_key {
+    struct clt_kept **level;
+    const void *created;
+    uint64_t kind;
+};
+
+static const void *identity_of(const struct clt_backtrace *stack)
+{
+    return stack ? stack->identity : NULL;
+}
+
+struct clt_report_finding clt_finding_blank(unsigned id, clt_kind kind)
+{
+    return (struct clt_report_finding){
+        .id = id, .kind = kind, .expected = CLT_NO_KIND, .argument = -1};
+}
+
+void clt_examples_add(struct clt_examples *examples, const char *text)
+{
+    if (!text || examples->count == CLT_EXAMPLES_MAX)
+        return;
+    for (size_t index = 0; index < examples->count; index++) {
+        if (examples->texts[index] == text)
+            return;
+    }
+    examples->texts[examples->count++] = text;
+}
+
+void clt_finding_add_region(struct clt_report_finding *finding, struct clt_region region)
+{
+    if (finding->region_count == CLT_EXAMPLES_MAX)
+        return;
+    for (size_t index = 0; index < finding->region_count; index++) {
+        if (memcmp(&finding->regions[index], &region, sizeof region) == 0)
+            return;
+    }
+    finding->regions[finding->region_count++] = region;
+}
+
+void clt_finding_add_retained_site(struct clt_report_finding *finding,
+                                   const struct clt_backtrace *site)
+{
+    if (!site || finding->retained_site_count == CLT_RETAINED_SITES_MAX)
+        return;
+    for (size_t index = 0; index < finding->retained_site_count; index++) {
+        if (finding->retained_sites[index]->identity == site->identity)
+            return;
+    }
+    finding->retained_sites[finding->retained_site_count++] = site;
+}
+
+void clt_finding_add_process(struct clt_report_finding *finding, uint32_t index)
+{
+    if (!finding)
+        return;
+    size_t place = finding->process_count;
+    while (place > 0 && finding->processes[place - 1] > index)
+        place--;
+    if (place > 0 && finding->processes[place - 1] == index)
+        return;
+    CLT_APPEND(finding->processes, finding->process_count, index);
+    memmove(finding->processes + place + 1, finding->processes + place,
+            (finding->process_count - 1 - place) * sizeof index);
+    finding->processes[place] = index;
+}
+
+struct clt_kept *clt_report_add_kept(struct clt_report *report, struct clt_kept **level,
+                                     struct clt_holding objects, const char *name)
+{
+    struct kept_key key = {level, identity_of(objects.created), objects.kind};
+    bool added;
+    struct clt_kept *node =
+        clt_table_get(&report->kept_index, &key, sizeof key, sizeof *node, &added);
+    if (added) {
+        node->objects = (struct clt_holding){.created = objects.created, .kind = objects.kind};
+        node->next = *level;
+        *level = node;
+    }
+    clt_tally(&node->objects.count, objects.count);
+    clt_tally(&node->objects.bytes, objects.bytes);
+    if (!node->name)
+        node->name = name;
+    return node;
+}
+
+static void add_tree(struct clt_report *report, struct clt_kept **level,
+                     const struct clt_kept *from)
+{
+    for (; from; from = from->next)
+        add_tree(report, &clt_report_add_kept(report, level, from->objects, from->name)->keeps,
+                 from->keeps);
+}
+
+static struct clt_report_finding *group_of(struct clt_report *report,
+                                           const struct clt_report_finding *finding)
+{
+    struct finding_key key = {
+        {0}, finding->id, finding->kind, finding->expected, finding->argument};
+    for (int role = 0; role < CLT_ROLE_COUNT; role++)
+        key.stacks[role] = identity_of(finding->stacks[role]);
+    bool added;
+    struct clt_report_finding *group =
+        clt_table_get(&report->finding_index, &key, sizeof key, sizeof *group, &added);
+    if (!added)
+        return group;
+
+    *group = clt_finding_blank(finding->id, finding->kind);
+    memcpy(group->stacks, finding->stacks, sizeof group->stacks);
+    group->is_error =
+        finding->id >= CLT_FINDING_COUNT || clt_finding_is_error(finding->id, report->strict);
+    group->printed = true;
+    group->handle = finding->handle;
+    group->expected = finding->expected;
+    group->argument = finding->argument;
+    group->detail = finding->detail;
+    CLT_APPEND(report->findings, report->finding_count, group);
+    return group;
+}
+
+struct clt_report_finding *clt_report_absorb(struct clt_report *report,
+                                             const struct clt_report_finding *finding)
+{
+    if (clt_suppressions_match(report->suppressions, finding)) {
+        clt_tally(&report->suppressed, finding->count);
+        return NULL;
+    }
+    struct clt_report_finding *group = group_of(report, finding);
+    group->is_error |= finding->is_error;
+    group->printed &= finding->printed;
+    clt_tally(&group->count, finding->count);
+    clt_tally(&group->bytes, finding->bytes);
+    clt_tally(&group->kept_alive_bytes, finding->kept_alive_bytes);
+    group->objects_per_second += finding->objects_per_second;
+    group->bytes_per_second += finding->bytes_per_second;
+    add_tree(report, &group->keeps, finding->keeps);
+    for (size_t index = 0; index < finding->retained_site_count; index++)
+        clt_finding_add_retained_site(group, finding->retained_sites[index]);
+    for (size_t index = 0; index < finding->names.count; index++)
+        clt_examples_add(&group->names, finding->names.texts[index]);
+    for (size_t index = 0; index < finding->kernels.count; index++)
+        clt_examples_add(&group->kernels, finding->kernels.texts[index]);
+    for (size_t index = 0; index < finding->region_count; index++)
+        clt_finding_add_region(group, finding->regions[index]);
+    return group;
+}
+
+const struct clt_backtrace *clt_finding_stack(const struct clt_report_finding *finding)
+{
+    for (int role = 0; role < CLT_ROLE_COUNT; role++) {
+        if (finding->stacks[role])
+            return finding->stacks[role];
+    }
+    return NULL;
+}

@@ -1,0 +1,30 @@
+/* Jansson values made from untrusted text and unsigned counts, and the parts of a report as JSON.
+ */
+#ifndef CLT_REPORT_JSON_VALUE_H
+#define CLT_REPORT_JSON_VALUE_H
+
+#include <jansson.h>
+
+#include "report/report.h"
+
+/* Invalid UTF-8 becomes U+FFFD. NULL gives NULL, which the functions below pass over. */
+json_t *clt_json_text(const char *text);
+json_t *clt_json_count(uint64_t count);
+
+/* Takes `value`. clt_json_put_some also passes over an empty array or object. */
+void clt_json_put(json_t *object, const char *key, json_t *value);
+void clt_json_put_some(json_t *object, const char *key, json_t *value);
+
+/* Prints and frees a value, in ASCII, so that no control character reaches a terminal. */
+void clt_json_print(json_t *value, size_t flags, FILE *out);
+
+/* An array of frames, or NULL for no stack. */
+json_t *clt_json_stack(const struct clt_backtrace *stack);
+
+/* The line of the text format that says what is wrong. */
+json_t *clt_json_headline(const struct clt_report_finding *finding);
+
+/* An array of sentences on what the report could not see. */
+json_t *clt_json_warnings(const struct clt_report *report);
+
+#endif

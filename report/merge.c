@@ -1,0 +1,84 @@
+/* Adds one report to another, whole or only what an injected failure added. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "report/findings.h"
+#include "report/memory.h"
+
+static void *copy_of(const void *items, size_t count, size_t size)
+{
+    return count ? memcpy(clt_must_calloc(count, size), items, count * size) : NULL;
+}
+
+/* Returns the index that the first process of `from` gets. */
+static uint32_t add_processes(struct clt_report *report, const struct clt_report *from)
+{
+    uint32_t first = report->process_count;
+    for (size_t index = 0; index < from->process_count; index++) {
+        struct clt_report_process *copy = clt_report_new_process(report);
+        *copy = *from->processes[index];
+        copy->index = first + index;
+        copy->command = copy_of(copy->command, copy->argument_count, sizeof *copy->command);
+        copy->peak_sites =
+            copy_of(copy->peak_sites, copy->peak_site_count, sizeof *copy->peak_sites);
+        copy->threads = copy_of(copy->threads, copy->thread_count, sizeof *copy->threads);
+        copy->timeline = copy_of(copy->timeline, copy->sample_count, sizeof *copy->timeline);
+    }
+    clt_tally(&report->objects_created, from->objects_created);
+    clt_tally(&report->kept_alive_bytes, from->kept_alive_bytes);
+    clt_tally(&report->suppressed, from->suppressed);
+    return first;
+}
+
+static bool add_finding(struct clt_report *report, const struct clt_report_finding *finding,
+                        uint32_t first_process)
+{
+    struct clt_report_finding *added = clt_report_absorb(report, finding);
+    for (size_t index = 0; index < finding->process_count; index++)
+        clt_finding_add_process(added, first_process + finding->processes[index]);
+    return added != NULL;
+}
+
+void clt_report_merge(struct clt_report *report, const struct clt_report *from)
+{
+    uint32_t first_process = add_processes(report, from);
+    for (size_t index = 0; index < from->finding_count; index++)
+        add_finding(report, from->findings[index], first_process);
+}
+
+/*
+ * How many objects or times of the baseline are left to explain findings like this one. A failure
+ * changes the path of the clean-up, so a leak is known by its creation alone, and misuse by its
+ * call.
+ */
+static uint64_t *explained(struct clt_table *baseline, const struct clt_report_finding *finding)
+{
+    const struct clt_backtrace *stack = clt_finding_stack(finding);
+    uintptr_t key[] = {finding->id, finding->kind, (uintptr_t)(stack ? stack->identity : NULL)};
+    return clt_table_get(baseline, key, sizeof key, sizeof(uint64_t), NULL);
+}
+
+size_t clt_report_merge_added(struct clt_report *report, const struct clt_report *run,
+                              const struct clt_report *baseline)
+{
+    struct clt_table known = {0};
+    for (size_t index = 0; index < baseline->finding_count; index++)
+        clt_tally(explained(&known, baseline->findings[index]), baseline->findings[index]->count);
+
+    uint32_t first_process = add_processes(report, run);
+    size_t added = 0;
+    for (size_t index = 0; index < run->finding_count; index++) {
+        struct clt_report_finding finding = *run->findings[index];
+        uint64_t *left = explained(&known, &finding);
+        uint64_t old = *left < finding.count ? *left : finding.count;
+        *left -= old;
+        if (!finding.is_error || old == finding.count)
+            continue;
+        finding.bytes -= finding.bytes / finding.count * old;
+        finding.count -= old;
+        finding.printed = false;
+        added += add_finding(report, &finding, first_process);
+    }
+    clt_table_clear(&known);
+    return added;
+}
