@@ -11,15 +11,6 @@
 #include "cli/commands.h"
 #include "core/log.h"
 
-void *clt_must(void *memory)
-{
-    if (!memory) {
-        clt_log("out of memory");
-        exit(CLT_STATUS_FAILED);
-    }
-    return memory;
-}
-
 char *clt_text_of(const char *format, ...)
 {
     char *text;

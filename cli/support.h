@@ -4,8 +4,7 @@
 
 #include <stdbool.h>
 
-/* Returns `memory`, or ends the command with a message if it is NULL. */
-void *clt_must(void *memory) __attribute__((returns_nonnull));
+#include "report/memory.h"
 
 /* As asprintf; to free. */
 char *clt_text_of(const char *format, ...) __attribute__((format(printf, 1, 2), returns_nonnull));

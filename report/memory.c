@@ -10,7 +10,7 @@
 void *clt_must(void *memory)
 {
     if (!memory) {
-        fputs("cltrack: out of memory while making the report\n", stderr);
+        fputs("cltrack: out of memory\n", stderr);
         _exit(2);
     }
     return memory;
