@@ -23,3 +23,10 @@ set_target_properties(cltrack_probe PROPERTIES
   OUTPUT_NAME probe RUNTIME_OUTPUT_DIRECTORY "${CLTRACK_BUILD_MODULEDIR}")
 add_dependencies(cltrack_command cltrack_probe)
 install(TARGETS cltrack_probe RUNTIME DESTINATION "${CLTRACK_MODULEDIR}")
+
+configure_file(cltrack.1.in "${PROJECT_BINARY_DIR}/share/man/man1/cltrack.1" @ONLY)
+configure_file(cltrack.bash "${PROJECT_BINARY_DIR}/share/bash-completion/completions/cltrack" COPYONLY)
+install(FILES "${PROJECT_BINARY_DIR}/share/man/man1/cltrack.1"
+        DESTINATION "${CMAKE_INSTALL_MANDIR}/man1")
+install(FILES cltrack.bash RENAME cltrack
+        DESTINATION "${CMAKE_INSTALL_DATADIR}/bash-completion/completions")

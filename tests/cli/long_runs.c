@@ -1,0 +1,86 @@
+/* What takes seconds to show: growth, a hang, a thousand snapshots, and top in a terminal. */
+#include "cli/target.h"
+#include "report/report.h"
+#include "tests/cli/cli.h"
+
+#define SNAPSHOTS 1000
+
+Test(growth, a_pile_that_is_freed_at_the_end_is_noted_and_a_pool_is_not)
+{
+    struct run *pool = START(.program = "service", .arguments = LIST("pool"));
+    struct run *run = RUN(.program = "service", .arguments = LIST("grow"));
+    assert_clean(run_finish(pool));
+
+    assert_status(run, 0);
+    json_t *note = assert_finding(run, NULL, NULL);
+    cr_expect_str_eq(text_at(note, "id"), "growth");
+    cr_expect_str_eq(text_at(note, "severity"), "note");
+    assert_frame(run, note, "created.0", "event");
+    size_t samples = json_array_size(json_at(run->report, "processes.0.timeline"));
+    cr_expect(samples > 6 && samples <= CLT_TIMELINE_MAX, "%zu samples", samples);
+}
+
+Test(sweep, finds_a_hang_and_leaves_no_process)
+{
+    /* The run ends only when the child of the hanging program lets go of its output, too. */
+    struct run *run =
+        CLTRACK("sweep", "--timeout=2", "--show-output", program_path("error_paths"), "hang");
+    assert_status(run, 23);
+    assert_reported(run, "hang");
+    assert_reported(run, "no end after 2 s");
+}
+
+static void expect_possible(const struct clt_report_finding *finding)
+{
+    static const struct {
+        const char *call;
+        uint64_t bytes;
+    } made[CLT_KIND_COUNT] = {
+        [CLT_CONTEXT] = {"clCreateContext", 0},
+        [CLT_BUFFER] = {"clCreateBuffer", 4096},
+        [CLT_SUB_BUFFER] = {"clCreateSubBuffer", 128},
+        [CLT_EVENT] = {"clCreateUserEvent", 0},
+    };
+    cr_assert(finding->id == CLT_FINDING_LIVE && finding->kind < CLT_KIND_COUNT);
+    cr_assert(made[finding->kind].call && finding->stacks[CLT_ROLE_CREATED]);
+    cr_assert_str_eq(finding->stacks[CLT_ROLE_CREATED]->call, made[finding->kind].call);
+    cr_assert_eq(finding->bytes, finding->count * made[finding->kind].bytes);
+}
+
+Test(snapshot, a_thousand_of_a_busy_process_show_only_possible_objects)
+{
+    struct run *program = START(.program = "service", .arguments = LIST("churn"), .way = WAY_LAYER);
+    run_await(program, "churning");
+    size_t busy = 0;
+    /* Only those that catch the threads with objects in hand count. */
+    while (busy < SNAPSHOTS) {
+        char *error = NULL;
+        struct clt_target_ledger *ledger = clt_target_open(program->pid, &error);
+        cr_assert_not_null(ledger, "%s", error);
+        struct clt_report *report = clt_report_new(false, NULL);
+        clt_report_add_ledger(report, ledger->view, CLT_END_RUNNING);
+        for (size_t index = 0; index < report->finding_count; index++)
+            expect_possible(report->findings[index]);
+        busy += report->finding_count > 1;
+        clt_report_free(report);
+        clt_target_close(ledger);
+    }
+    assert_clean(run_finish(program));
+}
+
+Test(top, draws_takes_keys_and_restores_a_terminal)
+{
+    struct run *program = START(STEPS("leak", "wait"));
+    struct run *run = SCRIPT(
+        "term() { tmux -S tmux.socket -f /dev/null \"$@\"; };"
+        "see() { for try in $(seq 600); do term capture-pane -p | grep \"$1\" && return;"
+        "        sleep 0.05; done; term kill-server; exit 1; };"
+        "term new-session -d -x 100 -y 5 \"stty -g >before; $0 top $PID; stty -g >after;"
+        "                                  echo back; read line\";"
+        "see 'buffer .*steps.c'; term send-keys b; see 'by bytes'; term send-keys q; see back;"
+        "term capture-pane -p | grep COUNT; term kill-server; cmp before after",
+        .environment = LIST(text_format("PID=%s", await_pid(program)), "SHELL=/bin/sh"));
+    assert_status(run, 0);
+    assert_run(run, !strstr(run->out, "COUNT"));
+    run_finish(program);
+}
