@@ -97,7 +97,8 @@ static bool read_switch(const char *text, bool *on)
 
 static const char *set_path(char **field, const char *value)
 {
-    if (strlen(value) >= PATH_MAX)
+    /* Each percent sign may be doubled. The exact limit applies once the path is expanded. */
+    if (strlen(value) >= 2 * PATH_MAX)
         return "is longer than a path can be";
     char *copy = strdup(value);
     if (!copy)

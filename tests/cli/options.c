@@ -61,7 +61,8 @@ Test(options, refuses_bad_values)
     };
     for (size_t index = 0; index < sizeof bad / sizeof *bad; index++)
         cr_expect_not(parse(bad[index]), "%s", bad[index]);
-    cr_expect_not(parse(text_format("json=%0*d", PATH_MAX, 0)));
+    cr_expect_not(parse(text_format("json=%0*d", 2 * PATH_MAX, 0)));
+    cr_expect_not(resolve(text_format("json=%0*d", PATH_MAX, 0)));
 }
 
 Test(options, a_bad_one_is_named_and_the_others_apply)
