@@ -1,18 +1,12 @@
 # The command. It shares the options and the channel's messages with the library, and no more.
 
-if(NOT TARGET cltrack_report)
-  return()
-endif()
-
-pkg_check_modules(CLTRACK_ELF REQUIRED IMPORTED_TARGET libelf)
-
 file(GLOB sources CONFIGURE_DEPENDS *.c)
 set(shared channel_message.c log.c options.c options_paths.c options_text.c)
 list(TRANSFORM shared PREPEND "${PROJECT_SOURCE_DIR}/core/")
 add_executable(cltrack_command ${sources} ${shared})
 add_executable(cltrack::command ALIAS cltrack_command)
 target_link_libraries(cltrack_command PRIVATE
-  cltrack_internal cltrack_report cltrack_model cltrack_heap PkgConfig::CLTRACK_ELF ${CMAKE_DL_LIBS})
+  cltrack_internal cltrack_report cltrack_model cltrack_heap ${CMAKE_DL_LIBS})
 set_target_properties(cltrack_command PROPERTIES
   OUTPUT_NAME cltrack EXPORT_NAME command RUNTIME_OUTPUT_DIRECTORY "${CLTRACK_BUILD_BINDIR}")
 add_dependencies(cltrack_command cltrack_generate cltrack)

@@ -69,7 +69,7 @@ struct clt_collector *clt_collector_open(const struct clt_collector_setup *setup
     *collector = (struct clt_collector){
         .setup = setup,
         .report = clt_report_new(setup->desk.options->strict, setup->desk.suppressions),
-        .name = clt_text_of("cltrack-%d-%016" PRIx64, getpid(), salt),
+        .name = clt_must_format("cltrack-%d-%016" PRIx64, getpid(), salt),
         .signals = clt_signals_take(),
         .tracked_max = 1 + (limit > reserved ? (limit - reserved) / DESCRIPTORS_PER_PROCESS : 0),
         .next_sample = INFINITY,

@@ -49,12 +49,6 @@ int clt_conclude(struct clt_report *report, const struct clt_options *options, F
     return is_written ? CLT_STATUS_OK : CLT_STATUS_USAGE;
 }
 
-void clt_forget_printing(struct clt_report *report)
-{
-    for (size_t index = 0; index < report->finding_count; index++)
-        report->findings[index]->printed = false;
-}
-
 /* When a file was last written, on the clock of clt_now. */
 static double written_at(const struct stat *file)
 {

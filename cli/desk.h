@@ -18,9 +18,6 @@ int64_t clt_desk_answer(const struct clt_desk *desk, const struct clt_request *r
 /* Publishes `report`, frees it, and returns the exit status that it calls for. */
 int clt_conclude(struct clt_report *report, const struct clt_options *options, FILE *log);
 
-/* Has misuse shown in full, for a reader who did not see it when it happened. */
-void clt_forget_printing(struct clt_report *report);
-
 /*
  * Opens the text report's file for appending, emptied if it was last written before `stale_before`
  * (CLOCK_MONOTONIC seconds; INFINITY for always). Gives standard error if `path` is NULL, and with

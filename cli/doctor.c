@@ -43,7 +43,7 @@ static void examine(const struct clt_report *report, struct outcome *outcome)
 static struct outcome run_probe(char *probe, char *task, unsigned platform, enum clt_way ways)
 {
     static const struct clt_options defaults = CLT_OPTIONS_DEFAULTS;
-    char *index = clt_text_of("%u", platform);
+    char *index = clt_must_format("%u", platform);
     struct clt_trial trial = {
         .program = (char *[]){probe, task, index, NULL},
         .setup.desk.options = &defaults,

@@ -35,7 +35,7 @@ static const struct path_list auditors = {"LD_AUDIT", CLT_MODULE_FOLDER "/audit.
 
 void clt_environment_set(struct clt_environment *environment, const char *name, const char *value)
 {
-    char *entry = clt_text_of("%s%s%s", name, value ? "=" : "", value ? value : "");
+    char *entry = clt_must_format("%s%s%s", name, value ? "=" : "", value ? value : "");
     size_t size = strlen(entry) + 1;
     environment->entries = clt_must(realloc(environment->entries, environment->size + size));
     memcpy(environment->entries + environment->size, entry, size);
@@ -63,7 +63,7 @@ void clt_environment_apply(const struct clt_environment *environment)
 /* Appends `entry` to `*list`, which is NULL while it has no entry. An empty entry is one too. */
 static void append(char **list, const char *entry)
 {
-    char *longer = clt_text_of("%s%s%s", *list ? *list : "", *list ? ":" : "", entry);
+    char *longer = clt_must_format("%s%s%s", *list ? *list : "", *list ? ":" : "", entry);
     free(*list);
     *list = longer;
 }

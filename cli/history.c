@@ -9,10 +9,10 @@
 #include <stdlib.h>
 #include <sys/param.h>
 #include <time.h>
-#include <uthash.h>
 
 #include "cli/growth.h"
 #include "cli/support.h"
+#include "report/table.h"
 
 #define PERIODS CLT_GROWTH_POINTS_MAX
 
@@ -25,11 +25,9 @@
 #define YOUNG_PAUSE_OF_AGE 0.125
 
 struct site_history {
-    uint64_t key;
     struct clt_site_usage highest;
     uint64_t latest; /* the count in the sample being added */
     uint32_t floors[PERIODS];
-    UT_hash_handle hh;
 };
 
 struct period {
@@ -41,12 +39,12 @@ struct period {
 struct clt_history {
     double period_seconds;
     struct period periods[PERIODS];
-    struct site_history *sites;
+    struct clt_table sites; /* of site_history, by site and kind */
 };
 
 struct clt_history *clt_history_new(void)
 {
-    struct clt_history *history = clt_must(calloc(1, sizeof *history));
+    struct clt_history *history = clt_must_calloc(1, sizeof *history);
     history->period_seconds = CLT_SAMPLE_SECONDS;
     return history;
 }
@@ -68,7 +66,8 @@ static void merge_periods(struct clt_history *history)
         if (!source.is_sampled)
             continue;
         struct period *target = &history->periods[from / 2];
-        for (struct site_history *site = history->sites; site; site = site->hh.next) {
+        for (struct site_history *site = clt_table_first(&history->sites); site;
+             site = clt_table_next(site)) {
             if (!target->is_sampled || site->floors[from] < site->floors[from / 2])
                 site->floors[from / 2] = site->floors[from];
         }
@@ -79,15 +78,8 @@ static void merge_periods(struct clt_history *history)
 
 static struct site_history *find_site(struct clt_history *history, struct clt_site_usage usage)
 {
-    uint64_t key = (uint64_t)usage.site * CLT_KIND_COUNT + usage.kind;
-    struct site_history *site;
-    HASH_FIND(hh, history->sites, &key, sizeof key, site);
-    if (!site) {
-        site = clt_must(calloc(1, sizeof *site));
-        site->key = key;
-        HASH_ADD(hh, history->sites, key, sizeof key, site);
-    }
-    return site;
+    uint32_t key[] = {usage.site, usage.kind};
+    return clt_table_get(&history->sites, key, sizeof key, sizeof(struct site_history), NULL);
 }
 
 static void add_census(struct clt_history *history, double seconds, const struct clt_census *census)
@@ -103,7 +95,8 @@ static void add_census(struct clt_history *history, double seconds, const struct
         if (site->latest > site->highest.count)
             site->highest = census->sites[at];
     }
-    for (struct site_history *site = history->sites; site; site = site->hh.next) {
+    for (struct site_history *site = clt_table_first(&history->sites); site;
+         site = clt_table_next(site)) {
         if (!period->is_sampled || site->latest < site->floors[index])
             site->floors[index] = (uint32_t)site->latest;
         site->latest = 0;
@@ -172,13 +165,9 @@ void clt_history_close(struct clt_history *history, struct clt_view *view,
     add_census(history, timeline[count - 1].seconds, &last);
     clt_census_free(&last);
 
-    struct site_history *site = history->sites;
-    HASH_CLEAR(hh, history->sites);
-    while (site) {
-        struct site_history *next = site->hh.next;
+    for (struct site_history *site = clt_table_first(&history->sites); site;
+         site = clt_table_next(site))
         add_growth(history, site, view, report, process);
-        free(site);
-        site = next;
-    }
+    clt_table_clear(&history->sites);
     free(history);
 }

@@ -26,7 +26,7 @@ static const char *library_folder(void)
         return NULL;
     }
     *strrchr(self, '/') = '\0';
-    char *roundabout = clt_text_of("%s/" CLT_BIN_TO_LIB, self);
+    char *roundabout = clt_must_format("%s/" CLT_BIN_TO_LIB, self);
     free(self);
     folder = realpath(roundabout, NULL);
     if (folder)
@@ -41,7 +41,7 @@ char *clt_install_path(const char *name)
     const char *folder = library_folder();
     if (!folder)
         return NULL;
-    char *path = clt_text_of("%s/%s", folder, name);
+    char *path = clt_must_format("%s/%s", folder, name);
     if (access(path, R_OK) == 0)
         return path;
     clt_complain("cannot read '%s': %s; install cltrack again, or move its whole prefix together",
@@ -60,7 +60,7 @@ char *clt_install_list_path(const char *name)
 
     if (folder < 0)
         folder = open(library_folder(), O_PATH | O_DIRECTORY | O_CLOEXEC);
-    path = clt_text_of("/proc/%d/fd/%d/%s", getpid(), folder, name);
+    path = clt_must_format("/proc/%d/fd/%d/%s", getpid(), folder, name);
     if (access(path, R_OK) == 0)
         return path;
     clt_complain("the dynamic linker cannot search '%s', and /proc gives no other way to it; "

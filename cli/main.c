@@ -37,9 +37,8 @@ static const struct command *find_command(const char *name)
 
 static char *describe_commands(void)
 {
-    char *text;
-    size_t size;
-    FILE *out = clt_must(open_memstream(&text, &size));
+    struct clt_draft draft;
+    FILE *out = clt_draft_open(&draft);
     fputs("Subcommands, each with its own --help:\n", out);
     for (const struct command *command = commands; command->name; command++)
         fprintf(out, "  %-10s%s\n", command->name, command->summary);
@@ -47,8 +46,8 @@ static char *describe_commands(void)
           "In paths, %p is the program's pid, %h the host and %q{VAR} a variable.\n"
           "The status is the program's own, or 23 if that is 0 and there are errors.",
           out);
-    fclose(out);
-    return text;
+    clt_draft_close(&draft);
+    return draft.text;
 }
 
 /*

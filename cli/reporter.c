@@ -20,7 +20,7 @@ static void make_own_path(char **path, int pid)
     const char *extension = strrchr(strrchr(*path, '/'), '.');
     if (!extension)
         extension = strchr(*path, '\0');
-    char *own = clt_text_of("%.*s.%d%s", (int)(extension - *path), *path, pid, extension);
+    char *own = clt_must_format("%.*s.%d%s", (int)(extension - *path), *path, pid, extension);
     free(*path);
     *path = own;
 }

@@ -107,7 +107,7 @@ char *clt_signal_name(int signal)
 #if __GLIBC_PREREQ(2, 32)
     const char *name = sigabbrev_np(signal);
     if (name)
-        return clt_text_of("SIG%s", name);
+        return clt_must_format("SIG%s", name);
 #endif
-    return clt_text_of("signal %d", signal);
+    return clt_must_format("signal %d", signal);
 }

@@ -29,7 +29,9 @@ static int take_snapshot(pid_t pid, const struct clt_options *options,
     for (struct clt_target_ledger *ledger = ledgers; ledger; ledger = ledger->next)
         clt_report_add_ledger(report, ledger->view, CLT_END_RUNNING);
     clt_target_close(ledgers);
-    clt_forget_printing(report);
+    /* Misuse is shown in full, since this reader did not see it when it happened. */
+    for (size_t index = 0; index < report->finding_count; index++)
+        report->findings[index]->printed = false;
     return clt_conclude(report, options, stdout);
 }
 

@@ -1,25 +1,12 @@
-/* Memory that cannot fail, and the clock. */
+/* The clock, and times given as flags. */
 #include "cli/support.h"
 
 #include <limits.h>
 #include <math.h>
-#include <stdarg.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <time.h>
 
-#include "cli/commands.h"
 #include "core/log.h"
-
-char *clt_text_of(const char *format, ...)
-{
-    char *text;
-    va_list arguments;
-    va_start(arguments, format);
-    int length = vasprintf(&text, format, arguments);
-    va_end(arguments);
-    return clt_must(length < 0 ? NULL : text);
-}
 
 double clt_now(void)
 {

@@ -1,13 +1,10 @@
-/* Small things that the whole command uses: memory that cannot fail, and the clock. */
+/* Small things that the whole command uses: the report's heap, and time. */
 #ifndef CLT_CLI_SUPPORT_H
 #define CLT_CLI_SUPPORT_H
 
 #include <stdbool.h>
 
 #include "report/memory.h"
-
-/* As asprintf; to free. */
-char *clt_text_of(const char *format, ...) __attribute__((format(printf, 1, 2), returns_nonnull));
 
 /* CLOCK_MONOTONIC, in seconds. */
 double clt_now(void);

@@ -34,11 +34,11 @@ struct sweep {
     struct clt_options run_options; /* the same, but for the failure and the report's paths */
     struct clt_suppressions *suppressions;
     struct clt_trial trial;
-    struct clt_sweep_site *sites;
+    struct clt_table sites;
     struct clt_report *baseline;
     struct clt_report *report;
-    unsigned tried;
-    unsigned unreached;
+    size_t tried;
+    size_t unreached;
     int interruption;
 };
 
@@ -51,7 +51,7 @@ static bool applies(const struct clt_option *option)
 static char *describe_mishap(const struct clt_trial *trial, const struct clt_trial_result *result)
 {
     if (result->timed_out)
-        return clt_text_of("no end after %.3g s", trial->timeout);
+        return clt_must_format("no end after %.3g s", trial->timeout);
     int signal = WIFSIGNALED(result->ending) ? WTERMSIG(result->ending) : 0;
     /* Behind a script, a crash shows as a process that skipped its exit and a shell's status. */
     int in_status = WEXITSTATUS(result->ending) - CLT_STATUS_SIGNAL;
@@ -63,7 +63,7 @@ static char *describe_mishap(const struct clt_trial *trial, const struct clt_tri
     if (!signal)
         return NULL;
     char *name = clt_signal_name(signal);
-    char *text = clt_text_of("killed by %s", name);
+    char *text = clt_must_format("killed by %s", name);
     free(name);
     return text;
 }
@@ -72,14 +72,15 @@ static bool baseline_is_usable(const struct sweep *sweep, const struct clt_trial
 {
     const char *program = sweep->trial.program[0];
     char *mishap = describe_mishap(&sweep->trial, result);
+    bool has_sites = clt_table_count(&sweep->sites) > 0;
     if (mishap)
         clt_complain("'%s' fails with no call made to fail: %s; %s", program, mishap,
                      result->timed_out ? "raise --timeout" : "run it under plain cltrack first");
-    else if (!sweep->sites)
+    else if (!has_sites)
         clt_complain("'%s' made no OpenCL object, so there is no call to fail; run it under plain "
                      "cltrack to see why",
                      program);
-    bool is_usable = !mishap && sweep->sites;
+    bool is_usable = !mishap && has_sites;
     free(mishap);
     return is_usable;
 }
@@ -103,7 +104,7 @@ static int run_baseline(struct sweep *sweep)
     if (!sweep->options.quiet)
         fprintf(stderr, "sweep: the plain run took %.2f s, gave status %d, and has %s and %s\n",
                 result.seconds, WEXITSTATUS(result.ending),
-                clt_count_words(HASH_COUNT(sweep->sites), "creating site").text,
+                clt_count_words(clt_table_count(&sweep->sites), "creating site").text,
                 clt_count_words(clt_report_totals(sweep->baseline).errors, "error").text);
     return CLT_STATUS_OK;
 }
@@ -123,7 +124,7 @@ static char *judge(struct sweep *sweep, const struct clt_trial_result *result)
     const struct clt_backtrace *injected = injected_call(result->report);
     if (!injected) {
         sweep->unreached++;
-        return clt_text_of("not reached this time");
+        return clt_must_format("not reached this time");
     }
     size_t added = clt_report_merge_added(sweep->report, result->report, sweep->baseline);
     char *mishap = describe_mishap(&sweep->trial, result);
@@ -133,7 +134,7 @@ static char *judge(struct sweep *sweep, const struct clt_trial_result *result)
                                mishap);
         return mishap;
     }
-    return added ? clt_text_of("%s", clt_count_words(added, "new error").text) : NULL;
+    return added ? clt_must_format("%s", clt_count_words(added, "new error").text) : NULL;
 }
 
 static int try_site(struct sweep *sweep, const struct clt_sweep_site *site)
@@ -148,7 +149,7 @@ static int try_site(struct sweep *sweep, const struct clt_sweep_site *site)
         char *verdict = judge(sweep, &result);
         sweep->tried++;
         if (!sweep->options.quiet) {
-            fprintf(stderr, "[%u/%u] %s at ", sweep->tried, HASH_COUNT(sweep->sites),
+            fprintf(stderr, "[%zu/%zu] %s at ", sweep->tried, clt_table_count(&sweep->sites),
                     site->stack ? site->stack->call : "a call");
             clt_print_place(stderr, site->stack);
             if (verdict)
@@ -167,20 +168,20 @@ static int try_all_sites(struct sweep *sweep)
     sweep->report = clt_report_new(sweep->options.strict, sweep->suppressions);
     sweep->report->pid = getpid();
     int status = CLT_STATUS_OK;
-    for (const struct clt_sweep_site *site = sweep->sites;
-         site && status == CLT_STATUS_OK && !sweep->interruption; site = site->hh.next)
+    for (const struct clt_sweep_site *site = clt_table_first(&sweep->sites);
+         site && status == CLT_STATUS_OK && !sweep->interruption; site = clt_table_next(site))
         status = try_site(sweep, site);
 
-    unsigned total = HASH_COUNT(sweep->sites);
+    size_t total = clt_table_count(&sweep->sites);
     if (sweep->tried < total)
-        clt_complain("this sweep is incomplete: it ended after %u of %u sites", sweep->tried,
+        clt_complain("this sweep is incomplete: it ended after %zu of %zu sites", sweep->tried,
                      total);
     if (sweep->unreached)
-        clt_complain("this sweep is incomplete: %u of %u sites were not reached again; the program "
-                     "must make the same calls in every run",
-                     sweep->unreached, total);
+        clt_complain(
+            "this sweep is incomplete: %zu of %zu sites were not reached again; the program "
+            "must make the same calls in every run",
+            sweep->unreached, total);
 
-    clt_forget_printing(sweep->report);
     FILE *log = clt_log_open(sweep->options.log_path, INFINITY);
     int verdict = clt_conclude(sweep->report, &sweep->options, log);
     clt_log_close(log);
@@ -227,7 +228,7 @@ static int run(const struct clt_flags *flags)
 
     if (sweep.baseline)
         clt_report_free(sweep.baseline);
-    clt_sweep_sites_free(sweep.sites);
+    clt_table_clear(&sweep.sites);
     clt_suppressions_free(sweep.suppressions);
     clt_options_clear(&sweep.options);
     if (sweep.interruption)

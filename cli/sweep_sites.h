@@ -2,20 +2,15 @@
 #ifndef CLT_CLI_SWEEP_SITES_H
 #define CLT_CLI_SWEEP_SITES_H
 
-#include <uthash.h>
-
 #include "report/backtrace.h"
+#include "report/table.h"
 
-/* A hash table by `hash`, in the order of each site's first call. */
 struct clt_sweep_site {
     uint64_t hash;
     const struct clt_backtrace *stack;
-    UT_hash_handle hh;
 };
 
-/* Adds the sites of a ledger to `table`, a `struct clt_sweep_site **`. */
+/* Adds a ledger's sites to `table`, a clt_table of these, in the order of their first calls. */
 void clt_sweep_sites_add(struct clt_view *view, void *table);
-
-void clt_sweep_sites_free(struct clt_sweep_site *sites);
 
 #endif

@@ -44,7 +44,7 @@ bool clt_target_read_pid(const char *command, char **operands, pid_t *pid)
 /* Returns the parent of a process, 0 if it has none, or -1 if it has ended. */
 static pid_t parent_of(pid_t pid)
 {
-    char *path = clt_text_of("/proc/%d/stat", pid);
+    char *path = clt_must_format("/proc/%d/stat", pid);
     size_t size;
     char *text = clt_file_read(path, STAT_SIZE_MAX, &size);
     /* The line is "PID (NAME) STATE PARENT ...", and the name may hold anything. */
@@ -83,7 +83,7 @@ static void consider(struct search *search, int descriptor)
 
 static void search_process(struct search *search, pid_t pid)
 {
-    char *path = clt_text_of("/proc/%d/fd", pid);
+    char *path = clt_must_format("/proc/%d/fd", pid);
     DIR *folder = opendir(path);
     if (!folder && !search->only)
         search->error = errno;
@@ -108,18 +108,19 @@ static void search_process(struct search *search, pid_t pid)
 static char *explain(const struct search *search, pid_t pid)
 {
     if (!clt_target_is_running(pid))
-        return clt_text_of("there is no running process %d; it may have ended", pid);
+        return clt_must_format("there is no running process %d; it may have ended", pid);
     if (search->error == EACCES || search->error == EPERM)
-        return clt_text_of("process %d is another user's, or forbids inspection; run this as its "
-                           "user or as root",
-                           pid);
+        return clt_must_format(
+            "process %d is another user's, or forbids inspection; run this as its "
+            "user or as root",
+            pid);
     if (search->error)
-        return clt_text_of("cannot list /proc/%d/fd: %s", pid, strerror(search->error));
+        return clt_must_format("cannot list /proc/%d/fd: %s", pid, strerror(search->error));
     if (search->why)
-        return clt_text_of("cannot read the ledger of process %d: %s", pid, search->why);
-    return clt_text_of("process %d is not tracked, or has not called OpenCL yet; start it with "
-                       "'cltrack PROGRAM', or with the library as a layer",
-                       pid);
+        return clt_must_format("cannot read the ledger of process %d: %s", pid, search->why);
+    return clt_must_format("process %d is not tracked, or has not called OpenCL yet; start it with "
+                           "'cltrack PROGRAM', or with the library as a layer",
+                           pid);
 }
 
 struct clt_target_ledger *clt_target_open(pid_t pid, char **error)

@@ -87,17 +87,16 @@ static void print_totals(const struct top *top, FILE *out)
 
 static void draw(struct top *top)
 {
-    char *text;
-    size_t size;
-    FILE *out = clt_must(open_memstream(&text, &size));
+    struct clt_draft draft;
+    FILE *out = clt_draft_open(&draft);
     print_totals(top, out);
     fprintf(out, "by %s%s.  Keys: c count, b bytes, r rate, p pause, q quit\n",
             order_names[top->order], top->is_paused ? ", paused" : "");
     size_t rows = clt_screen_rows();
     clt_top_table_print(&top->table, top->order, rows > HEAD_LINES ? rows - HEAD_LINES : 1, out);
-    fclose(out);
-    clt_screen_show(text);
-    free(text);
+    clt_draft_close(&draft);
+    clt_screen_show(draft.text);
+    free(draft.text);
 }
 
 /* These two return false if the process ended. */
@@ -147,7 +146,7 @@ static int run(const struct clt_flags *flags)
     bool on_screen = !top.updates && clt_screen_is_possible();
     if (!(on_screen ? watch_on_screen(&top) : watch_in_lines(&top)))
         printf("process %d has ended\n", top.pid);
-    clt_top_table_free(&top.table);
+    clt_table_clear(&top.table.rows);
     return CLT_STATUS_OK;
 }
 

@@ -3,7 +3,6 @@
 
 #include <inttypes.h>
 #include <stdlib.h>
-#include <uthash.h>
 
 #include "cli/support.h"
 #include "report/census.h"
@@ -12,35 +11,23 @@
 /* How many callers follow a site's own line, to tell apart the users of one helper. */
 #define CALLERS_SHOWN 2
 
-struct row_key {
+struct row {
     const struct clt_backtrace *stack;
-    uint64_t kind;
-};
-
-struct clt_top_row {
-    struct row_key key;
+    clt_kind kind;
     uint64_t count;
     uint64_t bytes;
     uint64_t count_before;
     double rate;
     double weight; /* what it is sorted by */
-    UT_hash_handle hh;
 };
 
-static struct clt_top_row *find_row(struct clt_top_table *table, const struct clt_backtrace *stack,
-                                    clt_kind kind)
+static struct row *find_row(struct clt_top_table *table, const struct clt_backtrace *stack,
+                            clt_kind kind)
 {
-    struct row_key key;
-    memset(&key, 0, sizeof key);
-    key.stack = stack;
-    key.kind = kind;
-    struct clt_top_row *row;
-    HASH_FIND(hh, table->rows, &key, sizeof key, row);
-    if (!row) {
-        row = clt_must(calloc(1, sizeof *row));
-        row->key = key;
-        HASH_ADD(hh, table->rows, key, sizeof key, row);
-    }
+    uintptr_t key[] = {(uintptr_t)(stack ? stack->identity : NULL), kind};
+    struct row *row = clt_table_get(&table->rows, key, sizeof key, sizeof *row, NULL);
+    row->stack = stack;
+    row->kind = kind;
     return row;
 }
 
@@ -49,8 +36,7 @@ static void add_process(struct clt_top_table *table, struct clt_view *view)
     struct clt_census census = clt_census_take(view);
     for (size_t index = 0; index < census.site_count; index++) {
         const struct clt_site_usage *usage = &census.sites[index];
-        struct clt_top_row *row =
-            find_row(table, clt_backtrace_of_site(view, usage->site), usage->kind);
+        struct row *row = find_row(table, clt_backtrace_of_site(view, usage->site), usage->kind);
         row->count += usage->count;
         row->bytes += usage->bytes;
     }
@@ -64,22 +50,25 @@ void clt_top_table_update(struct clt_top_table *table, const struct clt_target_l
 {
     double before = table->taken;
     *table = (struct clt_top_table){.rows = table->rows, .taken = clt_now()};
-    for (struct clt_top_row *row = table->rows; row; row = row->hh.next) {
+    for (struct row *row = clt_table_first(&table->rows); row; row = clt_table_next(row)) {
         row->count_before = row->count;
         row->count = 0;
         row->bytes = 0;
     }
     for (const struct clt_target_ledger *ledger = ledgers; ledger; ledger = ledger->next)
         add_process(table, ledger->view);
-    for (struct clt_top_row *row = table->rows; row && before > 0; row = row->hh.next)
+    for (struct row *row = clt_table_first(&table->rows); row && before > 0;
+         row = clt_table_next(row))
         row->rate = ((double)row->count - (double)row->count_before) / (table->taken - before);
 }
 
-static int heavier_first(const struct clt_top_row *one, const struct clt_top_row *other)
+static int heavier_first(const void *first, const void *second)
 {
+    const struct row *one = first;
+    const struct row *other = second;
     if (one->weight != other->weight)
-        return one->weight > other->weight ? -1 : 1;
-    return (one->count < other->count) - (one->count > other->count);
+        return CLT_COMPARE(other->weight, one->weight);
+    return CLT_COMPARE(other->count, one->count);
 }
 
 static void print_site(FILE *out, const struct clt_backtrace *stack)
@@ -97,46 +86,33 @@ static void print_site(FILE *out, const struct clt_backtrace *stack)
     }
 }
 
-static void print_row(FILE *out, const struct clt_top_row *row)
+static void print_row(FILE *out, const struct row *row)
 {
     fprintf(out, "%9" PRIu64 " %10s %+10.1f  %-14s ", row->count,
             row->bytes ? clt_size_words(row->bytes).text : "-", row->rate,
-            clt_kind_name((clt_kind)row->key.kind));
-    print_site(out, row->key.stack);
+            clt_kind_name(row->kind));
+    print_site(out, row->stack);
     fputc('\n', out);
 }
 
-void clt_top_table_print(struct clt_top_table *table, enum clt_top_order order, size_t rows,
+void clt_top_table_print(const struct clt_top_table *table, enum clt_top_order order, size_t rows,
                          FILE *out)
 {
-    size_t left = 0;
-    for (struct clt_top_row *row = table->rows; row; row = row->hh.next) {
+    struct row *sorted = NULL;
+    size_t count = 0;
+    for (struct row *row = clt_table_first(&table->rows); row; row = clt_table_next(row)) {
         const double weights[] = {(double)row->count, (double)row->bytes, row->rate};
         row->weight = weights[order];
-        left += row->count || row->count_before;
+        if (row->count || row->count_before)
+            CLT_APPEND(sorted, count, *row);
     }
-    HASH_SORT(table->rows, heavier_first);
+    clt_array_sort(sorted, count, sizeof *sorted, heavier_first);
 
     fprintf(out, "%9s %10s %10s  %-14s %s\n", "COUNT", "BYTES", "RATE/S", "KIND", "CREATED AT");
-    for (struct clt_top_row *row = table->rows; row && rows > 0; row = row->hh.next) {
-        if (!row->count && !row->count_before)
-            continue;
-        if (rows == 1 && left > 1)
-            fprintf(out, "%9s and %zu more sites\n", "", left);
-        else
-            print_row(out, row);
-        rows--;
-        left--;
-    }
-}
-
-void clt_top_table_free(struct clt_top_table *table)
-{
-    struct clt_top_row *row = table->rows;
-    HASH_CLEAR(hh, table->rows);
-    while (row) {
-        struct clt_top_row *next = row->hh.next;
-        free(row);
-        row = next;
-    }
+    size_t shown = count <= rows ? count : rows - 1;
+    for (size_t index = 0; index < shown; index++)
+        print_row(out, &sorted[index]);
+    if (shown < count)
+        fprintf(out, "%9s and %zu more sites\n", "", count - shown);
+    free(sorted);
 }

@@ -5,6 +5,7 @@
 #include <stdio.h>
 
 #include "cli/target.h"
+#include "report/table.h"
 
 enum clt_top_order {
     CLT_TOP_BY_COUNT,
@@ -13,9 +14,9 @@ enum clt_top_order {
     CLT_TOP_ORDER_COUNT,
 };
 
-/* Starts as zeroes. */
+/* Starts as zeroes. Clear `rows` to free it. */
 struct clt_top_table {
-    struct clt_top_row *rows;
+    struct clt_table rows;
     double taken; /* when the rows were counted */
     size_t process_count;
     uint64_t count;
@@ -26,9 +27,7 @@ struct clt_top_table {
 void clt_top_table_update(struct clt_top_table *table, const struct clt_target_ledger *ledgers);
 
 /* Prints the column heads and at most `rows` lines below them. */
-void clt_top_table_print(struct clt_top_table *table, enum clt_top_order order, size_t rows,
+void clt_top_table_print(const struct clt_top_table *table, enum clt_top_order order, size_t rows,
                          FILE *out);
-
-void clt_top_table_free(struct clt_top_table *table);
 
 #endif

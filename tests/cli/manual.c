@@ -40,7 +40,8 @@ static void expect_flags_covered(const char *subcommand, const char *help, const
     for (const char *at = strstr(help, "\n  --"); at; at = strstr(at + 1, "\n  --")) {
         const char *flag = text_format("%.*s", (int)strcspn(at + 3, "=[ \n"), at + 3);
         cr_expect(strstr(offered, flag), "completion lacks '%s %s'", subcommand, flag);
-        bool is_general = strcmp(flag, "--help") == 0 || clt_option_find(flag + 2, strlen(flag + 2));
+        bool is_general =
+            strcmp(flag, "--help") == 0 || clt_option_find(flag + 2, strlen(flag + 2));
         cr_expect(strstr(is_general ? man_page() : section, flag), "the man page lacks '%s %s'",
                   subcommand, flag);
     }

@@ -54,10 +54,15 @@ Test(options, quarantine_needs_no_count)
 Test(options, refuses_bad_values)
 {
     static const char *const bad[] = {
-        "colour=1",     "quiet=maybe",     "exitcode=256",    "exitcode=-1", "exitcode=1x",
-        "exitcode",     "json=",           "stack-depth=257", "attach=ld",   "on-misuse=ignore",
-        "fail=clFlush", "fail=clFlush@0",  "fail=@1",         "json='open",  "json='a'b",
-        "=1",           "quarantine=many", "fail-site=1ffffffffffffffff",
+        "colour=1",        "quiet=maybe",
+        "exitcode=256",    "exitcode=-1",
+        "exitcode=1x",     "exitcode",
+        "json=",           "stack-depth=257",
+        "attach=ld",       "on-misuse=ignore",
+        "fail=clFlush",    "fail=clFlush@0",
+        "fail=@1",         "json='open",
+        "json='a'b",       "=1",
+        "quarantine=many", "fail-site=1ffffffffffffffff",
     };
     for (size_t index = 0; index < sizeof bad / sizeof *bad; index++)
         cr_expect_not(parse(bad[index]), "%s", bad[index]);
@@ -113,8 +118,8 @@ Test(options, expands_paths_and_makes_them_absolute)
 
 Test(options, refuses_what_cannot_be_expanded)
 {
-    static const char *const bad[] = {"json=%", "json=%z", "json=%q", "json=%q{", "json=%q{}",
-                                      "json=%q{NOT_SET_ANYWHERE}"};
+    static const char *const bad[] = {"json=%",   "json=%z",   "json=%q",
+                                      "json=%q{", "json=%q{}", "json=%q{NOT_SET_ANYWHERE}"};
     for (size_t index = 0; index < sizeof bad / sizeof *bad; index++) {
         cr_expect_not(resolve(bad[index]), "%s", bad[index]);
         cr_expect_null(resolved.json);
@@ -123,7 +128,8 @@ Test(options, refuses_what_cannot_be_expanded)
 
 Test(options, resolved_ones_survive_the_trip_to_another_process)
 {
-    cr_assert(resolve("json=\"a:'b'\"\"c %%p \":quiet:fail=clFlush@2:fail-site=ab:on-misuse=abort"));
+    cr_assert(
+        resolve("json=\"a:'b'\"\"c %%p \":quiet:fail=clFlush@2:fail-site=ab:on-misuse=abort"));
     cr_assert(resolve(kept(clt_options_format(&resolved))));
     cr_expect_str_eq(resolved.json, "/start/a:'b'\"c %p ");
     cr_expect(resolved.quiet && resolved.fail_nth == 2 && resolved.fail_site == 0xab);

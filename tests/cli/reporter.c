@@ -22,7 +22,8 @@ Test(reporter, runs_from_a_small_stack_with_children_ignored)
 
 Test(reporter, runs_with_every_descriptor_closed)
 {
-    struct run *run = RUN(STEPS("clean", "close-others", "close-standard", "misuse", "leak"), ALONE);
+    struct run *run =
+        RUN(STEPS("clean", "close-others", "close-standard", "misuse", "leak"), ALONE);
     assert_finding(run, "double-release", "buffer");
     assert_finding(run, "leak", "buffer");
 }
@@ -36,9 +37,10 @@ Test(reporter, paths_resolve_at_the_start_and_anew_for_each_child)
 
 Test(reporter, a_missing_executable_leaves_a_plain_line)
 {
-    struct run *run = SCRIPT("mkdir lib; cp \"$LIBRARY\".0 lib; OPENCL_LAYERS=$PWD/lib/libcltrack.so.0"
-                             " $1 leak",
-                             .environment = LIST(text_format("LIBRARY=%s", library_path())));
+    struct run *run =
+        SCRIPT("mkdir lib; cp \"$LIBRARY\".0 lib; OPENCL_LAYERS=$PWD/lib/libcltrack.so.0"
+               " $1 leak",
+               .environment = LIST(text_format("LIBRARY=%s", library_path())));
     assert_status(run, 0);
     assert_reported(run, "check that bin/cltrack is installed");
 }

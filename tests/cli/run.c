@@ -22,7 +22,8 @@ Test(run, flags_beat_the_environment)
 
 Test(run, passes_on_input_and_arguments)
 {
-    struct run *run = SCRIPT("$0 --quiet sh -c 'cat; echo \"[$0] [$1]\"' --help '' ", .input = "in");
+    struct run *run =
+        SCRIPT("$0 --quiet sh -c 'cat; echo \"[$0] [$1]\"' --help '' ", .input = "in");
     assert_status(run, 0);
     cr_expect_str_eq(run->out, "in[--help] []\n");
 }
@@ -38,8 +39,8 @@ Test(run, the_program_starts_as_it_would_alone)
 
 Test(run, keeps_other_layers_and_search_paths)
 {
-    struct run *run = RUN(.program = "env",
-                          .environment = LIST("OPENCL_LAYERS=/a.so", "LD_LIBRARY_PATH=/b::/c"));
+    struct run *run =
+        RUN(.program = "env", .environment = LIST("OPENCL_LAYERS=/a.so", "LD_LIBRARY_PATH=/b::/c"));
     assert_printed(run, "OPENCL_LAYERS=/a.so:/");
     assert_printed(run, "/cltrack/loader:/b::/c\n");
     run = RUN(.program = "env", .environment = LIST("LD_LIBRARY_PATH="));
@@ -65,8 +66,9 @@ Test(run, the_log_has_misuse_and_then_the_report)
 {
     for (enum way way = WAY_COMMAND; way <= WAY_DROP_IN; way++) {
         char *path = scratch_file("log", "an old report\n");
-        struct run *run = RUN(STEPS("misuse", "leak"), .way = way,
-                              .options = LIST("on-misuse=refuse", text_format("log-path=%s", path)));
+        struct run *run =
+            RUN(STEPS("misuse", "leak"), .way = way,
+                .options = LIST("on-misuse=refuse", text_format("log-path=%s", path)));
         cr_expect_str_eq(run->err, "after the misuse\n");
         char *log = file_text(path);
         cr_assert(strstr(log, "released by") && strstr(log, "SUMMARY"), "%s", log);

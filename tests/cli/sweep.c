@@ -43,7 +43,8 @@ Test(sweep, finds_a_crash)
 
 Test(sweep, finds_a_crash_behind_a_script)
 {
-    struct run *run = CLTRACK("sweep", "sh", "-c", "\"$0\" crash; exit $?", program_path("error_paths"));
+    struct run *run =
+        CLTRACK("sweep", "sh", "-c", "\"$0\" crash; exit $?", program_path("error_paths"));
     assert_status(run, 23);
     assert_reported(run, "killed by SIGKILL");
 }

@@ -1,4 +1,5 @@
-/* Fuzzes the parser of CLTRACK_OPTIONS. Whatever it accepts must survive the trip to a descendant. */
+/* Fuzzes the parser of CLTRACK_OPTIONS. Whatever it accepts must survive the trip to a descendant.
+ */
 #include <stdlib.h>
 #include <string.h>
 
