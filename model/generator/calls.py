@@ -11,8 +11,8 @@ from .source import Node
 
 KEYS = (
     "takes", "returns", "like", "export", "command", "creates", "finds", "retains", "releases",
-    "launches", "binds", "maps", "unmaps", "watches", "pins", "lends", "check", "record", "by_hand",
-    "earlier",
+    "launches", "binds", "maps", "unmaps", "watches", "pins", "lends", "counts", "quarantine",
+    "check", "record", "by_hand", "earlier",
 )
 ROLES = {"retains": "retain", "releases": "release", "launches": "launch"}
 
@@ -129,6 +129,11 @@ class CallReader:
             call.binds = self.binding(node)
         elif key == "lends":
             call.lends = [self.loan(name, value) for name, value in node.pairs()]
+        elif key == "counts":
+            node.find(self.parameters, "parameter", "param_name")
+            call.counts = {name.text(): value.number() for name, value in node.pairs()}
+        elif key == "quarantine":
+            call.quarantine = node.find({"drain": "drain", "never": "never"}, "quarantine rule")
         elif key == "earlier":
             call.earlier = self.earlier(node)
 

@@ -155,6 +155,9 @@ class Call(Signature):
     watches: Parameter | None = None  # gets a destructor callback
     pins: Parameter | None = None  # is passed to the callback, which fires once
     lends: list[Loan] = field(default_factory=list)
+    counts: dict[str, int] = field(default_factory=dict)  # queries of the driver's reference count
+    # drain: it can tell that a release was delayed. never: its own release cannot be delayed.
+    quarantine: str = ""
     check: Helper | None = None  # a further check of the arguments
     record: Helper | None = None  # records what `creates` or `maps` names
     by_hand: str = ""  # forwards the call and records all that it does

@@ -14,6 +14,7 @@ calls:
     clReleaseMemObject: {takes: cl_mem memobj, releases: memobj}
     clGetMemObjectInfo:
       takes: cl_mem memobj, cl_mem_info param_name, $answer
+      counts: {CL_MEM_REFERENCE_COUNT: 0x1105}
       lends: {CL_MEM_CONTEXT: [0x1106, context], CL_MEM_ASSOCIATED_MEMOBJECT: [0x1107, buffer]}
     clEnqueueReadBuffer:
       takes: $queue, buffer buffer, cl_bool blocking_read, size_t offset, size_t size, void *ptr,

@@ -6,16 +6,19 @@ calls:
       takes: const cl_context_properties properties[], cl_uint num_devices,
         const cl_device_id devices[num_devices], error_callback pfn_notify, void *user_data, $error
       creates: {kind: context}
+      check: context_platform(properties)
       record: context(num_devices, devices)
     clCreateContextFromType:
       takes: const cl_context_properties properties[], cl_device_type device_type,
         error_callback pfn_notify, void *user_data, $error
       creates: {kind: context}
+      check: context_platform(properties)
       record: context_from_type()
     clRetainContext: {takes: cl_context context, retains: context}
     clReleaseContext: {takes: cl_context context, releases: context}
     clGetContextInfo:
       takes: cl_context context, cl_context_info param_name, $answer
+      counts: {CL_CONTEXT_REFERENCE_COUNT: 0x1080}
       lends: {CL_CONTEXT_DEVICES: [0x1081, device]}
     clCreateCommandQueue:
       takes: cl_context context, cl_device_id device, cl_command_queue_properties properties, $error
@@ -24,6 +27,7 @@ calls:
     clReleaseCommandQueue: {takes: $queue, releases: command_queue}
     clGetCommandQueueInfo:
       takes: $queue, cl_command_queue_info param_name, $answer
+      counts: {CL_QUEUE_REFERENCE_COUNT: 0x1092}
       lends:
         CL_QUEUE_CONTEXT: [0x1090, context]
         CL_QUEUE_DEVICE: [0x1091, device]

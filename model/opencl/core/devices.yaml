@@ -13,6 +13,7 @@ calls:
       finds: {kind: device, into: devices, parent: platform}
     clGetDeviceInfo:
       takes: cl_device_id device, cl_device_info param_name, $answer
+      counts: {CL_DEVICE_REFERENCE_COUNT: 0x1047}
       lends:
         CL_DEVICE_PLATFORM: [0x1031, platform]
         CL_DEVICE_PARENT_DEVICE: [0x1042, device]
@@ -28,6 +29,7 @@ calls:
         cl_uint num_devices, cl_device_id out_devices[num_devices -> num_devices_ret],
         cl_uint *num_devices_ret
       creates: {kind: sub-device, parent: in_device, into: out_devices}
+      quarantine: drain
     clRetainDevice: {takes: cl_device_id device, retains: device}
     clReleaseDevice: {takes: cl_device_id device, releases: device}
     clGetExtensionFunctionAddressForPlatform:

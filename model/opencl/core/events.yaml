@@ -6,6 +6,7 @@ calls:
       takes: cl_uint num_events, const cl_event event_list[num_events]
     clGetEventInfo:
       takes: cl_event event, cl_event_info param_name, $answer
+      counts: {CL_EVENT_REFERENCE_COUNT: 0x11D2}
       lends: {CL_EVENT_COMMAND_QUEUE: [0x11D0, queue], CL_EVENT_CONTEXT: [0x11D4, context]}
     clRetainEvent: {takes: cl_event event, retains: event}
     clReleaseEvent: {takes: cl_event event, releases: event}

@@ -10,13 +10,13 @@ calls:
       takes: cl_context context, cl_mem_flags flags, $format, size_t image_width,
         size_t image_height, size_t image_row_pitch, void *host_ptr, $error
       creates: {kind: image, parent: context, host: flags}
-      record: plain_image(context, image_format, image_width, image_height, 1)
+      record: plain_image(context, image_width, image_height, 1)
     clCreateImage3D:
       takes: cl_context context, cl_mem_flags flags, $format, size_t image_width,
         size_t image_height, size_t image_depth, size_t image_row_pitch, size_t image_slice_pitch,
         void *host_ptr, $error
       creates: {kind: image, parent: context, host: flags}
-      record: plain_image(context, image_format, image_width, image_height, image_depth)
+      record: plain_image(context, image_width, image_height, image_depth)
     clGetSupportedImageFormats:
       takes: cl_context context, cl_mem_flags flags, cl_mem_object_type image_type,
         cl_uint num_entries, cl_image_format *image_formats, cl_uint *num_image_formats
@@ -58,6 +58,7 @@ calls:
     clReleaseSampler: {takes: cl_sampler sampler, releases: sampler}
     clGetSamplerInfo:
       takes: cl_sampler sampler, cl_sampler_info param_name, $answer
+      counts: {CL_SAMPLER_REFERENCE_COUNT: 0x1150}
       lends: {CL_SAMPLER_CONTEXT: [0x1151, context]}
   1.2:
     clCreateImage:
@@ -65,7 +66,7 @@ calls:
         void *host_ptr, $error
       check: image_source(image_desc)
       creates: {kind: image, parent: context, host: flags}
-      record: image(context, image_format, image_desc)
+      record: image(context, image_desc)
     clEnqueueFillImage:
       takes: $queue, image image, const void *fill_color, $box, $events
       command: FILL_IMAGE

@@ -18,6 +18,7 @@ calls:
       binds: {kernel: kernel, index: arg_index, value: arg_value}
     clGetKernelInfo:
       takes: cl_kernel kernel, cl_kernel_info param_name, $answer
+      counts: {CL_KERNEL_REFERENCE_COUNT: 0x1192}
       lends: {CL_KERNEL_CONTEXT: [0x1193, context], CL_KERNEL_PROGRAM: [0x1194, program]}
     clGetKernelWorkGroupInfo:
       takes: cl_kernel kernel, cl_device_id device, cl_kernel_work_group_info param_name, $answer

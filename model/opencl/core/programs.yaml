@@ -1,4 +1,4 @@
-# Programs and their builds.
+# Programs and their builds. A program cannot be built again while a kernel of it exists.
 
 shorthands:
   notify: program_callback pfn_notify, void *user_data
@@ -19,9 +19,11 @@ calls:
     clBuildProgram:
       takes: cl_program program, $devices, const char *options, $notify
       pins: program
+      quarantine: drain
     clUnloadCompiler: {takes: void}
     clGetProgramInfo:
       takes: cl_program program, cl_program_info param_name, $answer
+      counts: {CL_PROGRAM_REFERENCE_COUNT: 0x1160}
       lends: {CL_PROGRAM_CONTEXT: [0x1161, context], CL_PROGRAM_DEVICES: [0x1163, device]}
     clGetProgramBuildInfo:
       takes: cl_program program, cl_device_id device, cl_program_build_info param_name, $answer
@@ -34,6 +36,7 @@ calls:
         const cl_program input_headers[num_input_headers],
         const char *header_include_names[num_input_headers], $notify
       pins: program
+      quarantine: drain
     clLinkProgram:
       takes: cl_context context, $devices, const char *options, cl_uint num_input_programs,
         const cl_program input_programs[num_input_programs], $notify, $error

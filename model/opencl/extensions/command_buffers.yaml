@@ -40,6 +40,7 @@ calls:
       by_hand: enqueue_command_buffer
     clGetCommandBufferInfoKHR:
       takes: $commands, cl_command_buffer_info_khr param_name, $answer
+      counts: {CL_COMMAND_BUFFER_REFERENCE_COUNT_KHR: 0x1296}
       lends:
         CL_COMMAND_BUFFER_QUEUES_KHR: [0x1294, queue]
         CL_COMMAND_BUFFER_CONTEXT_KHR: [0x1299, context]

@@ -46,6 +46,7 @@ calls:
     clReleaseAcceleratorINTEL: {takes: cl_accelerator_intel accelerator, releases: accelerator}
     clGetAcceleratorInfoINTEL:
       takes: cl_accelerator_intel accelerator, cl_accelerator_info_intel param_name, $answer
+      counts: {CL_ACCELERATOR_REFERENCE_COUNT_INTEL: 0x4091}
       lends: {CL_ACCELERATOR_CONTEXT_INTEL: [0x4092, context]}
   cl_intel_program_scope_host_pipe:
     clEnqueueReadHostPipeINTEL:

@@ -28,6 +28,7 @@ calls:
     clEnqueueSignalSemaphoresKHR: {like: clEnqueueWaitSemaphoresKHR, command: SEMAPHORE_SIGNAL_KHR}
     clGetSemaphoreInfoKHR:
       takes: cl_semaphore_khr sema_object, cl_semaphore_info_khr param_name, $answer
+      counts: {CL_SEMAPHORE_REFERENCE_COUNT_KHR: 0x203A}
       lends:
         CL_SEMAPHORE_CONTEXT_KHR: [0x2039, context]
         CL_SEMAPHORE_DEVICE_HANDLE_LIST_KHR: [0x2053, device]

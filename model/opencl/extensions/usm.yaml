@@ -26,7 +26,7 @@ calls:
     clMemFreeINTEL:
       takes: cl_context context, allocation ptr
       releases: ptr
-    clMemBlockingFreeINTEL: {like: clMemFreeINTEL}
+    clMemBlockingFreeINTEL: {like: clMemFreeINTEL, quarantine: never}
     clGetMemAllocInfoINTEL:
       # Asking about any pointer is legal.
       takes: cl_context context, const void *ptr, cl_mem_info_intel param_name, $answer
@@ -57,6 +57,7 @@ calls:
       takes: cl_context context, const cl_svm_free_properties_khr properties[],
         cl_svm_free_flags_khr flags, allocation ptr
       releases: ptr
+      quarantine: never
     clGetSVMPointerInfoKHR:
       takes: cl_context context, cl_device_id device, const void *ptr,
         cl_svm_pointer_info_khr param_name, $answer

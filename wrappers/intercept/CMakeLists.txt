@@ -1,0 +1,7 @@
+set(generated wrappers.c symbols.c tables.c)
+list(TRANSFORM generated PREPEND "${CLTRACK_GENERATED}/wrappers/intercept/")
+cltrack_part(intercept ${generated})
+# Tracking variables for the debugger through a thousand thunks doubles the time to compile them.
+set_source_files_properties(${generated} PROPERTIES COMPILE_OPTIONS $<$<CONFIG:RelWithDebInfo>:-g1>)
+
+add_subdirectory(audit)
