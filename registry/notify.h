@@ -2,6 +2,7 @@
 #ifndef CLT_REGISTRY_NOTIFY_H
 #define CLT_REGISTRY_NOTIFY_H
 
+#include "observers/chains.h"
 #include "registry/layout.h"
 
 /*
@@ -13,17 +14,16 @@
  *   destroyed  after the driver's release; before the parent's own `destroyed`
  */
 enum clt_lifetime {
-    CLT_LIFETIME_CREATED,
-    CLT_LIFETIME_RETAINED,
-    CLT_LIFETIME_RELEASED,
-    CLT_LIFETIME_DESTROYED,
+    CLT_LIFETIME_CREATED = CLT_EVENT_CREATED,
+    CLT_LIFETIME_RETAINED = CLT_EVENT_RETAINED,
+    CLT_LIFETIME_RELEASED = CLT_EVENT_RELEASED,
+    CLT_LIFETIME_DESTROYED = CLT_EVENT_DESTROYED,
 };
 
 /* One load. The registry asks first, and captures a site only for an event that is observed. */
 static inline bool clt_notify_wanted(enum clt_lifetime event)
 {
-    (void)event;
-    return false;
+    return clt_event_is_observed((enum clt_event_id)event);
 }
 
 /* `references` is the count after the event. */
@@ -34,7 +34,13 @@ void clt_notify_lifetime(enum clt_lifetime event, clt_ref record, clt_ref site,
 void clt_notify_finding(const struct clt_ledger_finding *finding, const void *handle,
                         bool suppressed);
 
-/* Loads the plug-ins that the options name. Called once, by clt_track_start. */
+/* After a live record's name, CLT_RECORD_IGNORED or holds have changed. No lock may be held. */
+void clt_notify_annotated(clt_ref record);
+
+/*
+ * Called once the ledger is open, and again in a forked child that has opened its own. The first
+ * call loads the plug-ins that the options name.
+ */
 void clt_notify_start(void);
 
 /* Called after the program's exit code and before the final report: tells observers of leaks. */

@@ -1,0 +1,141 @@
+/* Turns the registry's records and findings into the events that observers get. */
+#include "registry/notify.h"
+
+#include <errno.h>
+
+#include "core/chain_dispatch.h"
+#include "core/ledger.h"
+#include "core/options.h"
+#include "registry/notify_plugins.h"
+#include "registry/ownership.h"
+#include "registry/recorder.h"
+
+static const struct clt_recorder *recorder;
+
+void clt_private_set_recorder(const struct clt_recorder *new_recorder)
+{
+    clt_store_release(recorder, new_recorder);
+}
+
+const struct clt_ledger_header *clt_private_ledger(void)
+{
+    return clt_load_acquire(clt_ledger);
+}
+
+const void *clt_private_item(clt_ref ref)
+{
+    return ref ? clt_ledger_at(ref) : NULL;
+}
+
+static void *handle_of(const struct clt_record *record, clt_kind kind)
+{
+    return (void *)(uintptr_t)(kind == CLT_MAPPING ? clt_load(record->detail)
+                                                   : clt_load(record->handle));
+}
+
+CLT_COLD static void record_nested(enum clt_lifetime lifetime, const clt_object_event *event)
+{
+    const struct clt_recorder *current = clt_load_acquire(recorder);
+    if (current)
+        current->nested_lifetime(lifetime, event);
+}
+
+void clt_notify_lifetime(enum clt_lifetime event, clt_ref record, clt_ref site, uint32_t references)
+{
+    const struct clt_record *object = clt_ledger_at(record);
+    clt_ref parent = clt_load(object->parent);
+    const struct clt_record *above = parent ? clt_ledger_at(parent) : NULL;
+    clt_kind kind = clt_load(object->kind);
+    clt_object_event told = {
+        .size = sizeof told,
+        .handle = handle_of(object, kind),
+        .parent = above ? (void *)(uintptr_t)clt_load(above->handle) : NULL,
+        .bytes = clt_load(object->bytes),
+        .generation = clt_generation_make(record, clt_load(object->state)),
+        .kind = kind,
+        .references = references,
+        .site = site,
+        .owns_memory = clt_load(object->flags) & CLT_RECORD_OWNS_MEMORY,
+    };
+    if (clt_unlikely(!clt_chain_dispatch(&clt_chains[event], clt_key_of_object(kind), &told)))
+        record_nested(event, &told);
+}
+
+static void tell_finding(const clt_finding_event *event)
+{
+    const struct clt_recorder *current = clt_load_acquire(recorder);
+    if (!clt_event_emit(CLT_EVENT_FINDING, clt_key_of_finding(event->id, event->kind), event) &&
+        current)
+        current->nested_finding(event);
+}
+
+void clt_notify_finding(const struct clt_ledger_finding *finding, const void *handle,
+                        bool suppressed)
+{
+    if (!clt_event_is_observed(CLT_EVENT_FINDING))
+        return;
+    tell_finding(&(clt_finding_event){
+        .size = sizeof(clt_finding_event),
+        .handle = (void *)handle,
+        .id = finding->id,
+        .kind = finding->kind,
+        .expected = finding->expected,
+        .argument = finding->argument,
+        .created = finding->created,
+        .released = finding->released,
+        .used = finding->used,
+        .is_error = clt_finding_is_error(finding->id, clt_options.strict),
+        .suppressed = suppressed,
+        .bytes = finding->bytes,
+        .name = clt_ledger_text(finding->name),
+        .label = clt_ledger_text(finding->label),
+    });
+}
+
+void clt_notify_annotated(clt_ref record)
+{
+    const struct clt_recorder *current = clt_load_acquire(recorder);
+    if (current)
+        current->annotated(clt_ledger_at(record));
+}
+
+static void tell_of_process(enum clt_event_id id)
+{
+    clt_process_event event = {.size = sizeof event, .program = program_invocation_name};
+    if (clt_event_is_observed(id))
+        clt_event_emit(id, CLT_KEY_PLAIN, &event);
+}
+
+void clt_notify_start(void)
+{
+    static bool loaded;
+    if (!clt_exchange(loaded, true))
+        clt_load_plugins();
+    tell_of_process(CLT_EVENT_PROCESS_START);
+}
+
+static bool tell_leak(const clt_object_info *object, void *user)
+{
+    (void)user;
+    tell_finding(&(clt_finding_event){
+        .size = sizeof(clt_finding_event),
+        .handle = object->handle,
+        .id = CLT_FINDING_LEAK,
+        .kind = object->kind,
+        .expected = object->kind,
+        .argument = -1,
+        .created = object->created,
+        .is_error = true,
+        .bytes = object->bytes,
+        .name = object->name[0] ? object->name : NULL,
+        .label = object->label,
+    });
+    return true;
+}
+
+void clt_notify_exit(void)
+{
+    if (clt_event_is_observed(CLT_EVENT_FINDING))
+        clt_each_held_since(CLT_MARK_START, tell_leak, NULL);
+    tell_of_process(CLT_EVENT_PROCESS_END);
+}

@@ -1,0 +1,46 @@
+/* Loads the trace provider and the user's plug-ins into a tracked process. */
+#include "registry/notify_plugins.h"
+
+#include <dlfcn.h>
+#include <limits.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "config.h"
+#include "core/log.h"
+#include "core/options.h"
+#include "observers/plugin.h"
+#include "trace/names.h"
+
+static void load_trace_provider(void)
+{
+    if (!getenv(CLT_TRACE_RUN_VARIABLE)) {
+        clt_log("nothing is recorded in %s: trace= needs the command, which runs the LTTng "
+                "session; use cltrack --trace=FOLDER PROGRAM",
+                clt_options.trace);
+        return;
+    }
+    Dl_info self;
+    char *library = dladdr((const void *)load_trace_provider, &self)
+                        ? realpath(self.dli_fname, NULL) /* past the stand-in's link */
+                        : NULL;
+    if (!library) {
+        clt_log("nothing is recorded in %s: the library's folder is gone", clt_options.trace);
+        return;
+    }
+    char path[PATH_MAX];
+    snprintf(path, sizeof path, "%.*s/%s/%s", (int)(strrchr(library, '/') - library), library,
+             CLT_MODULE_FOLDER, CLT_TRACE_PROVIDER_FILE);
+    free(library);
+    clt_plugin_load(path);
+}
+
+void clt_load_plugins(void)
+{
+    /* The provider comes first, so that it records what the others do as they start. */
+    if (clt_options.trace)
+        load_trace_provider();
+    for (size_t i = 0; i < clt_options.observer_count; i++)
+        clt_plugin_load(clt_options.observers[i]);
+}
