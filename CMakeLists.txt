@@ -6,7 +6,7 @@ include(GNUInstallDirs)
 include(cmake/Settings.cmake)
 include(cmake/Dependencies.cmake)
 
-foreach(folder model core registry wrappers/intercept wrappers/objects report trace cli)
+foreach(folder model core observers registry wrappers/intercept wrappers/objects report trace cli)
   if(EXISTS "${CMAKE_CURRENT_SOURCE_DIR}/${folder}/CMakeLists.txt")
     add_subdirectory(${folder})
   endif()

@@ -2,7 +2,7 @@
 
 add_library(cltrack SHARED)
 add_library(cltrack::cltrack ALIAS cltrack)
-foreach(part model core registry intercept objects)
+foreach(part model core observers registry intercept objects)
   if(TARGET cltrack_${part})
     target_sources(cltrack PRIVATE $<TARGET_OBJECTS:cltrack_${part}>)
   endif()

@@ -3,8 +3,8 @@
  *
  * A callback runs on the thread that caused the event, perhaps on several at once, with no lock
  * held. The event and all that it points to last until the callback returns. A callback may call
- * OpenCL and any cltrack function; what it does is tracked, but causes no events. It may throw or be
- * cancelled, but must not longjmp out.
+ * OpenCL and any cltrack function; what it does is tracked, but causes no events. It may throw or
+ * be cancelled, but must not longjmp out.
  *
  * Events are only ever extended at the end. `size` tells which fields this library fills.
  */
@@ -35,15 +35,16 @@ typedef struct clt_observer_options {
 } clt_observer_options;
 
 /*
- * Every clt_on_ function adds an observer, from any thread or callback. It gets the events that begin
- * after that. Adding the same callback, user pointer, guards and `fallback` again returns the same
- * observer, which still runs once for each event, at its first priority, and needs one more removal.
- * The result is NULL, with errno set, for a NULL callback or options that this library does not know
- * (EINVAL), and when there is no memory (ENOMEM).
+ * Every clt_on_ function adds an observer, from any thread or callback. It gets the events that
+ * begin after that. Adding the same callback, user pointer, guards and `fallback` again returns the
+ * same observer, which still runs once for each event, at its first priority, and needs one more
+ * removal. The result is NULL, with errno set, for a NULL callback or options that this library
+ * does not know (EINVAL), and when there is no memory (ENOMEM).
  *
- * clt_observer_remove undoes one add, from any thread or callback; NULL does nothing. After the last
- * the observer is never called again. Outside a callback, that removal also waits until no thread is
- * running this observer, so `user` may then be freed: do not hold a lock that the callback takes.
+ * clt_observer_remove undoes one add, from any thread or callback; NULL does nothing. After the
+ * last the observer is never called again. Outside a callback, that removal also waits until no
+ * thread is running this observer, so `user` may then be freed: do not hold a lock that the
+ * callback takes.
  */
 CLT_API void clt_observer_remove(clt_observer *observer);
 
@@ -59,8 +60,8 @@ CLT_API uint32_t clt_event_thread(void);  /* as gettid() */
 CLT_API bool clt_is_replay(void);
 
 /*
- * What a plug-in defines. It is called once, before the process's first tracked call, and returns 0,
- * or else fails having removed its observers. A plug-in is never unloaded.
+ * What a plug-in defines. It is called once, before the process's first tracked call, and returns
+ * 0, or else fails having removed its observers. A plug-in is never unloaded.
  */
 CLT_API int clt_plugin_init(void);
 

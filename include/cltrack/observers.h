@@ -39,8 +39,9 @@ CLT_API clt_observer *clt_on_released(clt_object_callback callback, void *user,
                                       const clt_observer_options *options);
 
 /*
- * The program's last reference and the object's last child are gone. A child comes before the parent
- * that it kept alive. The handle must not be used, and another thread may already have it anew.
+ * The program's last reference and the object's last child are gone. A child comes before the
+ * parent that it kept alive. The handle must not be used, and another thread may already have it
+ * anew.
  */
 CLT_API clt_observer *clt_on_destroyed(clt_object_callback callback, void *user,
                                        const clt_observer_options *options);
