@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Collection, Mapping, NoReturn, TypeVar
+from typing import Callable, Collection, Mapping, NoReturn, TypeVar
 
 import yaml
 
@@ -68,9 +68,10 @@ class Node:
 
 
 def read(path: Path) -> Node:
+    compose: Callable[..., yaml.Node | None] = yaml.compose
     try:
         with path.open("rb") as stream:
-            node = yaml.compose(stream, getattr(yaml, "CSafeLoader", yaml.SafeLoader))
+            node = compose(stream, getattr(yaml, "CSafeLoader", yaml.SafeLoader))
     except yaml.MarkedYAMLError as error:
         line = error.problem_mark.line + 1 if error.problem_mark else 1
         raise ModelError(f"{path}:{line}: {error.problem}") from error

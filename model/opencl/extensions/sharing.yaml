@@ -107,10 +107,10 @@ calls:
 
   cl_khr_external_memory:
     clEnqueueAcquireExternalMemObjectsKHR:
-      takes: $handover
+      takes: $queue, cl_uint num_mem_objects, const cl_mem mem_objects[num_mem_objects], $events
       command: ACQUIRE_EXTERNAL_MEM_OBJECTS_KHR
     clEnqueueReleaseExternalMemObjectsKHR:
-      takes: $handover
+      like: clEnqueueAcquireExternalMemObjectsKHR
       command: RELEASE_EXTERNAL_MEM_OBJECTS_KHR
   cl_arm_import_memory:
     clImportMemoryARM:
