@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "report/findings.h"
 #include "report/memory.h"
 #include "report/text.h"
 #include "report/vocabulary.h"
@@ -87,6 +88,18 @@ json_t *clt_json_stack(const struct clt_backtrace *stack)
     for (size_t index = 0; index < stack->depth; index++)
         json_array_append_new(frames, frame_json(stack->frames[index]));
     return frames;
+}
+
+json_t *clt_json_finding_head(const struct clt_report_finding *finding)
+{
+    json_t *object = json_object();
+    clt_json_put(object, "id", json_string(clt_id_name(finding->id)));
+    clt_json_put(object, "severity", json_string(finding->is_error ? "error" : "note"));
+    if (finding->kind != CLT_NO_KIND)
+        clt_json_put(object, "kind", json_string(clt_kind_word(finding->kind)));
+    const struct clt_backtrace *stack = clt_finding_stack(finding);
+    clt_json_put(object, "call", clt_json_text(stack ? stack->call : NULL));
+    return object;
 }
 
 json_t *clt_json_headline(const struct clt_report_finding *finding)

@@ -21,6 +21,9 @@ void clt_json_print(json_t *value, size_t flags, FILE *out);
 /* An array of frames, or NULL for no stack. */
 json_t *clt_json_stack(const struct clt_backtrace *stack);
 
+/* An object with the id, severity, kind and call of a finding. */
+json_t *clt_json_finding_head(const struct clt_report_finding *finding);
+
 /* The line of the text format that says what is wrong. */
 json_t *clt_json_headline(const struct clt_report_finding *finding);
 

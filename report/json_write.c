@@ -186,13 +186,7 @@ static void put_stacks(json_t *object, const struct clt_report_finding *finding)
 static json_t *finding_json(const struct clt_report *report,
                             const struct clt_report_finding *finding)
 {
-    json_t *object = json_object();
-    clt_json_put(object, "id", json_string(clt_id_name(finding->id)));
-    clt_json_put(object, "severity", json_string(finding->is_error ? "error" : "note"));
-    if (finding->kind != CLT_NO_KIND)
-        clt_json_put(object, "kind", json_string(clt_kind_word(finding->kind)));
-    const struct clt_backtrace *stack = clt_finding_stack(finding);
-    clt_json_put(object, "call", clt_json_text(stack ? stack->call : NULL));
+    json_t *object = clt_json_finding_head(finding);
     clt_json_put(object, "count", clt_json_count(finding->count));
     clt_json_put(object, "bytes", clt_json_count(finding->bytes));
     clt_json_put(object, "kept_alive_bytes", clt_json_count(finding->kept_alive_bytes));

@@ -66,9 +66,8 @@ bool clt_report_save(struct clt_report *report, enum clt_format format, const ch
     return written;
 }
 
-bool clt_report_publish(struct clt_report *report, const struct clt_options *options, FILE *log)
+bool clt_report_save_all(struct clt_report *report, const struct clt_options *options)
 {
-    /* Files come first: a reader of the log may take its summary line as the end. */
     const char *paths[CLT_FORMAT_COUNT] = {
         [CLT_FORMAT_JSON] = options->json,
         [CLT_FORMAT_HTML] = options->html,
@@ -79,6 +78,13 @@ bool clt_report_publish(struct clt_report *report, const struct clt_options *opt
         if (paths[format])
             written &= clt_report_save(report, format, paths[format]);
     }
+    return written;
+}
+
+bool clt_report_publish(struct clt_report *report, const struct clt_options *options, FILE *log)
+{
+    /* Files come first: a reader of the log may take its summary line as the end. */
+    bool written = clt_report_save_all(report, options);
     unsigned flags = CLT_TEXT_AFTER_MISUSE | (options->quiet ? CLT_TEXT_QUIET : 0);
     if (clt_report_print(report, CLT_FORMAT_TEXT, flags, log))
         return written;

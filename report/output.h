@@ -32,6 +32,9 @@ bool clt_report_print(struct clt_report *report, enum clt_format format, unsigne
 /* Writes a file whole or not at all (see report/file.h). A failure is named on standard error. */
 bool clt_report_save(struct clt_report *report, enum clt_format format, const char *path);
 
+/* Saves `json`, `html` and `gen_suppressions`, where given. Returns false if any of them failed. */
+bool clt_report_save_all(struct clt_report *report, const struct clt_options *options);
+
 /*
  * The end of a run: prints the text on `log` (which the caller opened: log-path or stderr), heeding
  * `quiet` and misuse already printed, and saves `json`, `html` and `gen_suppressions`. Returns

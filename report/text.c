@@ -33,7 +33,7 @@ void clt_printer_ink(const struct clt_printer *printer, enum clt_ink ink)
         fprintf(printer->out, "\033[%sm", codes[ink]);
 }
 
-void clt_printer_start(const struct clt_printer *printer, int pid)
+static void print_prefix(const struct clt_printer *printer, int pid)
 {
     const struct clt_report *report = printer->report;
     if (pid == 0)
@@ -46,10 +46,10 @@ void clt_printer_start(const struct clt_printer *printer, int pid)
         fputs("==cltrack== ", printer->out);
 }
 
-static void start_labelled(const struct clt_printer *printer, int pid, enum clt_ink ink,
-                           const char *label)
+void clt_printer_label(const struct clt_printer *printer, int pid, enum clt_ink ink,
+                       const char *label)
 {
-    clt_printer_start(printer, pid);
+    print_prefix(printer, pid);
     clt_printer_ink(printer, ink);
     fprintf(printer->out, "%s:", label);
     clt_printer_ink(printer, CLT_INK_PLAIN);
@@ -91,7 +91,7 @@ static void print_unfinished(const struct clt_printer *printer)
         if (process->end == CLT_END_EXIT || process->thread_count == 0 ||
             noted++ >= PROCESS_NOTES_MAX)
             continue;
-        start_labelled(printer, process->pid, CLT_INK_NOTE, "note");
+        clt_printer_label(printer, process->pid, CLT_INK_NOTE, "note");
         fputs(process->end == CLT_END_RUNNING
                   ? "the process is still running. It holds, by creating thread:\n"
                   : "the process was killed or skipped its exit code, so leaks cannot be told from "
@@ -100,7 +100,7 @@ static void print_unfinished(const struct clt_printer *printer)
         print_threads(printer, process);
     }
     if (noted > PROCESS_NOTES_MAX) {
-        start_labelled(printer, 0, CLT_INK_NOTE, "note");
+        clt_printer_label(printer, 0, CLT_INK_NOTE, "note");
         fprintf(printer->out, "%s did not exit\n",
                 clt_count_words(noted - PROCESS_NOTES_MAX, "more process").text);
     }
@@ -119,7 +119,7 @@ static void print_peak(const struct clt_printer *printer)
     if (!highest)
         return;
     FILE *out = printer->out;
-    start_labelled(printer, highest->pid, CLT_INK_NOTE, "peak");
+    clt_printer_label(printer, highest->pid, CLT_INK_NOTE, "peak");
     fprintf(out, "%s of device memory", clt_size_words(highest->peak_bytes).text);
     if (highest->peak_seconds >= 0)
         fprintf(out, " after %.2f s", highest->peak_seconds);
@@ -146,7 +146,7 @@ static void print_gap(const struct clt_printer *printer, unsigned bit)
     }
     if (!first)
         return;
-    start_labelled(printer, count == 1 ? first->pid : 0, CLT_INK_WARNING, "warning");
+    clt_printer_label(printer, count == 1 ? first->pid : 0, CLT_INK_WARNING, "warning");
     if (count > 1)
         fprintf(printer->out, "in %zu processes, ", count);
     if (1u << bit == CLT_GAP_UNMODELLED && first->unmodelled) {
@@ -156,10 +156,20 @@ static void print_gap(const struct clt_printer *printer, unsigned bit)
     fprintf(printer->out, "%s.\n", clt_gap_advice(bit));
 }
 
+void clt_print_warnings(const struct clt_printer *printer)
+{
+    for (unsigned bit = 0; bit < CLT_GAP_BITS; bit++)
+        print_gap(printer, bit);
+    if (printer->report->process_count == 0 && printer->report->finding_count == 0) {
+        clt_printer_label(printer, 0, CLT_INK_WARNING, "warning");
+        fprintf(printer->out, "%s.\n", clt_no_call_advice);
+    }
+}
+
 static void print_summary(const struct clt_printer *printer, const struct clt_totals *totals)
 {
     FILE *out = printer->out;
-    start_labelled(printer, 0, totals->errors ? CLT_INK_ERROR : CLT_INK_GOOD, "SUMMARY");
+    clt_printer_label(printer, 0, totals->errors ? CLT_INK_ERROR : CLT_INK_GOOD, "SUMMARY");
     fprintf(out, "%s leaked (%s", clt_count_words(totals->leaked_objects, "object").text,
             clt_size_words(totals->leaked_bytes).text);
     if (totals->kept_alive_bytes)
@@ -186,11 +196,6 @@ void clt_print_report(const struct clt_printer *printer)
         clt_print_finding(printer, report->findings[index]);
     print_unfinished(printer);
     print_peak(printer);
-    for (unsigned bit = 0; bit < CLT_GAP_BITS; bit++)
-        print_gap(printer, bit);
-    if (report->process_count == 0 && report->finding_count == 0) {
-        start_labelled(printer, 0, CLT_INK_WARNING, "warning");
-        fprintf(printer->out, "%s.\n", clt_no_call_advice);
-    }
+    clt_print_warnings(printer);
     print_summary(printer, &totals);
 }

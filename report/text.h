@@ -27,8 +27,9 @@ bool clt_wants_colour(FILE *out);
 
 void clt_printer_ink(const struct clt_printer *printer, enum clt_ink ink);
 
-/* Starts a line with "==PID== ". With a `pid` of 0 it is about the whole report. */
-void clt_printer_start(const struct clt_printer *printer, int pid);
+/* Starts a line with "==PID== LABEL: ". With a `pid` of 0 it is about the whole report. */
+void clt_printer_label(const struct clt_printer *printer, int pid, enum clt_ink ink,
+                       const char *label);
 
 /* "1 sub-buffer (128 B) never released": what is wrong, in one line without its end. */
 void clt_print_headline(FILE *out, const struct clt_report_finding *finding);
@@ -36,11 +37,13 @@ void clt_print_headline(FILE *out, const struct clt_report_finding *finding);
 /* The CL_COMMAND_* name of a finding's events, or NULL. */
 const char *clt_finding_command(const struct clt_report_finding *finding);
 
-/* "  created by clCreateBuffer" and a line for each frame. `stack` may be NULL. */
-void clt_print_stack(const struct clt_printer *printer, const char *verb,
-                     const struct clt_backtrace *stack);
+/* For each stack of a finding, a line such as "  created by clCreateBuffer" and its frames. */
+void clt_print_stacks(const struct clt_printer *printer, const struct clt_report_finding *finding);
 
 void clt_print_finding(const struct clt_printer *printer, const struct clt_report_finding *finding);
+
+/* What the report could not see, and what to try. */
+void clt_print_warnings(const struct clt_printer *printer);
 
 /* The whole of `printer->report`, which is sorted. */
 void clt_print_report(const struct clt_printer *printer);

@@ -99,8 +99,8 @@ const char *clt_finding_command(const struct clt_report_finding *finding)
     return function < 0 ? NULL : clt_function_command(function);
 }
 
-void clt_print_stack(const struct clt_printer *printer, const char *verb,
-                     const struct clt_backtrace *stack)
+static void print_stack(const struct clt_printer *printer, const char *verb,
+                        const struct clt_backtrace *stack)
 {
     if (!stack)
         return;
@@ -118,6 +118,22 @@ void clt_print_stack(const struct clt_printer *printer, const char *verb,
         if (is_place)
             clt_printer_ink(printer, CLT_INK_PLAIN);
         fputc('\n', out);
+    }
+}
+
+void clt_print_stacks(const struct clt_printer *printer, const struct clt_report_finding *finding)
+{
+    const struct clt_backtrace *const *stacks = finding->stacks;
+    bool is_release = finding->id == CLT_FINDING_DOUBLE_RELEASE;
+    print_stack(printer, "after the injected failure of", stacks[CLT_ROLE_INJECTED]);
+    print_stack(printer, is_release ? "released again by" : "used by", stacks[CLT_ROLE_USED]);
+    print_stack(printer, "released by", stacks[CLT_ROLE_RELEASED]);
+    print_stack(printer, "created by", stacks[CLT_ROLE_CREATED]);
+    print_stack(printer, "retained by", stacks[CLT_ROLE_RETAINED]);
+    for (size_t index = 0; index < finding->retained_site_count; index++) {
+        const struct clt_backtrace *site = finding->retained_sites[index];
+        if (!stacks[CLT_ROLE_RETAINED] || site->identity != stacks[CLT_ROLE_RETAINED]->identity)
+            print_stack(printer, "also retained by", site);
     }
 }
 
@@ -162,7 +178,7 @@ static void print_details(FILE *out, const struct clt_report_finding *finding)
     fputs(list_end(finding->region_count, finding), out);
 }
 
-/* ", and its queue and context": all that lies below a node, by kind. */
+/* Lists the kinds at and below a level. Their counts only tell one from many. */
 static void count_kinds(const struct clt_kept *level, uint64_t counts[], clt_kind order[],
                         size_t *kinds)
 {
@@ -258,12 +274,9 @@ void clt_print_finding(const struct clt_printer *printer, const struct clt_repor
 {
     FILE *out = printer->out;
     const struct clt_report *report = printer->report;
-    clt_printer_start(
-        printer, finding->process_count == 1 ? report->processes[finding->processes[0]]->pid : 0);
-    clt_printer_ink(printer, finding->is_error ? CLT_INK_ERROR : CLT_INK_NOTE);
-    fprintf(out, "%s:", clt_id_name(finding->id));
-    clt_printer_ink(printer, CLT_INK_PLAIN);
-    fputc(' ', out);
+    int pid = finding->process_count == 1 ? report->processes[finding->processes[0]]->pid : 0;
+    clt_printer_label(printer, pid, finding->is_error ? CLT_INK_ERROR : CLT_INK_NOTE,
+                      clt_id_name(finding->id));
     clt_print_headline(out, finding);
     fputs(finding->is_error ? "" : " (a note)", out);
     if (finding->printed && printer->flags & CLT_TEXT_AFTER_MISUSE) {
@@ -273,19 +286,7 @@ void clt_print_finding(const struct clt_printer *printer, const struct clt_repor
         return;
     }
     fputc('\n', out);
-
-    const struct clt_backtrace *const *stacks = finding->stacks;
-    bool is_release = finding->id == CLT_FINDING_DOUBLE_RELEASE;
-    clt_print_stack(printer, "after the injected failure of", stacks[CLT_ROLE_INJECTED]);
-    clt_print_stack(printer, is_release ? "released again by" : "used by", stacks[CLT_ROLE_USED]);
-    clt_print_stack(printer, "released by", stacks[CLT_ROLE_RELEASED]);
-    clt_print_stack(printer, "created by", stacks[CLT_ROLE_CREATED]);
-    clt_print_stack(printer, "retained by", stacks[CLT_ROLE_RETAINED]);
-    for (size_t index = 0; index < finding->retained_site_count; index++) {
-        const struct clt_backtrace *site = finding->retained_sites[index];
-        if (!stacks[CLT_ROLE_RETAINED] || site->identity != stacks[CLT_ROLE_RETAINED]->identity)
-            clt_print_stack(printer, "also retained by", site);
-    }
+    clt_print_stacks(printer, finding);
     print_keeps(out, finding);
     print_details(out, finding);
     print_processes(out, report, finding);

@@ -1,0 +1,38 @@
+/* What changed between two reports, by site. */
+#ifndef CLT_REPORT_DIFF_H
+#define CLT_REPORT_DIFF_H
+
+#include <stdio.h>
+
+#include "report/report.h"
+
+struct clt_amount {
+    uint64_t count;
+    uint64_t bytes;
+};
+
+struct clt_change {
+    const struct clt_report_finding
+        *finding; /* one from the site; the newer report's if it has any */
+    struct clt_amount before;
+    struct clt_amount after;
+    bool is_new_error;
+};
+
+struct clt_diff {
+    const struct clt_report *newer;
+    struct clt_change *changes; /* to free. New errors come first, then what grew most */
+    size_t count;
+    size_t new_errors;
+    size_t grown;
+};
+
+/* Both reports must outlive the result. */
+struct clt_diff clt_report_diff(const struct clt_report *older, const struct clt_report *newer);
+
+bool clt_change_grew(const struct clt_change *change);
+
+void clt_diff_write_text(const struct clt_diff *diff, bool colour, FILE *out);
+void clt_diff_write_json(const struct clt_diff *diff, FILE *out);
+
+#endif
