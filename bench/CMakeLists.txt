@@ -1,0 +1,43 @@
+# What scripts/bench runs: a do-nothing driver, two layers to compare with, and the workloads.
+
+find_library(CLTRACK_OPENCL_LIBRARY OpenCL REQUIRED)
+add_custom_target(bench)
+add_dependencies(bench cltrack)
+if(TARGET cltrack_command)
+  add_dependencies(bench cltrack_command)
+endif()
+
+function(bench_module name)
+  add_library(bench_${name} MODULE ${ARGN})
+  target_link_libraries(bench_${name} PRIVATE cltrack_internal Threads::Threads)
+  add_dependencies(bench bench_${name})
+endfunction()
+
+bench_module(null_driver contenders/null_driver.c contenders/null_objects.c)
+bench_module(empty_layer contenders/layer.c contenders/empty_layer.c)
+bench_module(mutex_layer contenders/layer.c contenders/mutex_layer.c)
+
+add_library(bench_harness STATIC harness.c scene.c)
+target_include_directories(bench_harness PUBLIC .)
+target_link_libraries(bench_harness PUBLIC cltrack_internal Threads::Threads ${CMAKE_DL_LIBS})
+
+function(bench_program name source)
+  add_executable(bench_${name} ${source})
+  target_link_libraries(bench_${name} PRIVATE bench_harness ${ARGN})
+  add_dependencies(bench bench_${name})
+endfunction()
+
+file(GLOB workloads CONFIGURE_DEPENDS workloads/*.c)
+foreach(source ${workloads})
+  get_filename_component(name "${source}" NAME_WE)
+  bench_program(${name} "${source}" cltrack cltrack_heap)
+endforeach()
+
+# Unmodified programs, for the other contenders and the other ways in.
+bench_program(calls_plain workloads/calls.c ${CLTRACK_OPENCL_LIBRARY} cltrack_heap)
+bench_program(calls_libc workloads/calls.c ${CLTRACK_OPENCL_LIBRARY})
+
+# Every suite runs, on tiny sizes. No time is asserted.
+add_test(NAME bench COMMAND "${PROJECT_SOURCE_DIR}/scripts/bench" --quick
+  --build "${PROJECT_BINARY_DIR}" --json quick.json --chart quick.svg)
+set_tests_properties(bench PROPERTIES LABELS "drivers;slow" TIMEOUT 600)

@@ -1,0 +1,243 @@
+/* Workloads of plain OpenCL calls, which every contender can run. */
+#include <stdint.h>
+#include <stdlib.h>
+
+#include "harness.h"
+
+#define INLINE inline __attribute__((always_inline))
+
+/* A real driver's queue is drained this often. */
+#define LAUNCHES_IN_FLIGHT 1024
+
+static INLINE void use(cl_mem buffer)
+{
+    size_t size;
+    BENCH_CHECK(clGetMemObjectInfo(buffer, CL_MEM_SIZE, sizeof size, &size, NULL));
+}
+
+static INLINE cl_mem create(struct bench_thread *thread)
+{
+    cl_int status;
+    cl_mem buffer = clCreateBuffer(thread->context, CL_MEM_READ_WRITE, 64, NULL, &status);
+    bench_check(status, "clCreateBuffer");
+    return buffer;
+}
+
+static INLINE void launch(struct bench_thread *thread)
+{
+    const size_t items = 1;
+    const cl_float factor = 2;
+    cl_event event;
+    BENCH_CHECK(clSetKernelArg(thread->kernel, 0, sizeof(cl_mem), &thread->buffer));
+    BENCH_CHECK(clSetKernelArg(thread->kernel, 1, sizeof(cl_mem), &thread->second_buffer));
+    BENCH_CHECK(clSetKernelArg(thread->kernel, 2, sizeof factor, &factor));
+    BENCH_CHECK(clEnqueueNDRangeKernel(thread->queue, thread->kernel, 1, NULL, &items, NULL, 0,
+                                       NULL, &event));
+    BENCH_CHECK(clReleaseEvent(event));
+}
+
+static void run_use(struct bench_thread *thread, size_t rounds)
+{
+    while (rounds--)
+        use(thread->buffer);
+}
+
+static void run_retain(struct bench_thread *thread, size_t rounds)
+{
+    while (rounds--) {
+        BENCH_CHECK(clRetainMemObject(thread->buffer));
+        BENCH_CHECK(clReleaseMemObject(thread->buffer));
+    }
+}
+
+static void run_create(struct bench_thread *thread, size_t rounds)
+{
+    while (rounds--)
+        BENCH_CHECK(clReleaseMemObject(create(thread)));
+}
+
+static void run_sub_buffer(struct bench_thread *thread, size_t rounds)
+{
+    const cl_buffer_region region = {4096, 4096};
+    while (rounds--) {
+        cl_int status;
+        cl_mem part =
+            clCreateSubBuffer(thread->buffer, 0, CL_BUFFER_CREATE_TYPE_REGION, &region, &status);
+        bench_check(status, "clCreateSubBuffer");
+        BENCH_CHECK(clReleaseMemObject(part));
+    }
+}
+
+static void run_launch(struct bench_thread *thread, size_t rounds)
+{
+    while (rounds--) {
+        launch(thread);
+        if (rounds % LAUNCHES_IN_FLIGHT == 0)
+            BENCH_CHECK(clFinish(thread->queue));
+    }
+}
+
+static void run_hoard(struct bench_thread *thread, size_t rounds)
+{
+    while (rounds--)
+        create(thread);
+}
+
+/* --- `size` live buffers, used in random order --- */
+
+static uint32_t random_below(uint32_t bound)
+{
+    static __thread uint64_t state;
+    state = state * UINT64_C(6364136223846793005) + UINT64_C(1442695040888963407);
+    return (uint32_t)((state >> 32) * bound >> 32);
+}
+
+struct crowd {
+    size_t next;
+    cl_mem buffers[];
+};
+
+static void prepare_crowd(struct bench_thread *thread)
+{
+    struct crowd *crowd = calloc(1, sizeof *crowd + thread->size * sizeof(cl_mem));
+    if (!crowd || thread->size == 0)
+        bench_fail("making that many buffers", (long)thread->size);
+    for (size_t i = 0; i < thread->size; i++) {
+        size_t other = random_below(i + 1);
+        crowd->buffers[i] = crowd->buffers[other];
+        crowd->buffers[other] = create(thread);
+    }
+    thread->data = crowd;
+}
+
+static void run_crowd(struct bench_thread *thread, size_t rounds)
+{
+    struct crowd *crowd = thread->data;
+    size_t next = crowd->next;
+    while (rounds--) {
+        use(crowd->buffers[next]);
+        next = next + 1 < thread->size ? next + 1 : 0;
+    }
+    crowd->next = next;
+}
+
+/* --- For scale: loads that each wait for the last, in random order over `size` bytes --- */
+
+struct line {
+    _Alignas(64) struct line *next;
+};
+
+static void prepare_chase(struct bench_thread *thread)
+{
+    size_t count = thread->size / sizeof(struct line) + 1;
+    struct line *lines = aligned_alloc(sizeof *lines, count * sizeof *lines);
+    if (!lines)
+        bench_fail("allocating that many bytes", (long)thread->size);
+    lines->next = lines;
+    for (size_t i = 1; i < count; i++) {
+        struct line *before = &lines[random_below(i)];
+        lines[i].next = before->next;
+        before->next = &lines[i];
+    }
+    thread->data = lines;
+}
+
+static void run_chase(struct bench_thread *thread, size_t rounds)
+{
+    struct line *line = thread->data;
+    while (rounds--)
+        line = line->next;
+    thread->data = line;
+}
+
+/*
+ * --- 1,000 stacks, in random order ---
+ *
+ * Three frames of ten calls each lead to one helper. Every stack has its frames at the same
+ * addresses, which is the hardest case for a cache.
+ */
+
+#define STACKS 1000
+#define FORKS 3
+
+typedef void helper(struct bench_thread *thread);
+
+/* The comments differ, which stops the compiler from merging the calls. */
+#define BRANCH(n)                                                                                  \
+    case n:                                                                                        \
+        next(thread, choice / 10, forks - 1, last);                                                \
+        __asm__ volatile("/* " #n " */");                                                          \
+        break;
+
+static __attribute__((noinline)) void finish(struct bench_thread *thread, unsigned choice,
+                                             unsigned forks, helper *last)
+{
+    (void)choice;
+    (void)forks;
+    last(thread);
+}
+
+static __attribute__((noinline)) void fork_ten_ways(struct bench_thread *thread, unsigned choice,
+                                                    unsigned forks, helper *last)
+{
+    __typeof__(finish) *next = forks > 1 ? fork_ten_ways : finish;
+    __asm__("" : "+r"(next));
+    switch (choice % 10) {
+        BRANCH(0)
+        BRANCH(1)
+        BRANCH(2)
+        BRANCH(3)
+        BRANCH(4)
+        BRANCH(5)
+        BRANCH(6)
+        BRANCH(7)
+        BRANCH(8)
+        BRANCH(9)
+    }
+}
+
+static void prepare_stacks(struct bench_thread *thread)
+{
+    (void)thread;
+    bench_spare_frames(FORKS + 1);
+}
+
+static void launch_once(struct bench_thread *thread)
+{
+    launch(thread);
+}
+
+static void leak_once(struct bench_thread *thread)
+{
+    create(thread);
+}
+
+static void run_stacks(struct bench_thread *thread, size_t rounds)
+{
+    while (rounds--)
+        fork_ten_ways(thread, random_below(STACKS), FORKS, launch_once);
+    BENCH_CHECK(clFinish(thread->queue));
+}
+
+static void run_leaks(struct bench_thread *thread, size_t rounds)
+{
+    while (rounds--)
+        fork_ten_ways(thread, rounds % STACKS, FORKS, leak_once);
+}
+
+int main(int argc, char **argv)
+{
+    static const struct bench_workload workloads[] = {
+        {"use", NULL, run_use},
+        {"retain", NULL, run_retain},
+        {"create", NULL, run_create},
+        {"sub-buffer", NULL, run_sub_buffer},
+        {"launch", NULL, run_launch},
+        {"hoard", NULL, run_hoard},
+        {"crowd", prepare_crowd, run_crowd},
+        {"chase", prepare_chase, run_chase},
+        {"stacks", prepare_stacks, run_stacks},
+        {"leaks", prepare_stacks, run_leaks},
+    };
+    return bench_main(argc, argv, workloads, sizeof workloads / sizeof *workloads);
+}
