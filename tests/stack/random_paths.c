@@ -38,10 +38,10 @@ static void hop_passing_plugin(struct path *path)
 }
 
 struct plan {
-    unsigned short seed[3];
     unsigned long rounds;
     hop_function *const *detours;
     size_t detour_count;
+    unsigned short seed[3];
     bool has_few_shapes;
     unsigned long cached;
     unsigned long unwound;
