@@ -33,7 +33,6 @@ static pthread_once_t fork_handler_set = PTHREAD_ONCE_INIT;
 static enum status status;
 static bool offline;
 static bool forked;
-static bool plugins_loaded;
 
 /* Most children only exec, so all that can wait is left to restart_after_fork. */
 static void after_fork(void)
@@ -97,11 +96,12 @@ bool clt_process_start(void)
         int cancellation;
         pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancellation);
         pthread_mutex_lock(&lock);
-        if (status == NOT_STARTED)
+        bool opens = status == NOT_STARTED;
+        if (opens)
             clt_store_release(status, open_registry());
         pthread_mutex_unlock(&lock);
         /* Outside the lock: a plug-in may call OpenCL, and dlopen takes a lock of its own. */
-        if (!offline && !clt_exchange(plugins_loaded, true))
+        if (opens && !offline)
             clt_notify_start();
         pthread_setcancelstate(cancellation, NULL);
     }
