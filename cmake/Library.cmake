@@ -1,5 +1,16 @@
 # libcltrack.so, and the folder in which it stands in for the loader.
 
+# The public headers alone, which is all that an observer plug-in needs.
+add_library(cltrack_api INTERFACE)
+add_library(cltrack::headers ALIAS cltrack_api)
+set_target_properties(cltrack_api PROPERTIES EXPORT_NAME headers)
+target_include_directories(cltrack_api INTERFACE
+  "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>"
+  "$<BUILD_INTERFACE:${CLTRACK_GENERATED}/include>"
+  "$<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>")
+target_link_libraries(cltrack_api INTERFACE "$<BUILD_INTERFACE:cltrack_headers>")
+add_dependencies(cltrack_api cltrack_generate)
+
 add_library(cltrack SHARED)
 add_library(cltrack::cltrack ALIAS cltrack)
 foreach(part model core observers registry intercept objects)
@@ -7,11 +18,7 @@ foreach(part model core observers registry intercept objects)
     target_sources(cltrack PRIVATE $<TARGET_OBJECTS:cltrack_${part}>)
   endif()
 endforeach()
-target_link_libraries(cltrack PRIVATE Threads::Threads ${CMAKE_DL_LIBS})
-target_include_directories(cltrack INTERFACE
-  "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>"
-  "$<BUILD_INTERFACE:${CLTRACK_GENERATED}/include>"
-  "$<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>")
+target_link_libraries(cltrack INTERFACE cltrack_api PRIVATE Threads::Threads ${CMAKE_DL_LIBS})
 set_target_properties(cltrack PROPERTIES
   VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}
   LIBRARY_OUTPUT_DIRECTORY "${CLTRACK_BUILD_LIBDIR}")
