@@ -38,7 +38,7 @@ Test(reporter, paths_resolve_at_the_start_and_anew_for_each_child)
 Test(reporter, a_missing_executable_leaves_a_plain_line)
 {
     struct run *run =
-        SCRIPT("mkdir lib; cp \"$LIBRARY\".0 lib; OPENCL_LAYERS=$PWD/lib/libcltrack.so.0"
+        SCRIPT("mkdir lib; cp \"$LIBRARY\" lib; OPENCL_LAYERS=$PWD/lib/libcltrack.so.0"
                " $1 leak",
                .environment = LIST(text_format("LIBRARY=%s", library_path())));
     assert_status(run, 0);

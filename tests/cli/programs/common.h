@@ -2,9 +2,7 @@
 #ifndef TESTS_CLI_PROGRAMS_COMMON_H
 #define TESTS_CLI_PROGRAMS_COMMON_H
 
-#include <CL/cl.h>
-#include <stdio.h>
-#include <stdlib.h>
+#include "tests/programs/program.h"
 
 /* They leak on purpose. */
 const char *__asan_default_options(void)

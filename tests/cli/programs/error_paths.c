@@ -7,11 +7,11 @@
 
 static int work(cl_context context, const char *flaw)
 {
-    printf("mark first %d\n", __LINE__ + 1);
+    MARK("first");
     cl_mem first = clCreateBuffer(context, 0, 64, NULL, NULL);
     if (!first)
         return EXIT_FAILURE;
-    printf("mark second %d\n", __LINE__ + 1);
+    MARK("second");
     cl_mem second = clCreateBuffer(context, 0, 128, NULL, NULL);
     if (!second && strcmp(flaw, "leak") == 0)
         return EXIT_FAILURE;

@@ -21,10 +21,10 @@ static void serve(int limit)
     cl_event events[ROUNDS];
     int held = 0;
     for (int round = 0; round < ROUNDS; round++) {
-        if (held < limit)
+        if (held < limit) {
+            MARK("event");
             events[held++] = clCreateUserEvent(context, NULL);
-        if (round == 0)
-            printf("mark event %d\n", __LINE__ - 2);
+        }
         clReleaseMemObject(clCreateBuffer(context, 0, 1024, NULL, NULL));
         usleep(ROUND_MICROSECONDS);
     }

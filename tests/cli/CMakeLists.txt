@@ -1,0 +1,19 @@
+# The command, run as a user would; and its parts that need no process.
+
+foreach(program steps service error_paths)
+  cltrack_test_program(${program} SOURCES programs/${program}.c)
+endforeach()
+set(needs cltrack_command test_driver test_plain_loader
+  program_steps program_service program_error_paths)
+
+set(parts cli/growth.c core/log.c core/options.c core/options_paths.c core/options_text.c)
+list(TRANSFORM parts PREPEND "${PROJECT_SOURCE_DIR}/")
+cltrack_test(cli
+  SOURCES bad_input.c descendants.c doctor.c growth.c manual.c options.c reporter.c run.c
+          signals.c snapshot.c sweep.c ${parts}
+  LIBRARIES test_support m DEPENDS ${needs})
+
+set(parts cli/support.c cli/target.c core/log.c)
+list(TRANSFORM parts PREPEND "${PROJECT_SOURCE_DIR}/")
+cltrack_test(cli_long_runs SOURCES long_runs.c ${parts}
+  LIBRARIES test_support cltrack_report cltrack_model DEPENDS ${needs} LABELS slow)
