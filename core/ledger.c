@@ -193,7 +193,9 @@ void clt_ledger_abandon(void)
     pthread_mutex_init(&lock, NULL);
     blobs = NULL;
     heap_next = heap_end = 0;
-    stand_in = (struct clt_ledger_header){0};
+    /* The child still has the function pointers that bypass the tracker. */
+    uint32_t gaps = clt_load(clt_ledger->gaps) & (CLT_GAP_UNMODELLED | CLT_GAP_UNWRAPPED);
+    stand_in = (struct clt_ledger_header){.gaps = gaps};
     clt_ledger = &stand_in;
     clt_ledger_serial++;
     clt_ledger_file_abandon();
