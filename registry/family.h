@@ -74,7 +74,7 @@ static CLT_ALWAYS_INLINE void clt_family_count(const struct clt_local *local, cl
     clt_fence_light();
 }
 
-bool clt_family_is_empty(clt_ref family);
+bool clt_family_is_empty(clt_ref ref);
 
 static inline bool clt_family_has_children(const struct clt_record *record)
 {
@@ -86,7 +86,7 @@ static inline bool clt_family_has_children(const struct clt_record *record)
  * For a thread that has just changed the phase of the family's parent. Afterwards any other thread
  * that counts in the family either sees that phase, or has its count seen by this one.
  */
-void clt_family_synchronize(const struct clt_local *local, clt_ref family);
+void clt_family_synchronize(const struct clt_local *local, clt_ref ref);
 
 void clt_family_relist(const struct clt_local *local, clt_ref child, clt_ref parent,
                        clt_ref family);

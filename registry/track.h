@@ -159,7 +159,7 @@ enum clt_argument_class {
 
 /* Asks the driver about an argument of a held kernel. It is called only before a finding. */
 typedef enum clt_argument_class (*clt_argument_probe)(const void *kernel, unsigned index);
-void clt_track_set_probe(clt_argument_probe probe);
+void clt_track_set_probe(clt_argument_probe function);
 
 struct clt_binding {
     uint64_t *slot;  /* where to store `object` if the driver accepts the argument, or NULL */
