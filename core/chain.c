@@ -110,7 +110,7 @@ static void publish(const struct clt_chain_owner *owner, struct clt_chain *chain
     if (old)
         LL_PREPEND2(retired, old, next_retired);
     if (!old != !version)
-        owner->observed(chain, version != NULL);
+        owner->observed(chain);
 }
 
 static bool is_being_read(const struct clt_chain_version *version)

@@ -63,7 +63,7 @@ struct clt_chain_rewrite {
 /* What gives a chain its meaning. */
 struct clt_chain_owner {
     /* Called, under the chains' lock, when a chain gains its first observer or loses its last. */
-    void (*observed)(const struct clt_chain *chain, bool observed);
+    void (*observed)(const struct clt_chain *chain);
     /*
      * Called on the rewriting thread with no lock held. A rewrite made inside an observer is told
      * once that dispatch has ended; one made during this call is not told.

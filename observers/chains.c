@@ -7,6 +7,7 @@
 
 #include "core/chain_dispatch.h"
 #include "core/log.h"
+#include "observers/calls.h"
 
 #define FIRST_OPTIONS_SIZE (offsetof(clt_observer_options, fallback) + sizeof(bool))
 #define LARGEST_OPTIONS_SIZE 4096
@@ -21,10 +22,14 @@ bool clt_event_emit(enum clt_event_id event, uint64_t key, const void *payload)
     return clt_chain_dispatch(&clt_chains[event], key, payload);
 }
 
-static void chain_observed(const struct clt_chain *chain, bool observed)
+static void chain_observed(const struct clt_chain *chain)
 {
-    (void)chain;
-    (void)observed;
+    size_t event = (size_t)(chain - clt_chains);
+    if (event < CLT_EVENT_ENTRY || !clt_call_set_observed)
+        return;
+    unsigned function = (event - CLT_EVENT_ENTRY) % CLT_FUNCTION_COUNT;
+    clt_call_set_observed(function, clt_event_is_observed(CLT_EVENT_ENTRY + function) ||
+                                        clt_event_is_observed(CLT_EVENT_EXIT + function));
 }
 
 /* A newer caller's struct is accepted as long as the fields that we do not know are zero. */

@@ -1,21 +1,16 @@
 /* What the chains say about themselves: their rewrites, and a one-line description of each. */
 #include <cltrack/observers.h>
 #include <dlfcn.h>
-#include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
 
 #include "observers/chains.h"
+#include "observers/line.h"
 
 #define OBSERVERS_DESCRIBED 32
 
 struct event_name {
     char text[96];
-};
-
-struct line {
-    char *text;
-    size_t room; /* with the NUL */
 };
 
 /* What follows "clt_on_" for this event. */
@@ -75,36 +70,24 @@ void clt_event_rewritten(const struct clt_chain_rewrite *rewrite)
     clt_event_emit(CLT_EVENT_REWRITE, CLT_KEY_PLAIN, &event);
 }
 
-__attribute__((format(printf, 2, 3))) static void append(struct line *line, const char *format, ...)
-{
-    if (line->room == 0)
-        return;
-    va_list arguments;
-    va_start(arguments, format);
-    int wanted = vsnprintf(line->text, line->room, format, arguments);
-    va_end(arguments);
-    size_t written = (size_t)wanted < line->room ? (size_t)wanted : line->room - 1;
-    line->text += written;
-    line->room -= written;
-}
-
 /* A static function has no dynamic symbol, and is given as addr2line takes it. */
-static void append_callback(struct line *line, clt_chain_callback callback)
+static void append_callback(struct clt_line *line, clt_chain_callback callback)
 {
     const char *address = (const char *)callback;
     Dl_info place;
     if (!dladdr(address, &place))
-        append(line, "%p", (const void *)address);
+        clt_line_add(line, "%p", (const void *)address);
     else if (place.dli_sname && place.dli_saddr == address)
-        append(line, "%s", place.dli_sname);
+        clt_line_add(line, "%s", place.dli_sname);
     else
-        append(line, "%s+%#tx", basename(place.dli_fname), address - (const char *)place.dli_fbase);
+        clt_line_add(line, "%s+%#tx", basename(place.dli_fname),
+                     address - (const char *)place.dli_fbase);
 }
 
 /* Starts the next item of an observer's bracket. */
-static void open_item(struct line *line, bool *opened)
+static void open_item(struct clt_line *line, bool *opened)
 {
-    append(line, *opened ? ", " : " [");
+    clt_line_add(line, *opened ? ", " : " [");
     *opened = true;
 }
 
@@ -118,19 +101,19 @@ static const char *finding_word(unsigned id)
     return clt_finding_name((clt_finding_id)id);
 }
 
-static void append_set(struct line *line, bool *opened, uint32_t set, uint32_t all,
+static void append_set(struct clt_line *line, bool *opened, uint32_t set, uint32_t all,
                        const char *(*word)(unsigned))
 {
     if (set == all)
         return;
     open_item(line, opened);
     if (set == 0)
-        append(line, "nothing");
+        clt_line_add(line, "nothing");
     for (; set; set &= set - 1)
-        append(line, "%s%s", word((unsigned)__builtin_ctz(set)), set & (set - 1) ? " " : "");
+        clt_line_add(line, "%s%s", word((unsigned)__builtin_ctz(set)), set & (set - 1) ? " " : "");
 }
 
-static void append_observer(struct line *line, enum clt_event_id event,
+static void append_observer(struct clt_line *line, enum clt_event_id event,
                             const struct clt_link_summary *observer)
 {
     const struct clt_link_request *request = &observer->request;
@@ -143,22 +126,22 @@ static void append_observer(struct line *line, enum clt_event_id event,
         append_set(line, &opened, request->guard & CLT_ALL_KINDS, CLT_ALL_KINDS, kind_word);
     if (!(request->guard & CLT_KEY_PLAIN)) {
         open_item(line, &opened);
-        append(line, "failed only");
+        clt_line_add(line, "failed only");
     }
     if (request->priority != 0) {
         open_item(line, &opened);
-        append(line, "priority %d", request->priority);
+        clt_line_add(line, "priority %d", request->priority);
     }
     if (request->fallback) {
         open_item(line, &opened);
-        append(line, "fallback");
+        clt_line_add(line, "fallback");
     }
     if (observer->registrations > 1) {
         open_item(line, &opened);
-        append(line, "added %zu times", observer->registrations);
+        clt_line_add(line, "added %zu times", observer->registrations);
     }
     if (opened)
-        append(line, "]");
+        clt_line_add(line, "]");
 }
 
 clt_chain_state clt_chain_describe(const char *event, char *text, size_t size)
@@ -168,21 +151,21 @@ clt_chain_state clt_chain_describe(const char *event, char *text, size_t size)
         [CLT_CHAIN_MONOMORPHIC] = "monomorphic",
         [CLT_CHAIN_POLYMORPHIC] = "polymorphic",
     };
-    struct line line = {text, text ? size : 0};
+    struct clt_line line = {text, text ? size : 0};
     enum clt_event_id id = event ? find_event(event) : CLT_EVENT_COUNT;
     if (id == CLT_EVENT_COUNT) {
-        append(&line, "no such event");
+        clt_line_add(&line, "no such event");
         return CLT_CHAIN_UNKNOWN;
     }
 
     struct clt_link_summary observers[OBSERVERS_DESCRIBED];
     size_t count = clt_chain_list(&clt_chains[id], observers, OBSERVERS_DESCRIBED);
-    append(&line, "%s: %s", event, states[state_of(count)]);
+    clt_line_add(&line, "%s: %s", event, states[state_of(count)]);
     for (size_t i = 0; line.room > 1 && i < count && i < OBSERVERS_DESCRIBED; i++) {
-        append(&line, i == 0 ? ": " : ", ");
+        clt_line_add(&line, i == 0 ? ": " : ", ");
         append_observer(&line, id, &observers[i]);
     }
     if (count > OBSERVERS_DESCRIBED)
-        append(&line, ", and %zu more", count - OBSERVERS_DESCRIBED);
+        clt_line_add(&line, ", and %zu more", count - OBSERVERS_DESCRIBED);
     return state_of(count);
 }

@@ -6,7 +6,7 @@
 #include "core/ledger.h"
 #include "core/thread.h"
 
-uint64_t clt_event_time(void)
+uint64_t clt_origin_time(void)
 {
     struct timespec now;
     clock_gettime(CLOCK_MONOTONIC, &now);
@@ -14,13 +14,13 @@ uint64_t clt_event_time(void)
 }
 
 /* Both ids are remembered elsewhere, which saves a tracer two system calls for each event. */
-uint32_t clt_event_process(void)
+uint32_t clt_origin_process(void)
 {
     int32_t remembered = clt_load(clt_load_acquire(clt_ledger)->pid);
     return (uint32_t)(remembered ? remembered : getpid());
 }
 
-uint32_t clt_event_thread(void)
+uint32_t clt_origin_thread(void)
 {
     const struct clt_thread *thread = clt_thread_current;
     return thread ? thread->id : (uint32_t)gettid();

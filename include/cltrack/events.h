@@ -52,9 +52,9 @@ CLT_API void clt_observer_remove(clt_observer *observer);
  * The origin of the event that this thread is handling. Live, they ask the system when called; on
  * replay they give what was recorded.
  */
-CLT_API uint64_t clt_event_time(void);    /* CLOCK_MONOTONIC, in nanoseconds */
-CLT_API uint32_t clt_event_process(void); /* as getpid() */
-CLT_API uint32_t clt_event_thread(void);  /* as gettid() */
+CLT_API uint64_t clt_origin_time(void);    /* CLOCK_MONOTONIC, in nanoseconds */
+CLT_API uint32_t clt_origin_process(void); /* as getpid() */
+CLT_API uint32_t clt_origin_thread(void);  /* as gettid() */
 
 /* True under `cltrack replay`, where handles are only numbers and OpenCL calls fail. */
 CLT_API bool clt_is_replay(void);

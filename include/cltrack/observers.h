@@ -5,6 +5,7 @@
 #ifndef CLTRACK_OBSERVERS_H
 #define CLTRACK_OBSERVERS_H
 
+#include <cltrack/calls.h>
 #include <cltrack/events.h>
 #include <cltrack/registry.h>
 
@@ -60,9 +61,8 @@ typedef struct clt_finding_event {
     clt_site used;
     bool is_error;   /* else it is a note */
     bool suppressed; /* always false for a leak: those meet the suppressions in the report */
-    /* For misuse, these describe the first object that had this id, kind and sites. */
     size_t bytes;
-    const char *name;  /* from clt_set_name, or NULL */
+    const char *name;  /* from clt_set_name, or NULL; for repeated misuse, the first object's */
     const char *label; /* a kernel's name, or NULL */
 } clt_finding_event;
 
