@@ -5,6 +5,7 @@
 
 #include "registry/extra.h"
 #include "registry/local.h"
+#include "registry/notify.h"
 #include "registry/state.h"
 
 cl_int clt_set_name(const void *handle, const char *name)
@@ -15,6 +16,7 @@ cl_int clt_set_name(const void *handle, const char *name)
     if (!pin)
         return CL_INVALID_VALUE;
     bool named = clt_extra_set_name(clt_generation_record(pin), name);
+    clt_notify_annotated(clt_generation_ref(pin));
     clt_track_unpin(pin);
     return named ? CL_SUCCESS : CL_OUT_OF_HOST_MEMORY;
 }
@@ -25,6 +27,7 @@ cl_int clt_ignore(const void *handle)
     if (!pin)
         return CL_INVALID_VALUE;
     clt_record_set_flag(clt_generation_record(pin), CLT_RECORD_IGNORED);
+    clt_notify_annotated(clt_generation_ref(pin));
     clt_track_unpin(pin);
     return CL_SUCCESS;
 }

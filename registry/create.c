@@ -235,4 +235,5 @@ void clt_track_hold(const void *holder, const void *handles, size_t count)
     if (extra)
         clt_store_release(extra->holds, clt_ledger_intern(held, pinned * sizeof *held));
     clt_free(held);
+    clt_notify_annotated(owner.ref);
 }

@@ -151,6 +151,7 @@ void clt_lifetime_retire(struct clt_local *local, uint64_t generation)
         clt_index_clear_hint_slow(clt_load(record->handle), ref);
         clt_store(record->changed, 0);
         synchronize(local, record);
+        clt_notify_annotated(ref);
     }
     clt_lifetime_unpin(local, ref);
 }

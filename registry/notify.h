@@ -34,7 +34,7 @@ void clt_notify_lifetime(enum clt_lifetime event, clt_ref record, clt_ref site,
 void clt_notify_finding(const struct clt_ledger_finding *finding, const void *handle,
                         bool suppressed);
 
-/* After a live record's name, CLT_RECORD_IGNORED or holds have changed. No lock may be held. */
+/* After a live record's name, flags or holds have changed, or it was let go with no release. */
 void clt_notify_annotated(clt_ref record);
 
 /*
