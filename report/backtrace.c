@@ -134,13 +134,13 @@ const struct clt_backtrace *clt_backtrace_of_site(struct clt_view *view, clt_ref
     return clt_backtrace_intern(clt_function_name(head.function), frames, depth);
 }
 
-/* The C++ bindings, and the standard library's containers and smart pointers. */
+const char *const clt_system_headers[] = {"/usr/include/", "/include/c++/", "CL/opencl.hpp",
+                                          "CL/cl2.hpp",    "CL/cl.hpp",     NULL};
+
 static bool is_in_system_header(const struct clt_source_frame *frame)
 {
-    static const char *const marks[] = {"/usr/include/", "/include/c++/", "CL/opencl.hpp",
-                                        "CL/cl2.hpp", "CL/cl.hpp"};
-    for (size_t index = 0; frame->path && index < sizeof marks / sizeof *marks; index++) {
-        if (strstr(frame->path, marks[index]))
+    for (const char *const *mark = clt_system_headers; frame->path && *mark; mark++) {
+        if (strstr(frame->path, *mark))
             return true;
     }
     return false;

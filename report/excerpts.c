@@ -11,7 +11,6 @@
 #include "report/json_value.h"
 #include "report/memory.h"
 
-#define LINES_AROUND 3
 #define LINE_LENGTH_MAX 240
 #define SOURCE_SIZE_MAX (16 << 20)
 
@@ -56,8 +55,8 @@ static void want_stack(struct clt_table *sources, const struct clt_backtrace *st
         struct source *source =
             clt_table_get(sources, &frame->path, sizeof frame->path, sizeof *source, NULL);
         source->frame = frame;
-        for (int64_t line = (int64_t)frame->line - LINES_AROUND;
-             line <= (int64_t)frame->line + LINES_AROUND; line++)
+        for (int64_t line = (int64_t)frame->line - CLT_LINES_AROUND;
+             line <= (int64_t)frame->line + CLT_LINES_AROUND; line++)
             clt_table_add(&source->lines, &line, sizeof line);
     }
 }

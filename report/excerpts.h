@@ -6,6 +6,8 @@
 
 #include "report/report.h"
 
+#define CLT_LINES_AROUND 3
+
 /* An array of {"path": PATH, "lines": {"41": TEXT, ...}} for the files that can be read here. */
 json_t *clt_excerpts_json(const struct clt_report *report);
 

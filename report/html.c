@@ -29,8 +29,12 @@ static json_t *context_json(const struct clt_report *report)
     json_t *meanings = json_object();
     for (unsigned id = 0; id < CLT_REPORT_ID_COUNT; id++)
         clt_json_put(meanings, clt_id_name(id), json_string(clt_id_meaning(id)));
-    return json_pack("{so so so}", "meanings", meanings, "warnings", clt_json_warnings(report),
-                     "sources", clt_excerpts_json(report));
+    json_t *headers = json_array();
+    for (const char *const *mark = clt_system_headers; *mark; mark++)
+        json_array_append_new(headers, json_string(*mark));
+    return json_pack("{so so so si so}", "meanings", meanings, "warnings",
+                     clt_json_warnings(report), "system_headers", headers, "lines_around",
+                     CLT_LINES_AROUND, "sources", clt_excerpts_json(report));
 }
 
 void clt_write_html(const struct clt_report *report, FILE *out)

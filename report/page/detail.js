@@ -1,0 +1,91 @@
+// One finding in full: its facts, its stacks with source excerpts, and what it keeps alive.
+
+const sources = new Map(context.sources.map((source) => [source.path, source.lines]));
+
+function excerptElement(frame) {
+  const lines = sources.get(pathOf(frame));
+  if (lines?.[frame.line] === undefined) return null;
+  const excerpt = element("pre", {});
+  for (let line = frame.line - context.lines_around; line <= frame.line + context.lines_around; line++) {
+    if (line in lines) {
+      const attributes = {"data-line": line, class: line === frame.line ? "hit" : ""};
+      excerpt.append(element("span", attributes, lines[line]));
+    }
+  }
+  return excerpt;
+}
+
+function frameElement(frame, index, isOpen) {
+  const label = [
+    element("span", {class: "muted"}, `#${index} `),
+    siteElement(frame),
+    frame.inlined && element("span", {class: "muted"}, " (inlined)"),
+    frame.replaced && element("span", {class: "muted"}, " (a file replaced since it was loaded)"),
+  ];
+  const excerpt = excerptElement(frame);
+  if (!excerpt) return element("li", {}, element("div", {class: "site"}, label));
+  return element("li", {}, element("details", isOpen ? {open: ""} : {},
+    element("summary", {class: "site"}, label), excerpt));
+}
+
+function stackElements(heading, call, frames) {
+  const place = placeOf(frames);
+  return [
+    element("h3", {}, `${heading} `, element("code", {}, call ?? "a call")),
+    element("ol", {class: "frames"},
+      frames.map((frame, index) => frameElement(frame, index, frame === place))),
+  ];
+}
+
+function allStackElements(finding) {
+  const headings = {
+    used: finding.id === "double-release" ? "Released again by" : "Used by",
+    released: "Released by",
+    created: "Created by",
+    retained: "Retained by",
+    injected: "After the injected failure of",
+  };
+  const latest = JSON.stringify(finding.stacks.retained);
+  const earlier = (finding.retained_sites ?? []).filter((site) => JSON.stringify(site) !== latest);
+  return [
+    ROLES.filter((role) => role in finding.stacks)
+      .map((role) => stackElements(headings[role], finding.calls[role], finding.stacks[role])),
+    earlier.map((site) => stackElements("Also retained by", finding.calls.retained, site)),
+  ];
+}
+
+function listWords(items, limit = 64) {
+  if (!items || items.length <= limit) return items?.join(", ");
+  return `${items.slice(0, limit).join(", ")} and ${numberWords(items.length - limit)} more`;
+}
+
+function factsElement(finding) {
+  const pids = finding.processes.map((index) => report.processes[index].pid);
+  const facts = {
+    Name: listWords(finding.names),
+    Kernel: listWords(finding.kernels),
+    Argument: finding.argument?.toString(),
+    Command: finding.command_type,
+    Handle: finding.handle,
+    Region: listWords(finding.regions?.map(({origin, size}) => `${sizeWords(size)} at ${origin}`)),
+    Ranks: listWords(finding.ranks),
+    Pids: !finding.ranks && report.processes.length > 1 && listWords(pids),
+  };
+  return element("dl", {class: "facts"}, Object.entries(facts).filter(([, value]) => value)
+    .map(([name, value]) => [element("dt", {}, name), element("dd", {}, value)]));
+}
+
+function showDetail(finding) {
+  const detail = byId("detail");
+  detail.scrollTop = 0;
+  if (!finding) {
+    fill(detail);
+    return;
+  }
+  fill(detail,
+    element("h2", {}, badge(finding), finding.message),
+    element("p", {class: "hint"}, context.meanings[finding.id]),
+    factsElement(finding),
+    allStackElements(finding),
+    finding.keeps_alive && [element("h3", {}, "Keeps alive"), treeElement(finding.keeps_alive)]);
+}
