@@ -36,8 +36,7 @@ bool clt_check_suppressions(const char *path, struct clt_suppressions **suppress
     return false;
 }
 
-/* Whether writing one of these would destroy the other. Streams and devices can be shared. */
-static bool is_same_file(const char *one, const char *other)
+bool clt_is_same_file(const char *one, const char *other)
 {
     struct stat first;
     struct stat second;
@@ -64,7 +63,7 @@ static bool check_paths(const struct clt_options *options)
         if (option->type == CLT_OPTION_OUTPUT && path != options->trace)
             good &= clt_check_output(option->name, path);
         for (const struct clt_option *other = option + 1; other->name; other++) {
-            if (is_path(other) && is_same_file(path, *clt_option_path(options, other))) {
+            if (is_path(other) && clt_is_same_file(path, *clt_option_path(options, other))) {
                 clt_complain("%s and %s both name '%s'; give each its own file", option->name,
                              other->name, path);
                 good = false;

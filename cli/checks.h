@@ -18,4 +18,7 @@ bool clt_check_output(const char *name, const char *path);
 /* Loads the file at `path`, if that is not NULL, or names its fault. */
 bool clt_check_suppressions(const char *path, struct clt_suppressions **suppressions);
 
+/* Whether writing one of these would destroy the other. Streams and devices can be shared. */
+bool clt_is_same_file(const char *one, const char *other);
+
 #endif

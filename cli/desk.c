@@ -38,15 +38,19 @@ int64_t clt_desk_answer(const struct clt_desk *desk, const struct clt_request *r
     return reply;
 }
 
+int clt_status_of(bool has_errors, bool is_whole, const struct clt_options *options)
+{
+    if (has_errors && options->exitcode != CLT_STATUS_OK)
+        return options->exitcode < 0 ? CLT_STATUS_FINDINGS : options->exitcode;
+    return is_whole ? CLT_STATUS_OK : CLT_STATUS_USAGE;
+}
+
 int clt_conclude(struct clt_report *report, const struct clt_options *options, FILE *log)
 {
     bool is_written = clt_report_publish(report, options, log);
     bool has_errors = clt_report_totals(report).errors > 0;
     clt_report_free(report);
-
-    if (has_errors && options->exitcode != CLT_STATUS_OK)
-        return options->exitcode < 0 ? CLT_STATUS_FINDINGS : options->exitcode;
-    return is_written ? CLT_STATUS_OK : CLT_STATUS_USAGE;
+    return clt_status_of(has_errors, is_written, options);
 }
 
 /* When a file was last written, on the clock of clt_now. */

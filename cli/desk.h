@@ -15,6 +15,9 @@ struct clt_desk {
 int64_t clt_desk_answer(const struct clt_desk *desk, const struct clt_request *request,
                         struct clt_view *view);
 
+/* The exit status. `is_whole` says that every input was read and every output written. */
+int clt_status_of(bool has_errors, bool is_whole, const struct clt_options *options);
+
 /* Publishes `report`, frees it, and returns the exit status that it calls for. */
 int clt_conclude(struct clt_report *report, const struct clt_options *options, FILE *log);
 

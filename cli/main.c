@@ -21,6 +21,8 @@ struct command {
 static const struct command commands[] = {
     {"snapshot", clt_snapshot_main, "list what a running process holds"},
     {"top", clt_top_main, "watch a running process, site by site"},
+    {"diff", clt_diff_main, "show what grew between two reports"},
+    {"report", clt_report_main, "merge reports, and write them in any format"},
     {"sweep", clt_sweep_main, "fail each creating call in turn, to test error paths"},
     {"doctor", clt_doctor_main, "show the loader and drivers, and prove that tracking works"},
     {0},

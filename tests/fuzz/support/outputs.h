@@ -1,0 +1,79 @@
+/* What must hold of the outputs of any report, however it was made. */
+#ifndef TESTS_FUZZ_SUPPORT_OUTPUTS_H
+#define TESTS_FUZZ_SUPPORT_OUTPUTS_H
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "report/diff.h"
+#include "report/json.h"
+#include "report/memory.h"
+#include "report/output.h"
+
+static inline void require(bool holds, const char *what)
+{
+    if (!holds) {
+        fprintf(stderr, "%s\n", what);
+        abort();
+    }
+}
+
+static inline char *rendered(struct clt_report *report, enum clt_format format)
+{
+    struct clt_draft draft;
+    clt_report_print(report, format, 0, clt_draft_open(&draft));
+    clt_draft_close(&draft);
+    for (size_t at = 0; at < draft.size; at++) {
+        unsigned char byte = draft.text[at];
+        require(byte == '\n' || (byte >= ' ' && byte != 0x7f), "a control character is raw");
+    }
+    return draft.text;
+}
+
+static inline void check_generated_suppressions(struct clt_report *report)
+{
+    char *error = NULL;
+    char *lines = rendered(report, CLT_FORMAT_SUPPRESSIONS);
+    struct clt_suppressions *suppressions =
+        clt_suppressions_parse("generated", lines, strlen(lines), &error);
+    require(suppressions, error);
+    struct clt_report *rest = clt_report_new(false, suppressions);
+    clt_report_merge(rest, report);
+    require(clt_report_totals(rest).errors == 0, "a generated line does not suppress its error");
+    clt_report_free(rest);
+    clt_suppressions_free(suppressions);
+    free(lines);
+}
+
+static inline void check_json(struct clt_report *report)
+{
+    char *error = NULL;
+    char *json = rendered(report, CLT_FORMAT_JSON);
+    struct clt_report *again = clt_report_parse("written", json, strlen(json), &error);
+    require(again, error);
+    struct clt_totals before = clt_report_totals(report), after = clt_report_totals(again);
+    require(before.leaked_objects == after.leaked_objects && before.misuses == after.misuses,
+            "the totals changed on the way through JSON");
+
+    struct clt_diff diff = clt_report_diff(report, again);
+    struct clt_draft draft;
+    clt_diff_write_text(&diff, false, clt_draft_open(&draft));
+    clt_diff_write_json(&diff, draft.out);
+    clt_draft_close(&draft);
+    free(draft.text);
+    free(diff.changes);
+    clt_report_free(again);
+    free(json);
+}
+
+static inline void check_outputs(struct clt_report *report)
+{
+    static const enum clt_format others[] = {CLT_FORMAT_TEXT, CLT_FORMAT_HTML, CLT_FORMAT_SARIF,
+                                             CLT_FORMAT_FOLDED};
+    for (size_t index = 0; index < sizeof others / sizeof *others; index++)
+        free(rendered(report, others[index]));
+    check_json(report);
+    check_generated_suppressions(report);
+}
+
+#endif
