@@ -24,6 +24,7 @@ static void make_idle(struct clt_thread *thread)
     thread->telling_rewrites = false;
     thread->deferred = NULL;
     thread->disabled = 0;
+    thread->has_failed = false;
     thread->next_idle = idle;
     idle = thread;
 }

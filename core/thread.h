@@ -19,6 +19,9 @@ struct clt_thread {
     /* Each of these is made by its owner on first use, and is NULL again in a forked child. */
     struct clt_stack_cache *stacks;
     struct clt_local *registry;
+    /* The object API's last error. Without `has_failed` it is an earlier thread's. */
+    struct clt_failure *failure;
+    bool has_failed;
 
     uint32_t id;       /* gettid() */
     uint32_t number;   /* of the state, from 0: no two running threads share one */

@@ -247,3 +247,29 @@ struct clt_launch clt_track_launch(struct clt_call call, const void *kernel)
     }
     return launch;
 }
+
+uint64_t clt_kernel_next_object(const struct clt_record *kernel, unsigned *index)
+{
+    const struct chunk *chunk = (struct chunk *)(uintptr_t)clt_load_acquire(kernel->detail);
+    for (unsigned base = 0; chunk; base += CHUNK_SLOTS, chunk = clt_load_acquire(chunk->next)) {
+        for (; *index < base + CHUNK_SLOTS; ++*index) {
+            uint64_t object = clt_load(chunk->objects[*index - base]);
+            if (object)
+                return object;
+        }
+    }
+    return 0;
+}
+
+bool clt_kernel_objects_are_held(const struct clt_record *kernel)
+{
+    const struct chunk *chunk = (struct chunk *)(uintptr_t)clt_load_acquire(kernel->detail);
+    for (; chunk; chunk = clt_load_acquire(chunk->next)) {
+        for (unsigned i = 0, used = clt_load(chunk->used); i < used; i++) {
+            uint64_t object = clt_load(chunk->objects[i]);
+            if (object && !clt_generation_is_held(object))
+                return false;
+        }
+    }
+    return true;
+}

@@ -7,4 +7,13 @@
 /* Frees what a kernel that is being destroyed knows of its arguments. */
 void clt_kernel_forget_arguments(struct clt_record *kernel);
 
+/*
+ * The generation of the first object among the arguments of a held kernel from `*index` on, whose
+ * index it stores. 0 if there is none.
+ */
+uint64_t clt_kernel_next_object(const struct clt_record *kernel, unsigned *index);
+
+/* Whether the program holds every object among the arguments of a held kernel. */
+bool clt_kernel_objects_are_held(const struct clt_record *kernel);
+
 #endif

@@ -12,7 +12,7 @@ static uint64_t scramble(uint64_t word)
 }
 
 /* The top bit keeps it from being 0. Two keys, or a key and a handle, agree once in 2^63. */
-static uint64_t key_of(uint64_t object, uint64_t pointer)
+uint64_t clt_mapping_key(uint64_t object, uint64_t pointer)
 {
     return scramble(scramble(object) ^ pointer) | UINT64_C(1) << 63;
 }
@@ -22,14 +22,15 @@ void clt_track_map(struct clt_call call, const void *object, const void *pointer
     struct clt_entry mapped = clt_index_find_live(object);
     if (!mapped.record || !pointer)
         return;
-    clt_lifetime_create(
-        call, &(struct clt_birth){
-                  .kind = CLT_MAPPING,
-                  .key = key_of(clt_generation_make(mapped.ref, mapped.state), (uintptr_t)pointer),
-                  .parent = object,
-                  .bytes = bytes,
-                  .detail = (uintptr_t)pointer,
-              });
+    clt_lifetime_create(call,
+                        &(struct clt_birth){
+                            .kind = CLT_MAPPING,
+                            .key = clt_mapping_key(clt_generation_make(mapped.ref, mapped.state),
+                                                   (uintptr_t)pointer),
+                            .parent = object,
+                            .bytes = bytes,
+                            .detail = (uintptr_t)pointer,
+                        });
 }
 
 struct clt_release_ticket clt_track_unmap_begin(struct clt_call call, const void *object,
@@ -39,7 +40,8 @@ struct clt_release_ticket clt_track_unmap_begin(struct clt_call call, const void
     struct clt_entry mapped = clt_index_find_live(object);
     if (!mapped.record || !pointer)
         return ticket;
-    uint64_t key = key_of(clt_generation_make(mapped.ref, mapped.state), (uintptr_t)pointer);
+    uint64_t key =
+        clt_mapping_key(clt_generation_make(mapped.ref, mapped.state), (uintptr_t)pointer);
     /* A pointer never mapped is the driver's to reject, and fine-grained SVM needs no map at all.
      */
     if (!clt_lifetime_release(call, key, CLT_EXPECT_MAPPING, &ticket) && object != pointer &&
@@ -51,7 +53,7 @@ struct clt_release_ticket clt_track_unmap_begin(struct clt_call call, const void
 void clt_mapping_drop(struct clt_local *local, uint64_t allocation)
 {
     uint64_t pointer = clt_load(clt_generation_record(allocation)->handle);
-    struct clt_entry mapping = clt_index_find(key_of(allocation, pointer));
+    struct clt_entry mapping = clt_index_find(clt_mapping_key(allocation, pointer));
     if (mapping.record)
         clt_lifetime_retire(local, clt_generation_make(mapping.ref, mapping.state));
 }

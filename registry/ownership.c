@@ -39,20 +39,32 @@ uint64_t clt_ownership_take(const void *handle)
     return clt_generation_make(entry.ref, entry.state);
 }
 
-bool clt_ownership_drop(uint64_t generation)
+enum clt_drop clt_ownership_drop(uint64_t generation)
 {
     struct clt_record *record = clt_generation_record(generation);
     uint64_t state = clt_load_acquire(record->state);
     if (!clt_generation_matches(generation, state) || clt_state_phase(state) != CLT_PHASE_HELD)
-        return false;
+        return CLT_DROP_NONE;
     uint16_t owned = clt_load(record->owned);
     if (owned && clt_state_references(state) == 1) {
         clt_store(record->owned, 0);
-        return true;
+        return CLT_DROP_LAST;
     }
     while (owned && !clt_cas(record->owned, &owned, owned - 1))
         continue;
-    return owned != 0;
+    if (!owned)
+        return CLT_DROP_NONE;
+    return owned == 1 ? CLT_DROP_LAST : CLT_DROP_SHARED;
+}
+
+bool clt_ownership_is_lent(uint64_t generation)
+{
+    const struct clt_local *local = clt_local_self();
+    if (!local || !clt_pool_has(clt_generation_ref(generation)))
+        return false;
+    uint64_t state = clt_load_acquire(clt_generation_record(generation)->state);
+    return clt_generation_matches(generation, state) && clt_state_is_live(state) &&
+           (local->callback == generation || clt_load(local->thread->dispatching));
 }
 
 void clt_ownership_report_stale(struct clt_call call, const void *handle, uint64_t generation,

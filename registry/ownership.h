@@ -15,8 +15,17 @@ uint64_t clt_ownership_find(const void *handle, enum clt_expect expect);
  */
 uint64_t clt_ownership_take(const void *handle);
 
-/* Gives up one of the API's references, for the caller to release. False if it has none. */
-bool clt_ownership_drop(uint64_t generation);
+enum clt_drop {
+    CLT_DROP_NONE, /* the API had no reference */
+    CLT_DROP_SHARED,
+    CLT_DROP_LAST, /* the API's last; raw code may have more */
+};
+
+/* Gives up one of the API's references, for the caller to release. */
+enum clt_drop clt_ownership_drop(uint64_t generation);
+
+/* Whether this thread is in a callback or an observer that may use this released object. */
+bool clt_ownership_is_lent(uint64_t generation);
 
 /*
  * Reports the use (or, with `releasing`, the release) of an object that is not held, with its own
