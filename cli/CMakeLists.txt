@@ -9,7 +9,7 @@ target_link_libraries(cltrack_command PRIVATE
   cltrack_internal cltrack_report cltrack_model cltrack_heap ${CMAKE_DL_LIBS})
 set_target_properties(cltrack_command PROPERTIES
   OUTPUT_NAME cltrack EXPORT_NAME command RUNTIME_OUTPUT_DIRECTORY "${CLTRACK_BUILD_BINDIR}")
-add_dependencies(cltrack_command cltrack_generate cltrack)
+add_dependencies(cltrack_command cltrack_generate cltrack cltrack_audit)
 
 add_executable(cltrack_probe probe/probe.c)
 target_link_libraries(cltrack_probe PRIVATE cltrack_internal ${CMAKE_DL_LIBS})

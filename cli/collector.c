@@ -36,6 +36,7 @@ struct clt_collector {
     size_t tracked_count;
     size_t tracked_max;
     size_t turned_away;
+    size_t strangers; /* connections from other users */
     size_t nested;
     double next_sample;
 };
@@ -180,6 +181,7 @@ static void accept_one(struct clt_collector *collector)
     if (connection < 0)
         return;
     if (!clt_channel_peer_is_ours(connection, NULL)) {
+        collector->strangers++;
         close(connection);
         return;
     }
@@ -260,6 +262,9 @@ struct clt_report *clt_collector_close(struct clt_collector *collector)
         clt_complain("this report is incomplete: %zu of the processes could not be followed, and "
                      "report by themselves; raise 'ulimit -Hn' if many ran at once",
                      collector->turned_away);
+    if (collector->strangers)
+        clt_complain("a process of another user is not in this report, and reports by itself; to "
+                     "include it, run cltrack as that user");
 
     struct clt_report *report = collector->report;
     close(collector->poller);

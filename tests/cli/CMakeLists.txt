@@ -3,14 +3,20 @@
 foreach(program steps service error_paths)
   cltrack_test_program(${program} SOURCES programs/${program}.c)
 endforeach()
+# The dynamic linker trusts no $ORIGIN in a privileged program, so this twin has an absolute path.
+add_executable(program_steps-fixed-path $<TARGET_OBJECTS:program_steps_code>)
+target_link_libraries(program_steps-fixed-path PRIVATE cltrack Threads::Threads)
+set_target_properties(program_steps-fixed-path PROPERTIES OUTPUT_NAME steps-fixed-path
+  RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/tests/bin" BUILD_RPATH_USE_ORIGIN OFF)
+
 set(needs cltrack_command test_driver test_plain_loader
-  program_steps program_service program_error_paths)
+          program_steps program_steps-fixed-path program_service program_error_paths)
 
 set(parts cli/growth.c core/log.c core/options.c core/options_paths.c core/options_text.c)
 list(TRANSFORM parts PREPEND "${PROJECT_SOURCE_DIR}/")
 cltrack_test(cli
-  SOURCES bad_input.c descendants.c doctor.c growth.c manual.c options.c reporter.c run.c
-          signals.c snapshot.c sweep.c ${parts}
+  SOURCES bad_input.c descendants.c doctor.c growth.c manual.c options.c privileges.c reporter.c
+          run.c signals.c snapshot.c sweep.c ${parts}
   LIBRARIES test_support m DEPENDS ${needs})
 
 set(parts cli/support.c cli/target.c core/log.c)

@@ -3,12 +3,15 @@
 #include <pthread.h>
 #include <signal.h>
 #include <string.h>
+#include <sys/fsuid.h>
+#include <sys/prctl.h>
 #include <sys/syscall.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include "tests/cli/programs/common.h"
 
+#define NOBODY 65534
 #define SMALL_STACK ((size_t)32 * 1024)
 
 static cl_context context;
@@ -117,6 +120,11 @@ static void leave_folder(void)
         exit(EXIT_FAILURE);
 }
 
+static void forbid_inspection(void)
+{
+    prctl(PR_SET_DUMPABLE, 0);
+}
+
 static void exec_rest(void)
 {
     execv("/proc/self/exe", rest - 1);
@@ -148,6 +156,13 @@ static void fork_children(void)
     exit(EXIT_SUCCESS);
 }
 
+/* Root's files stay in reach, so that the test can run from any folder. */
+static void become_nobody(void)
+{
+    CHECK(seteuid(NOBODY) == 0);
+    setfsuid(0);
+}
+
 static void fail(void)
 {
     exit(7);
@@ -174,9 +189,11 @@ static const struct {
     {"close-others", close_others},
     {"close-standard", close_standard},
     {"chdir", leave_folder},
+    {"private", forbid_inspection},
     {"exec", exec_rest},
     {"daemon", daemonize},
     {"children", fork_children},
+    {"nobody", become_nobody},
     {"fail", fail},
     {"vanish", vanish},
 };
