@@ -1,6 +1,7 @@
 /* The terminal as a full screen. */
 #include "cli/screen.h"
 
+#include <locale.h>
 #include <poll.h>
 #include <signal.h>
 #include <stdio.h>
@@ -9,6 +10,7 @@
 #include <sys/ioctl.h>
 #include <termios.h>
 #include <unistd.h>
+#include <wchar.h>
 
 #include "cli/signals.h"
 #include "cli/support.h"
@@ -18,8 +20,9 @@
 #define LEAVE "\033[?7h\033[?25h\033[?1049l"
 #define HOME "\033[H"
 #define CLEAR_LINE "\033[2K"
-#define CLEAR_BELOW "\033[J"
 #define DEFAULT_ROWS 24
+#define DEFAULT_COLUMNS 80
+#define CUT_MARK "..."
 
 static struct termios original;
 static bool has_keys;
@@ -32,6 +35,7 @@ bool clt_screen_is_possible(void)
 
 void clt_screen_enter(void)
 {
+    setlocale(LC_CTYPE, "C.UTF-8");
     clt_signals_take();
     /* In the background, wait to be brought forward as any program that wants the terminal does. */
     pid_t foreground = tcgetpgrp(STDOUT_FILENO);
@@ -57,22 +61,54 @@ void clt_screen_leave(void)
         tcsetattr(STDIN_FILENO, TCSAFLUSH, &original);
 }
 
-size_t clt_screen_rows(void)
+static struct winsize screen_size(void)
 {
     struct winsize size;
-    return ioctl(STDOUT_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_row ? size.ws_row : DEFAULT_ROWS;
+    if (ioctl(STDOUT_FILENO, TIOCGWINSZ, &size) != 0 || !size.ws_row || !size.ws_col)
+        size = (struct winsize){.ws_row = DEFAULT_ROWS, .ws_col = DEFAULT_COLUMNS};
+    return size;
+}
+
+size_t clt_screen_rows(void)
+{
+    return screen_size().ws_row;
+}
+
+/* How many of the bytes of `line` fit in `columns`. */
+static int fitting_length(const char *line, int length, int columns)
+{
+    int used = 0;
+    while (used < length) {
+        wchar_t character;
+        int size = mbtowc(&character, line + used, (size_t)(length - used));
+        int width = size > 0 ? wcwidth(character) : 1;
+        columns -= width < 0 ? 1 : width;
+        if (columns < 0)
+            break;
+        used += size > 0 ? size : 1;
+    }
+    return used;
+}
+
+/* A cut is marked, since half of a line number reads as another. */
+static void show_line(const char *line, int length, int columns)
+{
+    bool is_cut = fitting_length(line, length, columns) < length;
+    if (is_cut)
+        length = fitting_length(line, length, columns - (int)strlen(CUT_MARK));
+    printf(CLEAR_LINE "%.*s%s", length, line, is_cut ? CUT_MARK : "");
 }
 
 void clt_screen_show(const char *lines)
 {
+    struct winsize size = screen_size();
     fputs(HOME, stdout);
-    /* No newline after the last row, which would scroll the first away. */
-    for (size_t rows = clt_screen_rows(); *lines && rows > 0; rows--) {
-        size_t length = strcspn(lines, "\n");
-        printf(CLEAR_LINE "%.*s%s", (int)length, lines, rows > 1 ? "\n" : "");
+    for (int row = 0; row < size.ws_row; row++) {
+        int length = (int)strcspn(lines, "\n");
+        if (row > 0)
+            putchar('\n');
+        show_line(lines, length, size.ws_col);
         lines += length + (lines[length] == '\n');
-        if (!*lines && rows > 1)
-            fputs(CLEAR_BELOW, stdout);
     }
     fflush(stdout);
 }

@@ -75,9 +75,9 @@ Test(top, draws_takes_keys_and_restores_a_terminal)
         "term() { tmux -S tmux.socket -f /dev/null \"$@\"; };"
         "see() { for try in $(seq 600); do term capture-pane -p | grep \"$1\" && return;"
         "        sleep 0.05; done; term kill-server; exit 1; };"
-        "term new-session -d -x 100 -y 5 \"stty -g >before; $0 top $PID; stty -g >after;"
+        "term new-session -d -x 70 -y 5 \"stty -g >before; $0 top $PID; stty -g >after;"
         "                                  echo back; read line\";"
-        "see 'buffer .*steps.c'; term send-keys b; see 'by bytes'; term send-keys q; see back;"
+        "see 'buffer  *new_buffer .*[.][.][.]$'; term send-keys b; see 'by bytes'; term send-keys q; see back;"
         "term capture-pane -p | grep COUNT; term kill-server; cmp before after",
         .environment = LIST(text_format("PID=%s", await_pid(program)), "SHELL=/bin/sh"));
     assert_status(run, 0);
