@@ -85,6 +85,15 @@ static bool baseline_is_usable(const struct sweep *sweep, const struct clt_trial
     return is_usable;
 }
 
+static bool has_an_exit(const struct clt_report *report)
+{
+    for (size_t index = 0; index < report->process_count; index++) {
+        if (report->processes[index]->end == CLT_END_EXIT)
+            return true;
+    }
+    return false;
+}
+
 static int run_baseline(struct sweep *sweep)
 {
     struct clt_trial_result result;
@@ -99,6 +108,10 @@ static int run_baseline(struct sweep *sweep)
     if (sweep->interruption || !baseline_is_usable(sweep, &result))
         return CLT_STATUS_USAGE;
 
+    if (!has_an_exit(sweep->baseline))
+        clt_complain("'%s' skips its exit code, so this sweep can find misuse, crashes and hangs, "
+                     "but no leak",
+                     sweep->trial.program[0]);
     if (!extras[TIMEOUT].value)
         sweep->trial.timeout = result.seconds * TIMEOUT_RUNS + TIMEOUT_SECONDS;
     if (!sweep->options.quiet)

@@ -71,15 +71,16 @@ Test(snapshot, a_thousand_of_a_busy_process_show_only_possible_objects)
 Test(top, draws_takes_keys_and_restores_a_terminal)
 {
     struct run *program = START(STEPS("leak", "wait"));
-    struct run *run = SCRIPT(
-        "term() { tmux -S tmux.socket -f /dev/null \"$@\"; };"
-        "see() { for try in $(seq 600); do term capture-pane -p | grep \"$1\" && return;"
-        "        sleep 0.05; done; term kill-server; exit 1; };"
-        "term new-session -d -x 70 -y 5 \"stty -g >before; $0 top $PID; stty -g >after;"
-        "                                  echo back; read line\";"
-        "see 'buffer  *new_buffer .*[.][.][.]$'; term send-keys b; see 'by bytes'; term send-keys q; see back;"
-        "term capture-pane -p | grep COUNT; term kill-server; cmp before after",
-        .environment = LIST(text_format("PID=%s", await_pid(program)), "SHELL=/bin/sh"));
+    struct run *run =
+        SCRIPT("term() { tmux -S tmux.socket -f /dev/null \"$@\"; };"
+               "see() { for try in $(seq 600); do term capture-pane -p | grep \"$1\" && return;"
+               "        sleep 0.05; done; term kill-server; exit 1; };"
+               "term new-session -d -x 70 -y 5 \"stty -g >before; $0 top $PID; stty -g >after;"
+               "                                  echo back; read line\";"
+               "see 'buffer  *new_buffer .*[.][.][.]$'; term send-keys b; see 'by bytes'; term "
+               "send-keys q; see back;"
+               "term capture-pane -p | grep COUNT; term kill-server; cmp before after",
+               .environment = LIST(text_format("PID=%s", await_pid(program)), "SHELL=/bin/sh"));
     assert_status(run, 0);
     assert_run(run, !strstr(run->out, "COUNT"));
     run_finish(program);

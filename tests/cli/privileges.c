@@ -55,9 +55,9 @@ static void lose_the_right_to_trace(void)
 Test(privileges, snapshot_explains_a_process_that_it_may_not_read)
 {
     struct run *program = START(STEPS("leak", "private", "wait"), .way = WAY_LAYER);
-    struct run *run = RUN(.program = command_path(), .way = WAY_NONE,
-                          .arguments = LIST("snapshot", await_pid(program)),
-                          .prepare = lose_the_right_to_trace);
+    struct run *run =
+        RUN(.program = command_path(), .way = WAY_NONE,
+            .arguments = LIST("snapshot", await_pid(program)), .prepare = lose_the_right_to_trace);
     assert_status(run, 2);
     assert_reported(run, "is another user's, or forbids inspection");
     run_finish(program);

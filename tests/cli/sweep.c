@@ -64,3 +64,9 @@ Test(sweep, says_when_a_site_is_not_reached_again)
     struct run *run = SCRIPT("$0 sweep sh -c 'mkdir once && \"$0\" clean' $1");
     assert_reported(run, "2 of 2 sites were not reached again");
 }
+
+Test(sweep, says_when_it_cannot_see_leaks)
+{
+    struct run *run = CLTRACK("sweep", program_path("steps"), "leak", "vanish");
+    assert_reported(run, "skips its exit code");
+}
