@@ -1,0 +1,85 @@
+/* on-misuse=refuse, and through it, that every handle of every function is checked. */
+#include "tests/intercept/fixture.h"
+#include "tests/intercept/misuses.h"
+
+Test(refuse, every_dead_handle_of_every_function)
+{
+    setenv("TEST_DRIVER_REUSE", "never", 1);
+    setenv("TEST_DRIVER_COMMAND_BUFFER", "0.9.5", 1);
+    start(DRIVER_TEST, "on-misuse=refuse");
+    cl_mem dead = new_buffer(8);
+    OK(clReleaseMemObject(dead));
+    void *freed = clSVMAlloc(context, CL_MEM_READ_WRITE, 8, 0);
+    clSVMFree(context, freed);
+
+    unsigned made = 0;
+    for (const struct misuse *misuse = misuses; misuse->function; misuse++) {
+        void *function = dlsym(RTLD_DEFAULT, misuse->function);
+        function = function ? function : fetch(misuse->function);
+        unsigned long calls = test_driver()->calls(NULL);
+        cl_int error = misuse->make(function, misuse->wants_pointer ? freed : dead);
+        cr_assert(error == misuse->error && all_findings() == ++made &&
+                      test_driver()->calls(NULL) == calls,
+                  "%s of %s gave %d", misuse->parameter, misuse->function, error);
+    }
+    cr_assert_gt(made, 400);
+}
+
+Test(refuse, handles_inside_structs_and_lists)
+{
+    start(DRIVER_TEST, "on-misuse=refuse");
+    cl_program program;
+    cl_kernel kernel = new_kernel(&program);
+    void *freed = clSVMAlloc(context, CL_MEM_READ_WRITE, 8, 0);
+    cl_mem dead = new_buffer(64);
+    OK(clReleaseMemObject(dead));
+    clSVMFree(context, freed);
+
+    cl_int error = CL_SUCCESS;
+    cl_image_format format = {CL_RGBA, CL_UNORM_INT8};
+    cl_image_desc image = {CL_MEM_OBJECT_IMAGE1D_BUFFER, 4, .buffer = dead};
+    cr_assert_null(clCreateImage(context, 0, &format, &image, NULL, &error));
+    cr_assert_eq(error, CL_INVALID_IMAGE_DESCRIPTOR);
+    cl_context_properties properties[] = {CL_CONTEXT_PLATFORM, (cl_context_properties)device, 0};
+    cr_assert_null(clCreateContextFromType(properties, CL_DEVICE_TYPE_ALL, NULL, NULL, &error));
+    cr_assert_eq(error, CL_INVALID_PLATFORM);
+    cr_assert_eq(clSetKernelExecInfo(kernel, CL_KERNEL_EXEC_INFO_SVM_PTRS, sizeof freed, &freed),
+                 CL_INVALID_VALUE);
+    cr_assert_eq(clSetKernelArg(kernel, 0, sizeof dead, &dead), CL_INVALID_MEM_OBJECT);
+    cr_assert_eq(all_findings(), 4);
+    cr_assert_eq(test_driver()->stale_calls(), 0);
+}
+
+Test(refuse, a_launch_with_a_released_argument)
+{
+    start(DRIVER_TEST, "on-misuse=refuse");
+    cl_program program;
+    cl_kernel kernel = new_kernel(&program);
+    cl_mem buffer = new_buffer(4);
+    OK(clSetKernelArg(kernel, 0, sizeof buffer, &buffer));
+    OK(clReleaseMemObject(buffer));
+    cl_event event = NULL;
+    cr_assert_eq(clEnqueueTask(queue, kernel, 0, NULL, &event), CL_INVALID_KERNEL_ARGS);
+    cr_assert_null(event);
+    cr_assert_eq(test_driver()->calls("clEnqueueTask"), 0);
+}
+
+Test(refuse, of_one_pointer_in_a_list_frees_none)
+{
+    start(DRIVER_TEST, "on-misuse=refuse");
+    void *pointers[] = {clSVMAlloc(context, 0, 8, 0), clSVMAlloc(context, 0, 8, 0)};
+    clSVMFree(context, pointers[1]);
+    cr_assert_eq(clEnqueueSVMFree(queue, 2, pointers, NULL, NULL, 0, NULL, NULL), CL_INVALID_VALUE);
+    cr_assert_eq(info_of(pointers[0]).state, CLT_STATE_HELD);
+    cr_assert(test_driver()->is_live(pointers[0]));
+}
+
+Test(pass, reports_and_then_forwards)
+{
+    start(DRIVER_TEST, "");
+    cl_mem dead = new_buffer(8);
+    OK(clReleaseMemObject(dead));
+    clEnqueueCopyBuffer(queue, dead, dead, 0, 4, 4, 0, NULL, NULL);
+    cr_assert_eq(findings[CLT_FINDING_USE_AFTER_RELEASE], 2);
+    cr_assert_eq(test_driver()->calls("clEnqueueCopyBuffer"), 1);
+}
