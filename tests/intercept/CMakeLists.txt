@@ -9,7 +9,7 @@ cltrack_test(intercept
   SOURCES fixture.c audit.c exports.c extensions.c fail.c layer.c quarantine.c refuse.c
           "${misuses}" ../../wrappers/intercept/loader_cache.c
   LIBRARIES cltrack test_support
-  DEPENDS cltrack_generate cltrack_command cltrack_audit test_driver plain_loader
+  DEPENDS cltrack_generate cltrack_command cltrack_audit test_driver test_plain_loader
           module_closing_loader program_named_loader)
 target_compile_options(test_intercept PRIVATE -O0 -Wno-deprecated-declarations)
 
