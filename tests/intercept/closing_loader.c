@@ -1,4 +1,5 @@
-/* A loader of a few functions. Like the Khronos one it shuts its layer down, then fails every call. */
+/* A loader of a few functions. Like the Khronos one it shuts its layer down, then fails every call.
+ */
 #include <CL/cl_icd.h>
 #include <dlfcn.h>
 #include <stdlib.h>

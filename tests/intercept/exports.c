@@ -66,7 +66,9 @@ Test(exports, note_that_there_is_no_driver)
     cr_assert_eq(ledger_gaps(), CLT_GAP_NO_DRIVER);
 }
 
-enum { THREADS = 8 };
+enum {
+    THREADS = 8
+};
 static pthread_barrier_t barrier;
 
 static void *make_first_call(void *unused)

@@ -51,7 +51,10 @@ Test(extensions, outside_the_model_count_only_when_the_driver_has_them)
 
 Test(extensions, reach_the_driver_that_they_were_fetched_from)
 {
-    enum { DRIVERS = 7, WRAPPERS = 6 };
+    enum {
+        DRIVERS = 7,
+        WRAPPERS = 6
+    };
     configure(DRIVER_TEST, "");
     char *copies[DRIVERS];
     for (int i = 0; i < DRIVERS; i++) {
@@ -82,8 +85,8 @@ static cl_int record_copy(bool earlier, cl_command_buffer_khr commands, cl_mem f
 {
     void *copy = fetch("clCommandCopyBufferKHR");
     if (earlier)
-        return ((clt_earlier_clCommandCopyBufferKHR)copy)(commands, NULL, from, to, 0, 0, 8, 0, NULL,
-                                                          NULL, NULL);
+        return ((clt_earlier_clCommandCopyBufferKHR)copy)(commands, NULL, from, to, 0, 0, 8, 0,
+                                                          NULL, NULL, NULL);
     return ((clt_pointer_clCommandCopyBufferKHR)copy)(commands, NULL, NULL, from, to, 0, 0, 8, 0,
                                                       NULL, NULL, NULL);
 }

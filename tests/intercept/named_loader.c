@@ -1,4 +1,5 @@
-/* Opens the loader that its argument names, leaks a context, and lists the loaders in the process. */
+/* Opens the loader that its argument names, leaks a context, and lists the loaders in the process.
+ */
 #include <CL/cl.h>
 #include <dlfcn.h>
 #include <stdio.h>

@@ -12,10 +12,11 @@ Test(refuse, every_dead_handle_of_every_function)
     void *freed = clSVMAlloc(context, CL_MEM_READ_WRITE, 8, 0);
     clSVMFree(context, freed);
 
+    void *loader = dlopen("libOpenCL.so.1", RTLD_NOW);
     unsigned made = 0;
     for (const struct misuse *misuse = misuses; misuse->function; misuse++) {
-        void *function = dlsym(RTLD_DEFAULT, misuse->function);
-        function = function ? function : fetch(misuse->function);
+        void *function = dlsym(loader, misuse->function) ? dlsym(RTLD_DEFAULT, misuse->function)
+                                                         : fetch(misuse->function);
         unsigned long calls = test_driver()->calls(NULL);
         cl_int error = misuse->make(function, misuse->wants_pointer ? freed : dead);
         cr_assert(error == misuse->error && all_findings() == ++made &&
