@@ -23,7 +23,7 @@ Test(refuse, every_dead_handle_of_every_function)
                       test_driver()->calls(NULL) == calls,
                   "%s of %s gave %d", misuse->parameter, misuse->function, error);
     }
-    cr_assert_gt(made, 400);
+    cr_assert_gt(made, CLT_FUNCTION_COUNT);
 }
 
 Test(refuse, handles_inside_structs_and_lists)
