@@ -117,6 +117,12 @@ bool clt_environment_attach(struct clt_environment *environment, enum clt_way wa
         return false;
     if ((ways & CLT_WAY_STAND_IN) && !join_list(environment, &search_path))
         return false;
+    /*
+     * Behind the stand-in, nothing depends on the Khronos loader, so its destructor would shut it
+     * down before those of plug-ins that still release objects. This keeps it working to the end.
+     */
+    if ((ways & CLT_WAY_STAND_IN) && !getenv("OCL_ICD_FORCE_LEGACY_TERMINATION"))
+        clt_environment_set(environment, "OCL_ICD_FORCE_LEGACY_TERMINATION", "1");
     if (options->audit) {
         if (!join_list(environment, &auditors))
             return false;
