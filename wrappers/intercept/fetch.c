@@ -14,6 +14,7 @@ static clt_pointer find_entry(unsigned function, unsigned first, clt_pointer tar
         if (clt_cas(clt_targets[slot][function], &known, target) || known == target)
             return clt_entries[function][slot];
     }
+    clt_ledger_note_gap(CLT_GAP_UNWRAPPED);
     return NULL;
 }
 
@@ -34,7 +35,10 @@ static cl_platform_id find_platform(unsigned slot, const char *name, const void 
     return NULL;
 }
 
-/* NULL if there is no slot left, or no telling which form the function has. */
+/*
+ * NULL if there is no slot left, or no telling which form the function has. The latter is no gap:
+ * bindings fetch the functions of extensions that no device offers, and these create nothing.
+ */
 static clt_pointer choose_entry(unsigned slot, cl_platform_id platform, unsigned function,
                                 void *pointer)
 {
@@ -64,9 +68,6 @@ static void *wrap(unsigned slot, cl_platform_id platform, const char *name, void
         return pointer;
 
     clt_pointer entry = choose_entry(slot, platform, function, pointer);
-    /* Bindings fetch every name, also of extensions that no device offers. Those create nothing. */
-    if (!entry && !clt_function_change(function).extension)
-        clt_ledger_note_gap(CLT_GAP_UNWRAPPED);
     return entry ? (void *)entry : pointer;
 }
 

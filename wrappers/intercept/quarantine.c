@@ -186,8 +186,9 @@ bool clt_quarantine_take(struct clt_release release, struct clt_release_ticket t
     if (verdict == DRAIN_AND_FORWARD)
         trim(0, release.slot);
     /* The implicit flush. Some drivers leave it to a destruction that delayed events put off. */
-    if (kind == CLT_QUEUE)
-        CLT_NEXT(release.slot, clFlush)(release.handle);
+    int loader = kind == CLT_QUEUE ? clt_slot_for_queries(release.slot) : -1;
+    if (loader >= 0)
+        CLT_NEXT(loader, clFlush)(release.handle);
     if (verdict != DELAY || !add(release, bytes))
         return false;
     clt_track_release_end(ticket, true);
