@@ -6,8 +6,8 @@ cltrack_test_program(named_loader SOURCES named_loader.c NO_LOADER)
 set(misuses "${CLTRACK_GENERATED}/tests/intercept/misuses.c")
 set_source_files_properties("${misuses}" PROPERTIES GENERATED ON)
 cltrack_test(intercept
-  SOURCES fixture.c audit.c exports.c extensions.c fail.c layer.c quarantine.c refuse.c
-          "${misuses}" ../../wrappers/intercept/loader_cache.c
+  SOURCES fixture.c audit.c callbacks.c exports.c extensions.c fail.c layer.c quarantine.c record.c
+          refuse.c "${misuses}" ../../wrappers/intercept/loader_cache.c
   LIBRARIES cltrack test_support
   DEPENDS cltrack_generate cltrack_command cltrack_audit test_driver test_plain_loader
           module_closing_loader program_named_loader)
