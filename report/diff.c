@@ -12,14 +12,11 @@
 #include "report/findings.h"
 #include "report/memory.h"
 
-struct site {
-    struct clt_change change;
-    bool in_older;
-    bool in_newer;
-};
+/* How far along a family a site is looked for, which keeps the search linear. */
+#define NEIGHBOURS 256
 
 struct family {
-    struct site **sites;
+    struct clt_change **sites;
     size_t count;
 };
 
@@ -52,12 +49,12 @@ static const void *outline_of(const struct clt_backtrace *stack)
     return outline;
 }
 
-static struct site *site_of(struct pairing *pairing, const struct clt_report_finding *finding)
+static struct clt_change *site_of(struct pairing *pairing, const struct clt_report_finding *finding)
 {
     const struct clt_backtrace *stack = clt_finding_stack(finding);
     uintptr_t key[] = {finding->id, finding->kind, (uintptr_t)(stack ? stack->identity : NULL)};
     bool added;
-    struct site *site = clt_table_get(&pairing->sites, key, sizeof key, sizeof *site, &added);
+    struct clt_change *site = clt_table_get(&pairing->sites, key, sizeof key, sizeof *site, &added);
     if (added) {
         if (!pairing->same_build)
             key[2] = (uintptr_t)outline_of(stack);
@@ -72,62 +69,85 @@ static void add_sites(struct pairing *pairing, const struct clt_report *report, 
 {
     for (size_t index = 0; index < report->finding_count; index++) {
         const struct clt_report_finding *finding = report->findings[index];
-        struct site *site = site_of(pairing, finding);
-        struct clt_amount *amount = is_newer ? &site->change.after : &site->change.before;
+        struct clt_change *site = site_of(pairing, finding);
+        if (site->after.count == 0)
+            site->finding = finding;
+        struct clt_amount *amount = is_newer ? &site->after : &site->before;
         clt_tally(&amount->count, finding->count);
         clt_tally(&amount->bytes, finding->bytes);
-        if (!site->in_newer)
-            site->change.finding = finding;
-        site->in_older |= !is_newer;
-        site->in_newer |= is_newer;
     }
 }
 
 static int by_place(const void *first, const void *second)
 {
-    const struct site *left = *(struct site *const *)first, *right = *(struct site *const *)second;
-    return clt_backtrace_compare(clt_finding_stack(left->change.finding),
-                                 clt_finding_stack(right->change.finding));
+    const struct clt_change *left = *(struct clt_change *const *)first,
+                            *right = *(struct clt_change *const *)second;
+    return clt_backtrace_compare(clt_finding_stack(left->finding),
+                                 clt_finding_stack(right->finding));
 }
 
-/* Pairs what is gone with what is new, in the order of their lines. */
-static void pair_moved(struct family *family, bool only_equal)
+static bool is_gone(const struct clt_change *site)
+{
+    return site->before.count > 0 && site->after.count == 0;
+}
+
+static bool is_same(struct clt_amount left, struct clt_amount right)
+{
+    return left.count == right.count && left.bytes == right.bytes;
+}
+
+/* Gives `site` the past of `old`, and `old` that of `site`. */
+static void trade_pasts(struct clt_change *site, struct clt_change *old)
+{
+    struct clt_amount past = site->before;
+    site->before = old->before;
+    old->before = past;
+}
+
+/* A site whose figures are those that another had is that one, on another line. */
+static void pair_equal(struct family *family)
+{
+    for (size_t index = 0; index < family->count; index++) {
+        struct clt_change *site = family->sites[index];
+        size_t other = index > NEIGHBOURS ? index - NEIGHBOURS : 0;
+        for (; other < family->count && other <= index + NEIGHBOURS; other++) {
+            struct clt_change *old = family->sites[other];
+            if (site->after.count == 0 || is_same(site->before, site->after))
+                break;
+            if (is_same(old->before, site->after) && !is_same(old->before, old->after))
+                trade_pasts(site, old);
+        }
+    }
+}
+
+/* Pairs the rest of what is gone with what is new, in the order of their lines. */
+static void pair_in_order(struct family *family)
 {
     size_t gone = 0;
     for (size_t index = 0; index < family->count; index++) {
-        struct site *site = family->sites[index];
-        if (site->in_older || !site->in_newer)
-            continue;
-        while (gone < family->count &&
-               (family->sites[gone]->in_newer || !family->sites[gone]->in_older))
+        struct clt_change *site = family->sites[index];
+        while (gone < family->count && !is_gone(family->sites[gone]))
             gone++;
-        if (gone == family->count)
-            return;
-        struct site *old = family->sites[gone];
-        if (only_equal &&
-            memcmp(&old->change.before, &site->change.after, sizeof(struct clt_amount)) != 0)
-            continue;
-        site->change.before = old->change.before;
-        site->in_older = true;
-        *old = (struct site){.change.finding = old->change.finding};
+        if (gone < family->count && site->before.count == 0 && site->after.count > 0)
+            trade_pasts(site, family->sites[gone]);
     }
 }
 
 static void add_changes(struct clt_diff *diff, struct family *family)
 {
     clt_array_sort(family->sites, family->count, sizeof *family->sites, by_place);
-    pair_moved(family, true);
-    pair_moved(family, false);
+    pair_equal(family);
+    pair_in_order(family);
 
-    /* A line may have moved to where another was: only the family's total proves a new error. */
+    /* A pairing is a guess: only the family's total proves a new error. */
     uint64_t before = 0, after = 0;
     for (size_t index = 0; index < family->count; index++) {
-        clt_tally(&before, family->sites[index]->change.before.count);
-        clt_tally(&after, family->sites[index]->change.after.count);
+        clt_tally(&before, family->sites[index]->before.count);
+        clt_tally(&after, family->sites[index]->after.count);
     }
     for (size_t index = 0; index < family->count; index++) {
-        struct clt_change change = family->sites[index]->change;
-        if (memcmp(&change.before, &change.after, sizeof change.before) == 0)
+        struct clt_change change = *family->sites[index];
+        if (is_same(change.before, change.after))
             continue;
         change.is_new_error =
             change.finding->is_error && change.after.count > change.before.count && after > before;

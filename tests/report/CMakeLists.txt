@@ -1,0 +1,23 @@
+set(build_id frames-build-id)
+string(HEX ${build_id} build_id_digits)
+cltrack_test_module(report_frames SOURCES programs/frames.c)
+target_link_options(module_report_frames PRIVATE -Wl,--build-id=0x${build_id_digits})
+cltrack_test_module(report_frames_cpp SOURCES programs/frames.cpp)
+cltrack_test_program(report_job SOURCES programs/job.c)
+
+cltrack_test(report
+  SOURCES collect.c commands.c diff.c file.c forge.c formats.c suppressions.c symbols.c view.c
+  LIBRARIES test_support cltrack_report cltrack_model
+  DEPENDS cltrack_command module_report_frames module_report_frames_cpp program_report_job test_driver)
+target_compile_definitions(test_report PRIVATE
+  SAMPLES="${CMAKE_CURRENT_SOURCE_DIR}/samples" FRAMES_BUILD_ID="${build_id}")
+# Criterion's assertions are slow to optimise.
+target_compile_options(test_report PRIVATE -O0)
+
+set(environment "CLTRACK=$<TARGET_FILE:cltrack_command>" "JOB=$<TARGET_FILE:program_report_job>"
+    "TEST_DRIVER=$<TARGET_FILE:test_driver>")
+foreach(suite mpi page schema)
+  add_test(NAME report_${suite} WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}"
+           COMMAND "${CLTRACK_PYTHON}" -B -m unittest test_${suite})
+  set_tests_properties(report_${suite} PROPERTIES LABELS slow TIMEOUT 600 ENVIRONMENT "${environment}")
+endforeach()

@@ -1,0 +1,192 @@
+/* Writing reports, and reading them back. */
+#include <jansson.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "report/json.h"
+#include "report/text.h"
+#include "report/words.h"
+#include "tests/report/forge.h"
+#include "tests/support/findings.h"
+
+#define HEAD "{\"format\": \"cltrack-report\", \"version\": 1, \"processes\": [{\"pid\": 1}], "
+#define WITH_FINDING(fields) HEAD "\"findings\": [{\"id\": \"leak\", " fields "}]}"
+
+static json_t *parsed(const char *text)
+{
+    json_error_t error;
+    json_t *root = json_loads(text, 0, &error);
+    cr_assert(root, "%s", error.text);
+    return kept(root);
+}
+
+static struct clt_report *read_back(const char *text)
+{
+    char *error;
+    struct clt_report *report = clt_report_parse("r.json", text, strlen(text), &error);
+    cr_assert(report, "%s", error);
+    return kept(report);
+}
+
+static struct clt_report *report_with(struct clt_report_finding finding)
+{
+    struct clt_report *report = kept(clt_report_new(false, NULL));
+    clt_report_absorb(report, &finding);
+    return report;
+}
+
+/* Whether all of `old` is in `new`, whose objects may have more fields. */
+static void assert_contained(json_t *old, json_t *new, const char *path)
+{
+    const char *key;
+    size_t index;
+    json_t *value;
+    if (json_is_object(old)) {
+        json_object_foreach (old, key, value) {
+            if (strcmp(key, "message") != 0)
+                assert_contained(value, json_object_get(new, key), text_format("%s.%s", path, key));
+        }
+    } else if (json_is_array(old)) {
+        cr_assert_eq(json_array_size(old), json_array_size(new), "%s", path);
+        json_array_foreach (old, index, value)
+            assert_contained(value, json_array_get(new, index), text_format("%s.%zu", path, index));
+    } else {
+        cr_assert(json_equal(old, new), "%s", path);
+    }
+}
+
+Test(json, of_version_1_is_read_and_written_without_loss)
+{
+    static const char *const names[] = {"version1.json", "least.json"};
+    for (size_t index = 0; index < sizeof names / sizeof *names; index++)
+        assert_contained(parsed(file_text(text_format(SAMPLES "/%s", names[index]))),
+                         parsed(render(sample_report(names[index]), CLT_FORMAT_JSON, 0)),
+                         names[index]);
+}
+
+Test(json, is_read_with_a_mark_spaces_nulls_and_unknown_fields)
+{
+    struct clt_report *report = read_back("\xef\xbb\xbf\r\n " WITH_FINDING(
+        "\"count\": 2e3,\r\n\"names\": null, \"later\": [{}]") "\r\n\r\n");
+    cr_assert_eq(clt_report_totals(report).leaked_objects, 2000);
+}
+
+Test(json, names_each_fault)
+{
+    char deep[CLT_JSON_MAX_NESTING + 2] = "";
+    memset(deep, '[', sizeof deep - 1);
+    const char *const cases[][2] = {
+        {"", "r.json: the file is empty"},
+        {HEAD "\n\"findings\": [", "r.json:2: the report is cut short"},
+        {"==1== SUMMARY", "r.json:1: it is not valid JSON"},
+        {"{\"name\": \"other\"}", "it is not a cltrack report"},
+        {"{\"format\": \"cltrack-report\", \"version\": 2}", "use a newer cltrack"},
+        {HEAD "\"summary\": {}}", "\"findings\" is missing"},
+        {WITH_FINDING("\"bytes\": 1"), "findings[0]: \"count\" is missing"},
+        {WITH_FINDING("\"count\": -1"), "findings[0]: \"count\" must be a whole number"},
+        {WITH_FINDING("\"count\": 1, \"kind\": \"cup\""), "\"kind\" is \"cup\""},
+        {WITH_FINDING("\"count\": 1, \"stacks\": {\"created\": [7]}"), "a frame must be an object"},
+        {WITH_FINDING("\"count\": 1, \"processes\": [1]"), "names a process"},
+        {deep, "nests deeper than"},
+    };
+    for (size_t index = 0; index < sizeof cases / sizeof *cases; index++) {
+        char *error;
+        cr_assert_null(
+            clt_report_parse("r.json", cases[index][0], strlen(cases[index][0]), &error));
+        assert_has(error, cases[index][1]);
+        free(error);
+    }
+}
+
+Test(json, merges_huge_counts_without_wrapping)
+{
+    struct clt_report *huge = read_back(WITH_FINDING("\"count\": 9223372036854775807"));
+    struct clt_report *merged = kept(clt_report_new(false, NULL));
+    for (int round = 0; round < 3; round++)
+        clt_report_merge(merged, huge);
+    cr_assert_eq(clt_report_totals(read_back(render(merged, CLT_FORMAT_JSON, 0))).leaked_objects,
+                 INT64_MAX);
+}
+
+Test(formats, keep_hostile_names_as_text)
+{
+    struct clt_report_finding leak = buffers_from(CLT_FINDING_LEAK, 1, "f\033[2J;g\n@a.c:1");
+    clt_examples_add(&leak.names,
+                     clt_text_intern("</script>\x7f\xc2\x9b\xff\xed\xa0\x80\u00e9\u65e5"));
+    struct clt_report *report = report_with(leak);
+    for (int format = 0; format < CLT_FORMAT_COUNT; format++) {
+        char *text = render(report, format, 0);
+        cr_assert_null(strpbrk(text, "\033\x7f\x9b\xff"), "format %d", format);
+    }
+    assert_has(render(report, CLT_FORMAT_TEXT, 0),
+               "\"</script>\\x7f\\xc2\\x9b\\xff\\xed\\xa0\\x80\u00e9\u65e5\"");
+    cr_assert_str_eq(text_at(parsed(render(report, CLT_FORMAT_JSON, 0)), "findings.0.names.0"),
+                     "</script>\x7f\xc2\x9b\uFFFD\uFFFD\uFFFD\uFFFD\u00e9\u65e5");
+    cr_assert_str_eq(render(report, CLT_FORMAT_FOLDED, 0), "f\\x1b[2J:g\\x0a;clCreateBuffer 100\n");
+    char *page = render(report, CLT_FORMAT_HTML, 0);
+    cr_assert_eq(text_count(page, "</script>"), text_count(page, "<script"));
+}
+
+Test(formats, fold_held_objects_by_bytes_or_count)
+{
+    struct clt_report *report = sample_report("version1.json");
+    cr_assert_str_eq(render(report, CLT_FORMAT_FOLDED, 0),
+                     "main;make_tile;clCreateSubBuffer 128\nmain;clSVMAlloc 512\n");
+    assert_has(render(report, CLT_FORMAT_FOLDED_COUNT, 0), "main;clEnqueueNDRangeKernel 3\n");
+}
+
+Test(formats, give_sarif_the_line_the_rule_and_the_other_stacks)
+{
+    json_t *run =
+        json_at(parsed(render(sample_report("version1.json"), CLT_FORMAT_SARIF, 0)), "runs.0");
+    json_t *result = json_at(run, "results.1");
+    cr_assert_str_eq(text_at(result, "ruleId"), "use-after-release");
+    cr_assert_str_eq(
+        text_at(run, text_format("tool.driver.rules.%lld.id", number_at(result, "ruleIndex"))),
+        "use-after-release");
+    cr_assert_str_eq(text_at(result, "level"), "error");
+    cr_assert_str_eq(text_at(result, "locations.0.physicalLocation.artifactLocation.uri"),
+                     "src/io.c");
+    cr_assert_eq(number_at(result, "locations.0.physicalLocation.region.startLine"), 60);
+    cr_assert_str_eq(text_at(result, "relatedLocations.0.message.text"),
+                     "released by clReleaseMemObject");
+    cr_assert_eq(json_array_size(json_at(result, "stacks")), 3);
+    assert_has(text_at(run, "invocations.0.toolExecutionNotifications.0.message.text"),
+               "incomplete");
+
+    assert_has(render(report_with(buffers_from(CLT_FINDING_LEAK, 1, "f@/a b/\u00e9#.c:1")),
+                      CLT_FORMAT_SARIF, 0),
+               "\"file:///a%20b/%C3%A9%23.c\"");
+}
+
+Test(formats, put_source_files_and_no_others_in_the_page)
+{
+    char *source = scratch_file("a.c", "far\r\n2\r\n3\r\n4\r\nthe_call();\r\n");
+    char *private = scratch_file("notes", "not_for_the_page\n");
+    cr_assert(symlink(private, scratch_path("link.c")) == 0);
+    char *words = text_format("f@%s:5 g@%s:1 h@%s:1", source, private, scratch_path("link.c"));
+    char *page = render(report_with(buffers_from(CLT_FINDING_LEAK, 1, words)), CLT_FORMAT_HTML, 0);
+    assert_has(page, "\"5\":\"the_call();\"");
+    assert_lacks(page, "\"far\"");
+    assert_lacks(page, "not_for_the_page");
+}
+
+Test(formats, use_colour_only_on_a_terminal_that_wants_it)
+{
+    FILE *terminal = fopen("/dev/ptmx", "w");
+    cr_assert(terminal);
+    setenv("TERM", "xterm", 1);
+    setenv("NO_COLOR", "", 1);
+    cr_assert(clt_wants_colour(terminal));
+    cr_assert_not(clt_wants_colour(tmpfile()));
+    setenv("NO_COLOR", "1", 1);
+    cr_assert_not(clt_wants_colour(terminal));
+}
+
+Test(formats, round_sizes_to_a_tenth)
+{
+    cr_assert_str_eq(clt_size_words(1023).text, "1023 B");
+    cr_assert_str_eq(clt_size_words(1536).text, "1.5 KiB");
+    cr_assert_str_eq(clt_size_words((1 << 20) - 1).text, "1 MiB");
+    cr_assert_str_eq(clt_size_words(UINT64_MAX).text, "16 EiB");
+}

@@ -1,0 +1,48 @@
+/* Leaks for reports of real runs: on the odd ranks of a job, or with markup in their names. */
+#include <cltrack/registry.h>
+
+#include "tests/programs/program.h"
+
+static cl_context make_context(void)
+{
+    cl_platform_id platform;
+    cl_device_id device;
+    OK(clGetPlatformIDs(1, &platform, NULL));
+    OK(clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, 1, &device, NULL));
+    return clCreateContext(NULL, 1, &device, NULL, NULL, NULL);
+}
+
+static void exchange_halo(void)
+{
+    const char *rank = getenv("OMPI_COMM_WORLD_RANK");
+    CHECK(rank != NULL);
+    cl_context context = make_context();
+    cl_mem halo = clCreateBuffer(context, CL_MEM_READ_WRITE, 4096, NULL, NULL);
+    CHECK(halo != NULL);
+    if (strtol(rank, NULL, 10) % 2 == 0)
+        OK(clReleaseMemObject(halo));
+    OK(clReleaseContext(context));
+}
+
+/* Present only where the program is linked to the library. */
+#pragma weak clt_set_name
+
+static void leak_named_tile(void)
+{
+    cl_context context = make_context();
+    cl_mem volume = clCreateBuffer(context, CL_MEM_READ_WRITE, 1 << 20, NULL, NULL);
+    cl_buffer_region region = {0, 128};
+    cl_mem tile = clCreateSubBuffer(volume, 0, CL_BUFFER_CREATE_TYPE_REGION, &region, NULL);
+    CHECK(clt_set_name != NULL);
+    OK(clt_set_name(tile, "</script><img src=x onerror=\"document.title='owned'\">"));
+    OK(clt_set_name(volume, "<b>volume</b>"));
+    OK(clReleaseMemObject(volume));
+    OK(clReleaseContext(context));
+}
+
+int main(int argc, char **argv)
+{
+    static const struct scenario scenarios[] = {
+        {"halo", exchange_halo}, {"markup", leak_named_tile}, {0}};
+    return run_scenario(scenarios, argc, argv);
+}

@@ -1,0 +1,178 @@
+/* Reading ledgers that grow, change under the reader, or lie. */
+#include <pthread.h>
+#include <stdlib.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "tests/report/forge.h"
+
+static uint64_t held_in(struct forge *forge)
+{
+    struct clt_census census = clt_census_take(forge->view);
+    uint64_t count = census.count;
+    clt_census_free(&census);
+    return count;
+}
+
+Test(view, says_why_a_file_is_no_ledger)
+{
+    const char *why;
+    cr_assert_null(clt_view_open(memfd_create("unsealed", MFD_ALLOW_SEALING), &why));
+    assert_has(why, "sealed");
+
+    struct forge *forge = forge_new();
+    cr_assert_null(clt_view_open_memory(forge->bytes, 100, &why));
+    assert_has(why, "too short");
+    forge->header->version++;
+    cr_assert_null(clt_view_open(forge->descriptor, &why));
+    assert_has(why, "another version");
+    forge->header->magic++;
+    cr_assert_null(clt_view_open(forge->descriptor, &why));
+    assert_has(why, "not a cltrack ledger");
+}
+
+Test(view, follows_a_ledger_that_grows)
+{
+    struct forge *forge = forge_new();
+    for (uint64_t round = 0; round < 3; round++) {
+        cr_assert_eq(held_in(forge), round * 1000);
+        for (int index = 0; index < 1000; index++)
+            RECORD(forge, .state = HELD, .kind = CLT_EVENT);
+    }
+}
+
+Test(view, gives_no_memory_to_a_ledger_that_overstates_its_size)
+{
+    struct forge *forge = forge_new();
+    RECORD(forge, .state = HELD, .kind = CLT_EVENT);
+    forge->header->size = UINT64_MAX;
+    struct stat before, after;
+    fstat(forge->descriptor, &before);
+    cr_assert_eq(held_in(forge), 1);
+    fstat(forge->descriptor, &after);
+    cr_assert_leq((after.st_blocks - before.st_blocks) * 512, 4 << 20);
+}
+
+Test(view, passes_over_impossible_records)
+{
+    struct forge *forge = forge_new();
+    RECORD(forge, .state = HELD, .kind = CLT_KIND_COUNT);
+    RECORD(forge, .state = HELD - 1, .kind = CLT_BUFFER);
+    RECORD(forge, .state = (uint64_t)7 << CLT_STATE_PHASE_SHIFT | 1, .kind = CLT_BUFFER);
+    clt_ref good = RECORD(forge, .state = HELD, .kind = CLT_BUFFER);
+    cr_assert_eq(held_in(forge), 1);
+
+    struct clt_record record;
+    cr_assert(clt_view_record(forge->view, good, &record));
+    cr_assert_not(clt_view_record(forge->view, good + 1, &record));
+    cr_assert_not(clt_view_record(forge->view, forge->header->root, &record));
+    cr_assert_not(clt_view_record(forge->view, UINT32_MAX, &record));
+}
+
+Test(view, reads_bad_refs_and_lengths_as_nothing)
+{
+    struct forge *forge = forge_new();
+    forge->header->host = forge_text(forge, "n1");
+    ((struct clt_ledger_blob *)forge_at(forge, forge->header->host))->length = UINT32_MAX;
+    clt_ref deep = forge_site(forge, CLT_FN_clCreateBuffer, 1);
+    ((struct clt_ledger_site *)forge_at(forge, deep))->depth = UINT16_MAX;
+    RECORD(forge, .state = HELD, .kind = CLT_BUFFER, .created = deep, .parent = UINT32_MAX,
+           .extra = UINT32_MAX);
+    RECORD(forge, .state = HELD, .kind = CLT_BUFFER,
+           .created = forge_site(forge, CLT_FUNCTION_COUNT, 2),
+           .extra = forge_extra(forge, text_format("%0*d", CLT_NAME_CELL_SIZE, 0),
+                                (struct clt_extra){0}));
+
+    struct clt_report *report = report_of(forge, NULL);
+    cr_assert_null(report->processes[0]->host);
+    cr_assert_eq(report->finding_count, 1);
+    cr_assert_eq(report->findings[0]->count, 2);
+    cr_assert_null(report->findings[0]->stacks[CLT_ROLE_CREATED]);
+    cr_assert_eq(strlen(report->findings[0]->names.texts[0]), CLT_NAME_CELL_SIZE - 1);
+}
+
+Test(view, counts_each_item_of_a_cycle_once)
+{
+    struct forge *forge = forge_new();
+    clt_ref site = forge_site(forge, CLT_FN_clCreateBuffer, 1);
+    ((struct clt_ledger_site *)forge_at(forge, site))->next = site;
+    clt_ref misuse = forge_misuse(
+        forge, (struct clt_ledger_finding){.id = CLT_FINDING_DOUBLE_RELEASE, .count = 1});
+    ((struct clt_ledger_finding *)forge_at(forge, misuse))->next = misuse;
+    struct clt_ledger_thread thread = {.created = 5, .next = forge->heap / CLT_LEDGER_UNIT};
+    forge->summary->threads = forge_item(forge, &thread, sizeof thread);
+    clt_ref parent = RECORD(forge, .state = KEPT, .kind = CLT_BUFFER, .bytes = 64,
+                            .flags = CLT_RECORD_OWNS_MEMORY);
+    ((struct clt_record *)forge_at(forge, parent))->parent = parent;
+    RECORD(forge, .state = HELD, .kind = CLT_SUB_BUFFER, .parent = parent);
+
+    struct clt_totals totals = clt_report_totals(report_of(forge, NULL));
+    cr_assert_eq(totals.misuses, 1);
+    cr_assert_eq(totals.objects_created, 5);
+    cr_assert_eq(totals.kept_alive_bytes, 64);
+}
+
+struct churn {
+    struct clt_record *record;
+    bool stop;
+};
+
+/* Gives one record to a buffer of 100 bytes and an event of none in turn, as the registry would. */
+static void *churn_record(void *user)
+{
+    struct churn *churn = user;
+    for (uint64_t generation = 1; !clt_load(churn->stop); generation++) {
+        uint64_t stamp = generation << CLT_STATE_GENERATION_SHIFT;
+        clt_store_release(churn->record->state,
+                          stamp | (uint64_t)CLT_PHASE_BUILDING << CLT_STATE_PHASE_SHIFT);
+        clt_store_release(churn->record->kind, generation % 2 ? CLT_BUFFER : CLT_EVENT);
+        clt_store_release(churn->record->bytes, generation % 2 * 100);
+        clt_store_release(churn->record->state, stamp | HELD);
+    }
+    return NULL;
+}
+
+Test(view, never_shows_half_of_one_object_and_half_of_the_next)
+{
+    struct forge *forge = forge_new();
+    clt_ref ref = RECORD(forge, .state = HELD, .kind = CLT_EVENT);
+    struct churn churn = {forge_at(forge, ref), false};
+    pthread_t writer;
+    cr_assert(pthread_create(&writer, NULL, churn_record, &churn) == 0);
+    size_t mixed = 0;
+    for (int round = 0; round < 300000; round++) {
+        struct clt_record record;
+        if (clt_view_record(forge->view, ref, &record))
+            mixed += record.bytes != (record.kind == CLT_BUFFER ? 100 : 0);
+    }
+    clt_store(churn.stop, true);
+    pthread_join(writer, NULL);
+    cr_assert_eq(mixed, 0);
+}
+
+Test(census, counts_held_objects_by_site_and_thread)
+{
+    struct forge *forge = forge_new();
+    clt_ref first = forge_site(forge, CLT_FN_clCreateBuffer, 1);
+    clt_ref second = forge_site(forge, CLT_FN_clCreateBuffer, 2);
+    struct clt_record buffer = {
+        .state = HELD, .kind = CLT_BUFFER, .bytes = 10, .flags = CLT_RECORD_OWNS_MEMORY};
+    for (uint32_t index = 0; index < 5; index++) {
+        buffer.created = index % 2 ? first : second;
+        buffer.thread = index < 4 ? 9 : 7;
+        forge_record(forge, buffer);
+    }
+    RECORD(forge, .state = KEPT, .kind = CLT_BUFFER, .bytes = 1000,
+           .flags = CLT_RECORD_OWNS_MEMORY);
+    RECORD(forge, .state = HELD, .kind = CLT_EVENT, .flags = CLT_RECORD_IGNORED);
+    RECORD(forge, .state = HELD, .kind = CLT_DEVICE);
+
+    struct clt_census census = clt_census_take(forge->view);
+    cr_assert(census.count == 5 && census.bytes == 50 && census.memory == 1050);
+    cr_assert(census.site_count == 2 && census.thread_count == 2);
+    cr_assert(census.sites[0].site == first && census.sites[0].count == 2 &&
+              census.sites[1].bytes == 30);
+    cr_assert(census.threads[0].thread == 7 && census.threads[1].count == 4);
+    clt_census_free(&census);
+}
