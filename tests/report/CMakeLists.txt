@@ -1,4 +1,4 @@
-set(build_id frames-build-id)
+set(build_id twenty-bytes-long-id)
 string(HEX ${build_id} build_id_digits)
 cltrack_test_module(report_frames SOURCES programs/frames.c)
 target_link_options(module_report_frames PRIVATE -Wl,--build-id=0x${build_id_digits})
