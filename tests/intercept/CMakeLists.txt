@@ -3,16 +3,21 @@ cltrack_test_module(closing_loader SOURCES closing_loader.c LIBRARIES ${CMAKE_DL
 target_link_options(module_closing_loader PRIVATE -Wl,-Bsymbolic)
 cltrack_test_program(named_loader SOURCES named_loader.c NO_LOADER)
 
+add_library(test_intercept_fixture STATIC fixture.c)
+target_link_libraries(test_intercept_fixture PUBLIC cltrack test_support)
+target_compile_options(test_intercept_fixture PUBLIC -O0 -Wno-deprecated-declarations)
+add_dependencies(test_intercept_fixture cltrack_generate cltrack_command test_driver)
+
+cltrack_test(intercept
+  SOURCES audit.c callbacks.c exports.c extensions.c fail.c layer.c quarantine.c record.c refuse.c
+          ../../wrappers/intercept/loader_cache.c
+  LIBRARIES test_intercept_fixture
+  DEPENDS cltrack_audit test_plain_loader module_closing_loader program_named_loader)
+
+# It starts a reporter for each of several hundred findings.
 set(misuses "${CLTRACK_GENERATED}/tests/intercept/misuses.c")
 set_source_files_properties("${misuses}" PROPERTIES GENERATED ON)
-cltrack_test(intercept
-  SOURCES fixture.c audit.c callbacks.c exports.c extensions.c fail.c layer.c quarantine.c record.c
-          refuse.c "${misuses}" ../../wrappers/intercept/loader_cache.c
-  LIBRARIES cltrack test_support
-  DEPENDS cltrack_generate cltrack_command cltrack_audit test_driver test_plain_loader
-          module_closing_loader program_named_loader)
-target_compile_options(test_intercept PRIVATE -O0 -Wno-deprecated-declarations)
+cltrack_test(intercept_every_call SOURCES every_call.c "${misuses}"
+  LIBRARIES test_intercept_fixture LABELS slow)
 
-cltrack_test(intercept_drivers SOURCES fixture.c real_drivers.c
-  LIBRARIES cltrack test_support DEPENDS cltrack_command LABELS drivers)
-target_compile_options(test_intercept_drivers PRIVATE -O0 -Wno-deprecated-declarations)
+cltrack_test(intercept_drivers SOURCES real_drivers.c LIBRARIES test_intercept_fixture LABELS drivers)
