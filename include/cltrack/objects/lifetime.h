@@ -1,0 +1,60 @@
+/* References and cascades, for objects of any class. */
+#ifndef CLTRACK_OBJECTS_LIFETIME_H
+#define CLTRACK_OBJECTS_LIFETIME_H
+
+#include <cltrack/objects/types.h>
+
+CLT_BEGIN_DECLS
+
+/*
+ * Gives back one of the object API's references. Unless it has more, this first releases all of its
+ * references to the object's descendants, children first, and unmaps what it mapped. References
+ * held by raw code are left alone, so on a wrapped handle only the cascade happens.
+ *
+ * A failed or empty object is passed over with CL_SUCCESS. For a view, only the view ends. A user
+ * event whose status was never set is failed, so that no command waits for ever. Freeing SVM,
+ * unmapping, and releasing a queue that may use SVM wait for the queues concerned. If the driver
+ * fails a release, it is tried once more, the cascade goes on, and the first error is returned.
+ */
+#define clt_release(object) clt_object_release(CLT_OBJECT(object))
+CLT_API cl_int clt_object_release(clt_object object);
+
+/* The cascade alone: for example, drops a queue's events and keeps the queue. */
+#define clt_release_children(object) clt_object_release_children(CLT_OBJECT(object))
+CLT_API cl_int clt_object_release_children(clt_object object);
+
+/*
+ * Takes one more reference for the object API, up to 65,535. It also revives a released object that
+ * a child keeps alive. It does nothing for a platform or root device, and fails for SVM and views.
+ */
+#define clt_retain(object) clt_object_retain(CLT_OBJECT(object))
+CLT_API cl_int clt_object_retain(clt_object object);
+
+/* Hands one of raw code's references to the object API, which then releases it like its own. */
+#define clt_adopt(object) clt_object_adopt(CLT_OBJECT(object))
+CLT_API cl_int clt_object_adopt(clt_object object);
+
+/* Whether the program holds the object. It sets no error and reports nothing. */
+#define clt_is_held(object) clt_object_is_held(CLT_OBJECT(object))
+CLT_API bool clt_object_is_held(clt_object object);
+
+/* Whether two values name one object. A view is not the same as its buffer. */
+#define clt_same(a, b) clt_object_same(CLT_OBJECT(a), CLT_OBJECT(b))
+static inline bool clt_object_same(clt_object a, clt_object b)
+{
+    return a.id == b.id && a.generation == b.generation;
+}
+
+/*
+ * Releases a variable's object on leaving its block, unless it is already released:
+ *
+ *     CLT_SCOPED clt_buffer scratch = clt_buffer_create(context, 0, size, NULL);
+ *
+ * To let the object outlive the block, clt_retain it. longjmp and exit skip the guard.
+ */
+#define CLT_SCOPED __attribute__((cleanup(clt_scope_end), unused))
+CLT_API void clt_scope_end(const void *variable);
+
+CLT_END_DECLS
+
+#endif

@@ -1,0 +1,20 @@
+/* Helpers for the strings that drivers return. White space is that of the "C" locale. */
+#ifndef CLTRACK_OBJECTS_TEXT_H
+#define CLTRACK_OBJECTS_TEXT_H
+
+#include <cltrack/base.h>
+
+CLT_BEGIN_DECLS
+
+/* Trims `text` in place, turns each inner run of white space into one space, and returns it. */
+CLT_API char *clt_text_simplify(char *text);
+
+/* The words of `text`, followed by NULL, in one block to free(). `count` may be NULL. */
+CLT_API char **clt_text_split(const char *text, size_t *count);
+
+/* Whether each word of `words` is a whole word of `text`. False if `words` has none. */
+CLT_API bool clt_text_has_words(const char *text, const char *words);
+
+CLT_END_DECLS
+
+#endif

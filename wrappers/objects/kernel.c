@@ -1,0 +1,92 @@
+/* Kernels. */
+#include <stdlib.h>
+
+#include "wrappers/objects/carry.h"
+#include "wrappers/objects/context.h"
+
+static clt_kernel own(cl_kernel id, cl_int status, enum clt_function function)
+{
+    clt_object kernel = clt_own(CLT_KERNEL, id, status, function);
+    return CLT_AS(clt_kernel, clt_keep_if(kernel, clt_carry_prepare(kernel, function)));
+}
+
+static void fail_for_name(clt_program program, const char *name)
+{
+    const enum clt_function function = CLT_FN_clCreateKernel;
+    char *names = clt_context_need(program.generation, (clt_cl_version){1, 2}, function)
+                      ? NULL
+                      : clt_info_string(program, CL_PROGRAM_KERNEL_NAMES);
+    bool has_names = names && *names;
+    clt_fail(CL_INVALID_KERNEL_NAME, function, "the program has no kernel '%s'%s%s", name,
+             has_names ? ", only " : "", has_names ? names : "");
+    free(names);
+}
+
+clt_kernel clt_kernel_create(clt_program program, const char *name)
+{
+    if (CLT_USE(program, CLT_FN_clCreateKernel) != CL_SUCCESS)
+        return CLT_FAILED(clt_kernel);
+    cl_int status = CL_INVALID_KERNEL_NAME;
+    cl_kernel id = name ? clCreateKernel(program.id, name, &status) : NULL;
+    if (status != CL_INVALID_KERNEL_NAME)
+        return own(id, status, CLT_FN_clCreateKernel);
+    fail_for_name(program, name ? name : "");
+    return CLT_FAILED(clt_kernel);
+}
+
+static clt_kernel *prepare_all(clt_kernel *kernels, size_t count)
+{
+    cl_int status = CL_SUCCESS;
+    for (size_t i = 0; i < count && status == CL_SUCCESS; i++)
+        status = clt_carry_prepare(CLT_OBJECT(kernels[i]), CLT_FN_clCreateKernelsInProgram);
+    if (status == CL_SUCCESS)
+        return kernels;
+    for (size_t i = 0; i < count; i++)
+        clt_keep_if(CLT_OBJECT(kernels[i]), status);
+    free(kernels);
+    return NULL;
+}
+
+clt_kernel *clt_kernel_create_all(clt_program program, size_t *count)
+{
+    const enum clt_function function = CLT_FN_clCreateKernelsInProgram;
+    cl_uint total = 0;
+    if (CLT_USE(program, function) != CL_SUCCESS ||
+        clt_driver(clCreateKernelsInProgram(program.id, 0, NULL, &total), function) != CL_SUCCESS)
+        return clt_array_result(NULL, 0, count);
+    cl_kernel *ids = clt_array_new(total, sizeof *ids, function);
+    clt_kernel *kernels = NULL;
+    if (ids && (!total || clt_driver(clCreateKernelsInProgram(program.id, total, ids, NULL),
+                                     function) == CL_SUCCESS))
+        kernels = clt_own_all(CLT_KERNEL, (void *const *)ids, total, function);
+    free(ids);
+    return clt_array_result(kernels ? prepare_all(kernels, total) : NULL, total, count);
+}
+
+clt_kernel clt_kernel_clone(clt_kernel kernel)
+{
+    const enum clt_function function = CLT_FN_clCloneKernel;
+    if (CLT_USE(kernel, function) != CL_SUCCESS ||
+        clt_carry_check(kernel.generation) != CL_SUCCESS ||
+        clt_context_need(kernel.generation, (clt_cl_version){2, 1}, function) != CL_SUCCESS)
+        return CLT_FAILED(clt_kernel);
+    cl_int status;
+    cl_kernel id = clCloneKernel(kernel.id, &status);
+    return own(id, status, function);
+}
+
+clt_kernel clt_kernel_wrap(cl_kernel id)
+{
+    clt_object kernel = clt_wrap(CLT_KERNEL, id);
+    if (clt_carry_prepare(kernel, CLT_FN_clGetKernelInfo) != CL_SUCCESS)
+        return CLT_FAILED(clt_kernel);
+    return CLT_AS(clt_kernel, kernel);
+}
+
+clt_program clt_kernel_program(clt_kernel kernel)
+{
+    cl_program id;
+    if (clt_info_value(kernel, CL_KERNEL_PROGRAM, &id) != CL_SUCCESS)
+        return CLT_FAILED(clt_program);
+    return clt_program_wrap(id);
+}

@@ -1,0 +1,145 @@
+/* Kernel launches. */
+#include "registry/kernel.h"
+#include "wrappers/objects/command.h"
+
+#define LAUNCH CLT_FN_clEnqueueNDRangeKernel
+
+static const clt_run_options defaults;
+
+static CLT_ALWAYS_INLINE bool is_sound(const clt_range *global)
+{
+    return global->dimensions - 1 < 3 &&
+           (global->size[0] | global->size[1] | global->size[2]) <= PTRDIFF_MAX;
+}
+
+static CLT_ALWAYS_INLINE bool has_offset(const clt_run_options *options)
+{
+    return options->offset[0] | options->offset[1] | options->offset[2];
+}
+
+static cl_int check_arguments(clt_kernel kernel)
+{
+    const struct clt_record *record = clt_generation_record(kernel.generation);
+    /* This makes the findings, and drops the arguments that turn out to be mere numbers. */
+    if (!clt_kernel_objects_are_held(record))
+        clt_track_launch(CLT_CALL(LAUNCH), kernel.id);
+    uint64_t argument;
+    for (unsigned index = 0; (argument = clt_kernel_next_object(record, &index)); index++) {
+        if (!clt_generation_is_held(argument))
+            return clt_fail(CL_INVALID_KERNEL_ARGS, LAUNCH,
+                            "argument %u has been released since it was set: set it again", index);
+        CLT_TRY(clt_carry_check(argument));
+    }
+    return CL_SUCCESS;
+}
+
+static bool may_be_written(clt_object argument)
+{
+    cl_mem_flags flags = 0;
+    if (argument.kind != CLT_BUFFER && argument.kind != CLT_IMAGE)
+        return argument.kind == CLT_SVM;
+    clGetMemObjectInfo(argument.id, CL_MEM_FLAGS, sizeof flags, &flags, NULL);
+    return !(flags & CL_MEM_READ_ONLY);
+}
+
+/* What the kernel would have written must not be read on another queue as if it had run. */
+static void mark_outputs(clt_kernel kernel, clt_queue queue)
+{
+    const struct clt_record *record = clt_held(kernel.id, kernel.generation);
+    uint64_t argument;
+    for (unsigned index = 0; record && (argument = clt_kernel_next_object(record, &index));
+         index++) {
+        if (clt_generation_is_held(argument) && may_be_written(clt_object_at(argument)))
+            clt_carry_mark(argument, queue.generation);
+    }
+}
+
+static CLT_COLD cl_int explain(cl_int status)
+{
+    const char *cause = "the driver failed the call";
+    if (status == CL_INVALID_KERNEL_ARGS)
+        cause = "not every argument of the kernel has been set";
+    else if (status == CL_INVALID_WORK_GROUP_SIZE)
+        cause = "the local size must divide the global size, and fit CL_KERNEL_WORK_GROUP_SIZE";
+    return clt_fail(status, LAUNCH, "%s", cause);
+}
+
+static CLT_ALWAYS_INLINE cl_int enqueue(cl_command_queue queue, cl_kernel kernel,
+                                        const clt_range *global, const clt_run_options *options,
+                                        cl_uint wait_count, const cl_event *wait, cl_event *event)
+{
+    size_t local[3];
+    if (options->local[0]) {
+        for (int i = 0; i < 3; i++)
+            local[i] = options->local[i] ? options->local[i] : 1;
+    }
+    cl_int status = clEnqueueNDRangeKernel(
+        queue, kernel, (cl_uint)global->dimensions, has_offset(options) ? options->offset : NULL,
+        global->size, options->local[0] ? local : NULL, wait_count, wait, event);
+    return clt_likely(status == CL_SUCCESS) ? status : explain(status);
+}
+
+static cl_int check_and_enqueue(struct clt_command *command, clt_kernel kernel,
+                                const clt_range *global, const clt_run_options *options)
+{
+    CLT_TRY(CLT_USE(kernel, LAUNCH));
+    CLT_TRY(clt_carry_check(kernel.generation));
+    if (clt_carry_any() || !clt_kernel_objects_are_held(clt_generation_record(kernel.generation)))
+        CLT_TRY(check_arguments(kernel));
+    if (!is_sound(global))
+        return clt_fail(CL_INVALID_GLOBAL_WORK_SIZE, LAUNCH,
+                        "the range needs one to three sizes, none of them negative");
+    if (has_offset(options))
+        CLT_TRY(clt_command_need(command, 1, 1));
+    return enqueue(command->queue.id, kernel.id, global, options, CLT_EVENTS_OF(command));
+}
+
+static cl_int end(struct clt_command *command, clt_kernel kernel, cl_int status)
+{
+    status = clt_command_end(command, status);
+    if (status != CL_SUCCESS)
+        mark_outputs(kernel, command->queue);
+    return status;
+}
+
+static __attribute__((noinline)) cl_int run_in_full(clt_queue queue, clt_kernel kernel,
+                                                    const clt_range *global,
+                                                    const clt_run_options *options)
+{
+    struct clt_command command;
+    cl_int status = CLT_COMMAND_BEGIN(&command, queue, LAUNCH, options);
+    return end(&command, kernel,
+               status ? status : check_and_enqueue(&command, kernel, global, options));
+}
+
+static CLT_COLD cl_int end_in_full(clt_queue queue, clt_kernel kernel, clt_event *result,
+                                   cl_event event, cl_int status)
+{
+    struct clt_command command = {
+        .queue = queue, .function = LAUNCH, .result = result, .event = event};
+    return end(&command, kernel, status);
+}
+
+cl_int clt_queue_run(clt_queue queue, clt_kernel kernel, clt_range global,
+                     const clt_run_options *options)
+{
+    options = options ? options : &defaults;
+    const struct clt_record *record = clt_held(kernel.id, kernel.generation);
+    if (clt_unlikely(!record || !clt_held(queue.id, queue.generation) || clt_carry_any() ||
+                     (options->size != sizeof *options && options->size) || options->wait_count ||
+                     has_offset(options) || !is_sound(&global) ||
+                     !clt_kernel_objects_are_held(record)))
+        return run_in_full(queue, kernel, &global, options);
+
+    clt_event *result = options->event;
+    cl_event event = NULL;
+    cl_int status = enqueue(queue.id, kernel.id, &global, options, 0, NULL, result ? &event : NULL);
+    if (clt_likely(status == CL_SUCCESS)) {
+        if (!result)
+            return CL_SUCCESS;
+        *result = (clt_event){event, clt_ownership_take(event)};
+        if (clt_likely(result->generation))
+            return CL_SUCCESS;
+    }
+    return end_in_full(queue, kernel, result, event, status);
+}

@@ -1,0 +1,140 @@
+/* Release, retain and the scope guard. */
+#include "wrappers/objects/cascade.h"
+#include "wrappers/objects/device.h"
+#include "wrappers/objects/view.h"
+
+static bool is_view(uint64_t generation)
+{
+    return (generation & (CLT_TAG_FAILURE | CLT_TAG_VIEW)) == CLT_TAG_VIEW;
+}
+
+static bool is_nothing(clt_object object)
+{
+    return (object.generation & CLT_TAG_FAILURE) || clt_is_empty(object.id, object.generation);
+}
+
+static __attribute__((noinline)) cl_int release_slowly(void *id, uint64_t generation, clt_kind kind)
+{
+    clt_object object = {id, generation, kind};
+    if (is_nothing(object))
+        return CL_SUCCESS;
+    if (is_view(generation)) {
+        clt_view_end(generation);
+        return CL_SUCCESS;
+    }
+    CLT_TRY(clt_object_open(&object, clt_class_of(kind)->release, CLT_INTENT_RELEASE));
+    return clt_cascade_release(generation);
+}
+
+/* Whether it is a command's event, and the API's alone: nothing but the release is left to do. */
+static CLT_ALWAYS_INLINE bool is_plain_event(const struct clt_record *record)
+{
+    clt_ref parent = clt_load(record->parent);
+    return clt_state_references(clt_load(record->state)) == 1 && clt_load(record->owned) &&
+           parent && clt_load(clt_record_at(parent)->kind) == CLT_QUEUE;
+}
+
+cl_int clt_object_release(clt_object object)
+{
+    struct clt_record *record = clt_held(object.id, object.generation);
+    if (!record || !is_plain_event(record))
+        return release_slowly(object.id, object.generation, object.kind);
+    clt_store(record->owned, 0);
+    cl_int status = clReleaseEvent(object.id);
+    return clt_likely(status == CL_SUCCESS) ? status : clt_release_again(object, status);
+}
+
+cl_int clt_object_release_children(clt_object object)
+{
+    if (is_nothing(object) || is_view(object.generation))
+        return CL_SUCCESS;
+    CLT_TRY(clt_use_object(object, clt_class_of(object.kind)->info));
+    return clt_cascade_release_children(object.generation);
+}
+
+void clt_scope_end(const void *variable)
+{
+    const struct clt_value *value = variable;
+    if (is_view(value->generation))
+        clt_view_end(value->generation);
+    else if (clt_held(value->id, value->generation))
+        clt_cascade_release(value->generation);
+}
+
+bool clt_object_is_held(clt_object object)
+{
+    return (!is_view(object.generation) || clt_view_open(&object, NULL)) &&
+           clt_held(object.id, object.generation);
+}
+
+static cl_int retain_raw(clt_object object)
+{
+    switch (object.kind) {
+    case CLT_DEVICE:
+        return clRetainDevice(object.id);
+    case CLT_CONTEXT:
+        return clRetainContext(object.id);
+    case CLT_QUEUE:
+        return clRetainCommandQueue(object.id);
+    case CLT_SAMPLER:
+        return clRetainSampler(object.id);
+    case CLT_PROGRAM:
+        return clRetainProgram(object.id);
+    case CLT_KERNEL:
+        return clRetainKernel(object.id);
+    case CLT_EVENT:
+        return clRetainEvent(object.id);
+    default:
+        return clRetainMemObject(object.id);
+    }
+}
+
+static cl_int check_ownable(clt_object object, enum clt_function function)
+{
+    if (is_view(object.generation))
+        return clt_fail(CL_INVALID_OPERATION, function,
+                        "a view holds no reference: use the %s that it shows",
+                        clt_kind_name(object.kind));
+    if (clt_load(clt_generation_record(object.generation)->owned) == UINT16_MAX)
+        return clt_fail(CL_OUT_OF_RESOURCES, function,
+                        "the object API has %d references to the %s, which is its limit",
+                        UINT16_MAX, clt_kind_name(object.kind));
+    if (clt_kind_at(object.generation) == CLT_SUB_DEVICE)
+        return clt_device_need(object.generation, (clt_cl_version){1, 2}, function);
+    return CL_SUCCESS;
+}
+
+static bool is_kept_alive(clt_object object)
+{
+    return clt_is_recorded(object.generation) &&
+           clt_ownership_find(object.id, clt_expect_of(object.kind)) == object.generation;
+}
+
+cl_int clt_object_retain(clt_object object)
+{
+    enum clt_function function = clt_class_of(object.kind)->retain;
+    if (!is_kept_alive(object))
+        CLT_TRY(clt_use_object(object, function));
+    CLT_TRY(check_ownable(object, function));
+    if (object.kind == CLT_SVM)
+        return clt_fail(CL_INVALID_OPERATION, function, "SVM has no reference count");
+    if (clt_kind_is_root(clt_kind_at(object.generation)))
+        return CL_SUCCESS;
+    clt_object retained = clt_own(object.kind, object.id, retain_raw(object), function);
+    return retained.id ? CL_SUCCESS : clt_failure_code();
+}
+
+cl_int clt_object_adopt(clt_object object)
+{
+    enum clt_function function = clt_class_of(object.kind)->retain;
+    CLT_TRY(clt_use_object(object, function));
+    CLT_TRY(check_ownable(object, function));
+    if (clt_kind_is_root(clt_kind_at(object.generation)))
+        return CL_SUCCESS;
+    const struct clt_record *record = clt_generation_record(object.generation);
+    if (clt_load(record->owned) >= clt_state_references(clt_load(record->state)))
+        return clt_fail_in(CL_INVALID_OPERATION, "clt_adopt",
+                           "raw code holds no reference to the %s", clt_kind_name(object.kind));
+    clt_ownership_take(object.id);
+    return CL_SUCCESS;
+}

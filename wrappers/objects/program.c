@@ -1,0 +1,167 @@
+/* Makes programs, and puts the log of a failed build in its error. */
+#include "wrappers/objects/program.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "wrappers/objects/context.h"
+
+static void append_log(FILE *text, clt_program program, clt_device device)
+{
+    char *log = clt_program_log(program, device);
+    const clt_device_caps *caps = clt_device_capabilities(device);
+    size_t length = log ? strlen(log) : 0;
+    while (length && log[length - 1] == '\n')
+        log[--length] = '\0';
+    if (caps && length)
+        fprintf(text, "\nlog for %s:\n%s", caps->name, log);
+    free(log);
+}
+
+/* Text to free(), or NULL. Whatever fails here is less important than the build's own failure. */
+static char *gather_logs(clt_program program)
+{
+    char *logs = NULL;
+    size_t length;
+    FILE *text = open_memstream(&logs, &length);
+    if (!text)
+        return NULL;
+    size_t count;
+    cl_device_id *ids = clt_info_array(program, CL_PROGRAM_DEVICES, cl_device_id, &count);
+    for (size_t i = 0; i < count; i++)
+        append_log(text, program, clt_device_wrap(ids[i]));
+    free(ids);
+    fclose(text);
+    return logs;
+}
+
+static clt_program keep_if_built(clt_object program, cl_int status, enum clt_function function,
+                                 const char *options)
+{
+    if (status != CL_SUCCESS) {
+        char *logs = program.id ? gather_logs(CLT_AS(clt_program, program)) : NULL;
+        bool has_options = options && *options;
+        status = clt_fail(status, function, "the program was not built%s%s%s",
+                          has_options ? " with the options " : "", has_options ? options : "",
+                          logs ? logs : "");
+        free(logs);
+    }
+    return CLT_AS(clt_program, clt_keep_if(program, status));
+}
+
+clt_program clt_program_finish(clt_object program, const char *options)
+{
+    if (!program.id)
+        return CLT_AS(clt_program, program);
+    return keep_if_built(program, clBuildProgram(program.id, 0, NULL, options, NULL, NULL),
+                         CLT_FN_clBuildProgram, options);
+}
+
+static clt_object from_source(clt_context context, const char *source)
+{
+    const enum clt_function function = CLT_FN_clCreateProgramWithSource;
+    if (CLT_USE(context, function) != CL_SUCCESS)
+        return clt_failed();
+    if (!source) {
+        clt_fail(CL_INVALID_VALUE, function, "the source is NULL");
+        return clt_failed();
+    }
+    cl_int status;
+    cl_program id = clCreateProgramWithSource(context.id, 1, &source, NULL, &status);
+    return clt_own(CLT_PROGRAM, id, status, function);
+}
+
+clt_program clt_program_build(clt_context context, const char *source, const char *options)
+{
+    return clt_program_finish(from_source(context, source), options);
+}
+
+static cl_int need_linker(clt_context context, enum clt_function function)
+{
+    CLT_TRY(CLT_USE(context, function));
+    return clt_context_need(context.generation, (clt_cl_version){1, 2}, function);
+}
+
+clt_program clt_program_compile(clt_context context, const char *source, const char *options)
+{
+    if (need_linker(context, CLT_FN_clCompileProgram) != CL_SUCCESS)
+        return CLT_FAILED(clt_program);
+    clt_object program = from_source(context, source);
+    if (!program.id)
+        return CLT_AS(clt_program, program);
+    cl_int status = clCompileProgram(program.id, 0, NULL, options, 0, NULL, NULL, NULL, NULL);
+    return keep_if_built(program, status, CLT_FN_clCompileProgram, options);
+}
+
+/* An array to free(), or NULL on failure. */
+static cl_program *ids_to_link(clt_context context, const clt_program *programs, size_t count)
+{
+    const enum clt_function function = CLT_FN_clLinkProgram;
+    cl_int status = need_linker(context, function);
+    if (status == CL_SUCCESS && (!programs || !count))
+        status = clt_fail(CL_INVALID_VALUE, function, "there is no program to link");
+    for (size_t i = 0; status == CL_SUCCESS && i < count; i++)
+        status = CLT_USE(programs[i], function);
+    cl_program *ids = status == CL_SUCCESS ? clt_array_new(count, sizeof *ids, function) : NULL;
+    for (size_t i = 0; ids && i < count; i++)
+        ids[i] = programs[i].id;
+    return ids;
+}
+
+clt_program clt_program_link(clt_context context, const clt_program *programs, size_t count,
+                             const char *options)
+{
+    cl_program *ids = ids_to_link(context, programs, count);
+    if (!ids)
+        return CLT_FAILED(clt_program);
+    cl_int status;
+    cl_program id =
+        clLinkProgram(context.id, 0, NULL, options, (cl_uint)count, ids, NULL, NULL, &status);
+    free(ids);
+    /* A failed link may still give a program, which has the log. */
+    clt_object program = clt_own(CLT_PROGRAM, id, id ? CL_SUCCESS : status, CLT_FN_clLinkProgram);
+    return keep_if_built(program, status, CLT_FN_clLinkProgram, options);
+}
+
+typedef cl_program(CL_API_CALL *il_function)(cl_context, const void *, size_t, cl_int *);
+
+static il_function find_il_extension(const struct clt_context_facts *facts)
+{
+    const char *name = "clCreateProgramWithILKHR";
+    if (clt_cl_version_at_least(facts->promised, 1, 2))
+        return (il_function)clGetExtensionFunctionAddressForPlatform(facts->platform.id, name);
+    return (il_function)clGetExtensionFunctionAddress(name);
+}
+
+clt_program clt_program_build_il(clt_context context, const void *il, size_t size,
+                                 const char *options)
+{
+    const struct clt_context_facts *facts = clt_context_open(context, CLT_FN_clCreateProgramWithIL);
+    if (!facts)
+        return CLT_FAILED(clt_program);
+    bool is_core = clt_cl_version_at_least(facts->promised, 2, 1);
+    enum clt_function function =
+        is_core ? CLT_FN_clCreateProgramWithIL : CLT_FN_clCreateProgramWithILKHR;
+    il_function create = NULL;
+    if (facts->il)
+        create = is_core ? clCreateProgramWithIL : find_il_extension(facts);
+    if (!create) {
+        clt_fail(CL_INVALID_OPERATION, function,
+                 "the driver takes no intermediate language: build from source");
+        return CLT_FAILED(clt_program);
+    }
+    cl_int status;
+    cl_program id = create(context.id, il, size, &status);
+    return clt_program_finish(clt_own(CLT_PROGRAM, id, status, function), options);
+}
+
+clt_program clt_program_wrap(cl_program id)
+{
+    return CLT_AS(clt_program, clt_wrap(CLT_PROGRAM, id));
+}
+
+char *clt_program_log(clt_program program, clt_device device)
+{
+    return clt_info_string(clt_program_on(program, device), CL_PROGRAM_BUILD_LOG);
+}

@@ -1,0 +1,141 @@
+/* Side data, and the lists that lead to it. */
+#include "wrappers/objects/side.h"
+
+#include <pthread.h>
+#include <utlist.h>
+
+#include "core/alloc.h"
+#include "wrappers/objects/carry.h"
+#include "wrappers/objects/object.h"
+#include "wrappers/objects/view.h"
+
+static pthread_once_t prepared = PTHREAD_ONCE_INIT;
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+
+static struct clt_side *queues;
+/* Leak checkers do not look into the ledger, so without this list they would report every side. */
+static struct clt_side *others;
+
+static void before_fork(void)
+{
+    pthread_mutex_lock(&lock);
+}
+
+/* The child has a new ledger, where the parent's generations may come to mean other objects. */
+static void in_child(void)
+{
+    DL_CONCAT(others, queues);
+    queues = NULL;
+    clt_objects_unlock();
+}
+
+static void prepare(void)
+{
+    pthread_atfork(before_fork, clt_objects_unlock, in_child);
+}
+
+void clt_objects_lock(void)
+{
+    pthread_once(&prepared, prepare);
+    pthread_mutex_lock(&lock);
+}
+
+void clt_objects_unlock(void)
+{
+    pthread_mutex_unlock(&lock);
+}
+
+static struct clt_side **list_of(const struct clt_side *side)
+{
+    return side->context ? &queues : &others;
+}
+
+static void destroy(struct clt_attachment *attachment)
+{
+    struct clt_side *side = (struct clt_side *)attachment;
+    clt_objects_lock();
+    clt_carry_forget(side);
+    clt_view_end_all(side);
+    struct clt_side **list = list_of(side);
+    DL_DELETE(*list, side);
+    clt_objects_unlock();
+    if (side->details)
+        side->free_details(side->details);
+    clt_free(side);
+}
+
+struct clt_side *clt_side_of(uint64_t generation)
+{
+    struct clt_side *side = clt_side_peek(generation);
+    if (side || !(side = clt_alloc(sizeof *side)))
+        return side;
+    side->attachment.destroy = destroy;
+    side->generation = generation;
+    if (clt_kind_at(generation) == CLT_QUEUE)
+        side->context = clt_parent_at(generation);
+    clt_objects_lock();
+    struct clt_side **list = list_of(side);
+    DL_APPEND(*list, side);
+    clt_objects_unlock();
+    struct clt_attachment *attached = clt_ownership_attach(generation, &side->attachment);
+    if (attached != &side->attachment)
+        destroy(&side->attachment);
+    return (struct clt_side *)attached;
+}
+
+cl_int clt_side_set_host(uint64_t generation, void *host, enum clt_function function)
+{
+    if (!host)
+        return CL_SUCCESS;
+    struct clt_side *side = clt_side_of(generation);
+    if (!side)
+        return clt_fail_for_memory(function);
+    clt_store_release(side->host, host);
+    return CL_SUCCESS;
+}
+
+void *clt_side_publish(uint64_t generation, void *details, void (*free_details)(void *),
+                       enum clt_function function)
+{
+    struct clt_side *side = clt_side_of(generation);
+    if (!side) {
+        free_details(details);
+        clt_fail_for_memory(function);
+        return NULL;
+    }
+    clt_objects_lock();
+    if (!side->details) {
+        side->free_details = free_details;
+        clt_store_release(side->details, details);
+    }
+    void *published = side->details;
+    clt_objects_unlock();
+    if (published != details)
+        free_details(details);
+    return published;
+}
+
+/* The list may change whenever the lock is let go, so a walk goes by generation. */
+static uint64_t next_queue(uint64_t context, uint64_t after)
+{
+    uint64_t least = 0;
+    clt_objects_lock();
+    for (const struct clt_side *side = queues; side; side = side->next) {
+        if (side->context == context && side->generation > after &&
+            (!least || side->generation < least))
+            least = side->generation;
+    }
+    clt_objects_unlock();
+    return least;
+}
+
+cl_int clt_side_finish_queues(uint64_t context)
+{
+    struct clt_failure *first = NULL;
+    for (uint64_t queue = 0; (queue = next_queue(context, queue));) {
+        cl_command_queue id = clt_object_at(queue).id;
+        if (clt_generation_is_held(queue))
+            clt_failure_note(&first, clt_driver(clFinish(id), CLT_FN_clFinish));
+    }
+    return clt_failure_restore(first);
+}
