@@ -18,6 +18,14 @@ set_target_properties(cltrack_probe PROPERTIES
 add_dependencies(cltrack_command cltrack_probe)
 install(TARGETS cltrack_probe RUNTIME DESTINATION "${CLTRACK_MODULEDIR}")
 
+add_library(cltrack_devices MODULE devices/walk.c)
+target_link_libraries(cltrack_devices PRIVATE cltrack_internal cltrack)
+set_target_properties(cltrack_devices PROPERTIES
+  OUTPUT_NAME devices PREFIX "" LIBRARY_OUTPUT_DIRECTORY "${CLTRACK_BUILD_MODULEDIR}"
+  BUILD_WITH_INSTALL_RPATH ON INSTALL_RPATH "$ORIGIN/..")
+add_dependencies(cltrack_command cltrack_devices)
+install(TARGETS cltrack_devices LIBRARY DESTINATION "${CLTRACK_MODULEDIR}")
+
 configure_file(cltrack.1.in "${PROJECT_BINARY_DIR}/share/man/man1/cltrack.1" @ONLY)
 configure_file(cltrack.bash "${PROJECT_BINARY_DIR}/share/bash-completion/completions/cltrack" COPYONLY)
 install(FILES "${PROJECT_BINARY_DIR}/share/man/man1/cltrack.1"
