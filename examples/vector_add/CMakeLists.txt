@@ -1,0 +1,5 @@
+foreach(language c cpp)
+  add_executable(vector_add_${language} vector_add.${language})
+  target_link_libraries(vector_add_${language} PRIVATE cltrack::cltrack)
+  cltrack_add_test(NAME vector_add_${language} OPTIONS --strict COMMAND vector_add_${language})
+endforeach()
