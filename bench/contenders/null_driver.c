@@ -79,6 +79,7 @@ static cl_int get_info(struct null_object *object, QUERY)
     case CL_DEVICE_COMPILER_AVAILABLE:
     case CL_DEVICE_MAX_COMPUTE_UNITS:
     case CL_DEVICE_MAX_CLOCK_FREQUENCY:
+    case CL_DEVICE_VENDOR_ID:
     case CL_CONTEXT_NUM_DEVICES:
     case CL_PROGRAM_NUM_DEVICES:
         return ANSWER(cl_uint, 1);
@@ -87,6 +88,14 @@ static cl_int get_info(struct null_object *object, QUERY)
     case CL_DEVICE_GLOBAL_MEM_SIZE:
     case CL_DEVICE_MAX_MEM_ALLOC_SIZE:
         return ANSWER(cl_ulong, CL_UINT_MAX);
+    case CL_DEVICE_IMAGE_SUPPORT:
+    case CL_DEVICE_PARTITION_MAX_SUB_DEVICES:
+        return ANSWER(cl_uint, 0);
+    case CL_DEVICE_LOCAL_MEM_SIZE:
+    case CL_DEVICE_MAX_WORK_GROUP_SIZE:
+    case CL_DEVICE_QUEUE_PROPERTIES:
+    case CL_MEM_FLAGS:
+        return ANSWER(cl_ulong, 1);
     case CL_DEVICE_PLATFORM:
         return ANSWER(void *, &platform);
     case CL_CONTEXT_DEVICES:
