@@ -9,6 +9,7 @@
 #include "cli/child.h"
 #include "cli/collector.h"
 #include "cli/commands.h"
+#include "cli/ranks.h"
 #include "cli/signals.h"
 #include "cli/tracing.h"
 #include "core/options_parse.h"
@@ -22,6 +23,7 @@ struct run {
     struct clt_collector_setup setup;
     struct clt_collector *collector;
     bool is_tracing;
+    bool fails_by_report; /* the program itself returned 0 */
     int fatal_signal;
 };
 
@@ -119,6 +121,7 @@ static int supervise(struct run *run)
         run->fatal_signal = WTERMSIG(ending);
         return CLT_STATUS_SIGNAL + run->fatal_signal;
     }
+    run->fails_by_report = WEXITSTATUS(ending) == 0 && status != CLT_STATUS_OK;
     return WEXITSTATUS(ending) ? WEXITSTATUS(ending) : status;
 }
 
@@ -128,6 +131,7 @@ int clt_run(const struct clt_options *given, char **program)
     if (!clt_child_fork(&run.child))
         return CLT_STATUS_CANNOT_RUN;
 
+    int membership = clt_ranks_join();
     int status = CLT_STATUS_USAGE;
     if (prepare(&run, given))
         status = clt_child_start(&run.child, &run.environment);
@@ -140,6 +144,7 @@ int clt_run(const struct clt_options *given, char **program)
         status = CLT_STATUS_FAILED;
     if (run.collector)
         clt_report_free(clt_collector_close(run.collector));
+    clt_ranks_leave(membership, run.fails_by_report);
     clt_environment_free(&run.environment);
     clt_suppressions_free(run.suppressions);
     clt_options_clear(&run.options);

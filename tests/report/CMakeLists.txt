@@ -19,5 +19,6 @@ set(environment "CLTRACK=$<TARGET_FILE:cltrack_command>" "JOB=$<TARGET_FILE:prog
 foreach(suite mpi page schema)
   add_test(NAME report_${suite} WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}"
            COMMAND "${CLTRACK_PYTHON}" -B -m unittest test_${suite})
-  set_tests_properties(report_${suite} PROPERTIES LABELS slow TIMEOUT 600 ENVIRONMENT "${environment}")
+  set_tests_properties(report_${suite} PROPERTIES
+    LABELS slow TIMEOUT 600 ENVIRONMENT "${environment}" SKIP_REGULAR_EXPRESSION "OK \\(skipped=")
 endforeach()

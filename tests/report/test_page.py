@@ -3,6 +3,7 @@
 import json
 import os
 import shutil
+import unittest
 
 from selenium import webdriver
 from selenium.webdriver.chrome.service import Service
@@ -39,6 +40,7 @@ def many_findings(count):
     return report
 
 
+@unittest.skipUnless(shutil.which("chromedriver"), "chromium-driver is not installed")
 class Page(CommandTest):
     @classmethod
     def setUpClass(cls):
