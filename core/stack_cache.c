@@ -6,13 +6,16 @@
 #include "core/alloc.h"
 
 #define FIRST_SIZE (32u << 10)
-#define BYTES_PER_BUCKET 64
+#define BYTES_PER_BUCKET 32
+
+/* No address is this, so no slot of a stack that can be unwound holds it. */
+#define FORK (UINT64_C(0xdead) << 48)
 
 _Static_assert(FIRST_SIZE / 2 > sizeof(struct clt_walker){0}.guards, "any run fits when empty");
 
 static size_t bucket_bytes(const struct clt_stack_cache *cache)
 {
-    return (cache->bucket_mask + 1) * sizeof *cache->buckets;
+    return cache->size / BYTES_PER_BUCKET * sizeof *cache->buckets;
 }
 
 static bool replace_storage(struct clt_stack_cache *cache, size_t size)
@@ -23,7 +26,7 @@ static bool replace_storage(struct clt_stack_cache *cache, size_t size)
     if (cache->buckets)
         clt_free_pages(cache->buckets, cache->size);
     cache->buckets = storage;
-    cache->bucket_mask = size / BYTES_PER_BUCKET - 1;
+    cache->bucket_shift = 32 - __builtin_ctzl(size / BYTES_PER_BUCKET);
     cache->size = size;
     cache->used = bucket_bytes(cache);
     return true;
@@ -45,22 +48,26 @@ void clt_stack_cache_clear(struct clt_stack_cache *cache)
     memset(cache->buckets, 0, cache->used);
 }
 
-static bool add_run(struct clt_stack_cache *cache, struct clt_run_key key,
-                    const struct clt_guard *guards, size_t count, clt_ref site)
+/* The caller has made sure of the room. */
+static void *take(struct clt_stack_cache *cache, size_t size)
 {
-    size_t size = sizeof(struct clt_run) + (count + 1) * sizeof *guards;
-    if (size > cache->size - cache->used)
-        return false;
-    struct clt_run *run = (struct clt_run *)((char *)cache->buckets + cache->used);
     cache->used += size;
+    return (char *)cache->buckets + cache->used - size;
+}
 
+static struct clt_run *add_run(struct clt_stack_cache *cache, struct clt_run_key key)
+{
+    struct clt_run *run = take(cache, sizeof *run);
     struct clt_run **bucket = clt_stack_cache_bucket(cache, key);
-    run->next = *bucket;
-    run->key = key;
-    memcpy(run->guards, guards, count * sizeof *guards);
-    run->guards[count] = (struct clt_guard){&clt_guard_marks[CLT_MARK_SITE], site};
+    *run = (struct clt_run){*bucket, key, NULL};
     *bucket = run;
-    return true;
+    return run;
+}
+
+static void make_fork(struct clt_stack_cache *cache, struct clt_guard *guard, unsigned function)
+{
+    add_run(cache, (struct clt_run_key){guard, guard->value, function})->guards = guard + 1;
+    guard->value = FORK;
 }
 
 enum graft {
@@ -74,20 +81,31 @@ static enum graft graft(struct clt_stack_cache *cache, struct clt_run_key key, c
 {
     const struct clt_guard *guard = cache->walker.guards;
     const struct clt_guard *end = guard + cache->walker.guard_count;
+    if (2 * sizeof(struct clt_run) + (end - guard + 1) * sizeof *guard > cache->size - cache->used)
+        return GRAFT_FULL;
+
     const struct clt_run *run;
     while ((run = clt_stack_cache_find(cache, key))) {
-        const struct clt_guard *old = run->guards;
+        struct clt_guard *old = run->guards;
         while (guard < end && old->slot == guard->slot && old->value == guard->value) {
             old++;
             guard++;
         }
         if (guard == end || old->slot != guard->slot || clt_guard_mark(old) < CLT_MARK_COUNT)
             return GRAFT_CONFLICT;
+        if (old->value != FORK)
+            make_fork(cache, old, key.function);
         key.origin = old;
         key.value = guard->value;
         guard++;
     }
-    return add_run(cache, key, guard, end - guard, site) ? GRAFT_DONE : GRAFT_FULL;
+
+    size_t count = end - guard;
+    struct clt_run *added = add_run(cache, key);
+    added->guards = take(cache, (count + 1) * sizeof *guard);
+    memcpy(added->guards, guard, count * sizeof *guard);
+    added->guards[count] = (struct clt_guard){&clt_guard_marks[CLT_MARK_SITE], site};
+    return GRAFT_DONE;
 }
 
 void clt_stack_cache_add(struct clt_stack_cache *cache, struct clt_run_key key, clt_ref site)

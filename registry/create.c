@@ -2,12 +2,12 @@
 #include <sched.h>
 
 #include "core/alloc.h"
+#include "registry/birth.h"
 #include "registry/extra.h"
 #include "registry/family.h"
 #include "registry/lifetime.h"
 #include "registry/notify.h"
 #include "registry/pool.h"
-#include "registry/usage.h"
 
 /* Whether the driver may return the handle of this held object again, without making a new one. */
 static bool is_repeat(clt_kind kind, const struct clt_record *held)
@@ -144,32 +144,19 @@ static CLT_ALWAYS_INLINE void build(struct clt_local *local, const struct clt_en
 {
     struct clt_record *record = entry->record;
     unsigned flags = first_flags(local, birth->kind, parent);
-    uint64_t detail = clt_kind_has_family(birth->kind) ? clt_family_new() : birth->detail;
-    /* Release stores, so that a reader who sees one of them also sees the new generation. */
-    clt_store_release(record->bytes, birth->bytes);
-    clt_store_release(record->detail, detail);
-    clt_store_release(record->parent, parent.ref);
-    clt_store_release(record->created, site);
-    clt_store_release(record->changed, 0);
-    clt_store_release(record->epoch, clt_load(clt_summary->epoch));
-    clt_store_release(record->thread, local->thread->id);
-    clt_store_release(record->kind, (uint8_t)birth->kind);
-    clt_store_release(record->flags, (uint8_t)flags);
-    clt_store_release(record->owned, 0);
+    struct clt_birth whole = *birth;
+    if (clt_kind_has_family(birth->kind))
+        whole.detail = clt_family_new();
+    clt_birth_describe(local, record, &whole, parent.ref, flags, site);
     struct clt_extra *extra = birth->label ? clt_extra_of(record) : NULL;
     if (extra)
         clt_store_release(extra->label, birth->label);
     if (parent.ref)
         clt_family_list(local, entry->ref, record->list, parent.ref, parent.family);
-    clt_usage_add(local, birth->kind, flags, birth->bytes);
-    if (!clt_kind_is_root(birth->kind))
-        clt_store(local->counters->created, local->counters->created + 1);
-    /* The hint goes first: once held, a mapping may be another thread's to release. */
-    clt_index_set_hint(entry, birth->key, birth->kind);
-    clt_store_release(record->state, clt_state_with(entry->state, CLT_PHASE_HELD, 1));
+    clt_birth_finish(local, entry, birth, flags);
 }
 
-static CLT_ALWAYS_INLINE bool create(struct clt_call call, const struct clt_birth *birth)
+bool clt_lifetime_create(struct clt_call call, const struct clt_birth *birth)
 {
     struct clt_local *local = birth->key ? clt_local_self() : NULL;
     if (clt_unlikely(!local))
@@ -191,17 +178,6 @@ static CLT_ALWAYS_INLINE bool create(struct clt_call call, const struct clt_birt
     if (clt_notify_wanted(CLT_LIFETIME_CREATED))
         clt_notify_lifetime(CLT_LIFETIME_CREATED, claim.entry.ref, site, 1);
     return true;
-}
-
-bool clt_lifetime_create(struct clt_call call, const struct clt_birth *birth)
-{
-    return create(call, birth);
-}
-
-void clt_track_create(struct clt_call call, clt_kind kind, const void *handle, const void *parent,
-                      uint64_t bytes, uint64_t detail)
-{
-    create(call, &(struct clt_birth){kind, (uintptr_t)handle, parent, bytes, detail, 0});
 }
 
 void clt_track_root(struct clt_call call, clt_kind kind, const void *handle, const void *platform)

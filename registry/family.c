@@ -37,6 +37,29 @@ void clt_family_free(clt_ref family)
     pthread_mutex_unlock(&free_lock);
 }
 
+bool clt_family_recall(const struct clt_local *local, struct clt_memo *memo, clt_ref parent)
+{
+    if (!parent || local->shard >= CLT_OWN_SHARDS)
+        return false;
+    const struct clt_record *record = clt_record_at(parent);
+    uint64_t state = clt_load_acquire(record->state);
+    struct clt_memo found = {
+        .handle = (const void *)(uintptr_t)clt_load_acquire(record->handle),
+        .record = record,
+        .ref = parent,
+        .family = clt_family_of(record),
+        .mark = clt_memo_mark(state),
+    };
+    if (!found.family || clt_state_phase(state) != CLT_PHASE_HELD || !clt_memo_is_current(&found))
+        return false;
+    struct clt_family *family = clt_ledger_at(found.family);
+    if (!(clt_load(family->used) >> local->shard & 1))
+        clt_set_bits(family->used, UINT64_C(1) << local->shard);
+    found.data = &family->shards[local->shard];
+    *memo = found;
+    return true;
+}
+
 bool clt_family_is_empty(clt_ref ref)
 {
     const struct clt_family *family = clt_ledger_at(ref);

@@ -74,6 +74,21 @@ static CLT_ALWAYS_INLINE void clt_family_count(const struct clt_local *local, cl
     clt_fence_light();
 }
 
+/*
+ * Makes `memo` that of `parent`, with this thread's shard as its data. False unless that is a held
+ * object with a family, in which this thread may count with plain stores.
+ */
+bool clt_family_recall(const struct clt_local *local, struct clt_memo *memo, clt_ref parent);
+
+/* As clt_family_count, for such a memo. Check that it is current both before and after. */
+static CLT_ALWAYS_INLINE void clt_family_count_own(const struct clt_memo *memo, bool is_birth)
+{
+    struct clt_shard *shard = memo->data;
+    uint64_t *counter = is_birth ? &shard->born : &shard->died;
+    clt_store_release(*counter, *counter + 1);
+    clt_fence_light();
+}
+
 bool clt_family_is_empty(clt_ref ref);
 
 static inline bool clt_family_has_children(const struct clt_record *record)

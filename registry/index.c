@@ -8,8 +8,6 @@
 
 #define STRIPE_BITS 6
 #define STRIPES (1 << STRIPE_BITS)
-/* Large, so that two threads' handles seldom share a bucket. Untouched pages cost nothing. */
-#define FIRST_SHIFT (64 - 15)
 #define EMPTY_SHIFT 63
 #define GROW_AT_PERCENT 70
 #define FULL_AT_PERCENT 90
@@ -135,7 +133,7 @@ static bool grow(uintptr_t old)
 {
     pthread_mutex_lock(&growth_lock);
     bool is_first = clt_index_buckets(old) == empty;
-    uintptr_t shift = is_first ? FIRST_SHIFT : (old & 63) - 1;
+    uintptr_t shift = is_first ? CLT_INDEX_FIRST_SHIFT : (old & 63) - 1;
     size_t size = bucket_count(shift) * sizeof(struct clt_bucket);
     void *buckets = clt_load(clt_index_table) == old ? clt_alloc_pages(size) : NULL;
     if (buckets) {

@@ -24,6 +24,8 @@ struct clt_bucket {
 /* The address of the buckets, plus CLT_INDEX_GROWING, plus the hash's right shift (six bits). */
 extern CLT_HIDDEN uintptr_t clt_index_table;
 #define CLT_INDEX_GROWING 64
+/* Large, so that two threads' handles seldom share a bucket. Untouched pages cost nothing. */
+#define CLT_INDEX_FIRST_SHIFT (64 - 15)
 
 /* Fibonacci hashing. The multiplier's low byte is zero, so a key's top byte does not count. */
 static inline uint64_t clt_index_hash(uint64_t key)
@@ -44,10 +46,14 @@ static inline struct clt_bucket *clt_index_home(uintptr_t table, uint64_t key)
 /* True only of a held object that meets `expect`. False proves nothing. */
 static CLT_ALWAYS_INLINE bool clt_index_says_held(const void *handle, enum clt_expect expect)
 {
-    const struct clt_bucket *bucket =
-        clt_index_home(clt_load_acquire(clt_index_table), (uintptr_t)handle);
+    uintptr_t table = clt_load_acquire(clt_index_table);
+    const struct clt_bucket *bucket = clt_index_home(table, (uintptr_t)handle);
     uint64_t want = (uintptr_t)handle ^ (uint64_t)expect << CLT_HINT_SHIFT;
     uint64_t care = ~((uint64_t)clt_expect_slack(expect) << CLT_HINT_SHIFT);
+    /* The first table is mostly empty, and small enough for the processor's cache. */
+    if (clt_likely((table & 63) == CLT_INDEX_FIRST_SHIFT) &&
+        clt_likely(((clt_load(bucket->keys[0]) ^ want) & care) == 0))
+        return true;
     bool found = false;
     /* No early exit: a branch on the slot would be mispredicted, and wait for the cache miss. */
 #pragma GCC unroll 5
@@ -74,7 +80,7 @@ static CLT_ALWAYS_INLINE bool clt_index_search_bucket(struct clt_bucket *bucket,
 {
 #pragma GCC unroll 5
     for (int slot = 0; slot < CLT_BUCKET_SLOTS; slot++) {
-        if ((clt_load_acquire(bucket->keys[slot]) ^ key) << (64 - CLT_HINT_SHIFT))
+        if (clt_unlikely((clt_load_acquire(bucket->keys[slot]) ^ key) << (64 - CLT_HINT_SHIFT)))
             continue;
         /* The slot or its record may be changing hands, so the record has the last word. */
         clt_ref ref = clt_load_acquire(bucket->records[slot]);
@@ -88,6 +94,13 @@ static CLT_ALWAYS_INLINE bool clt_index_search_bucket(struct clt_bucket *bucket,
         }
     }
     return false;
+}
+
+/* Looks only where a key nearly always is, and calls nothing. False proves nothing. */
+static CLT_ALWAYS_INLINE bool clt_index_find_at_home(uint64_t key, struct clt_entry *entry)
+{
+    entry->table = clt_load_acquire(clt_index_table);
+    return clt_likely(clt_index_search_bucket(clt_index_home(entry->table, key), key, entry));
 }
 
 struct clt_entry clt_index_find_slow(uint64_t key);

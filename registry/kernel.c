@@ -7,16 +7,7 @@
 #include "registry/check.h"
 #include "registry/lifetime.h"
 
-#define CHUNK_SLOTS 13
 #define ARGUMENTS_MAX 4096
-
-/* A kernel's `detail` points to the first chunk. Slots never move, so setting one takes no lock. */
-struct chunk {
-    struct chunk *next;
-    clt_ref label;
-    uint32_t used;                 /* the slots from here on are 0 */
-    uint64_t objects[CHUNK_SLOTS]; /* generations, or 0 for anything else */
-};
 
 static clt_argument_probe probe;
 
@@ -31,18 +22,18 @@ static enum clt_argument_class classify(const void *kernel, unsigned index)
     return ask ? ask(kernel, index) : CLT_ARGUMENT_UNKNOWN;
 }
 
-static struct chunk *new_chunk(void)
+static struct clt_arguments *new_chunk(void)
 {
-    struct chunk *chunk = clt_alloc_aligned(64, sizeof *chunk);
+    struct clt_arguments *chunk = clt_alloc_aligned(64, sizeof *chunk);
     if (!chunk)
         clt_ledger_note_gap(CLT_GAP_MEMORY);
     return chunk;
 }
 
-static void free_chunks(struct chunk *chunk)
+static void free_chunks(struct clt_arguments *chunk)
 {
     while (chunk) {
-        struct chunk *next = chunk->next;
+        struct clt_arguments *next = chunk->next;
         clt_free(chunk);
         chunk = next;
     }
@@ -50,26 +41,34 @@ static void free_chunks(struct chunk *chunk)
 
 void clt_kernel_forget_arguments(struct clt_record *kernel)
 {
-    free_chunks((struct chunk *)(uintptr_t)clt_exchange(kernel->detail, 0));
+    free_chunks((struct clt_arguments *)(uintptr_t)clt_exchange(kernel->detail, 0));
 }
 
 /* Whether `kernel` is a held kernel. `*first` may still be NULL, for want of memory. */
-static CLT_ALWAYS_INLINE bool find_arguments(const void *kernel, struct chunk **first)
+static CLT_ALWAYS_INLINE bool find_arguments(const void *kernel, struct clt_arguments **first)
 {
+    struct clt_local *local = clt_local_peek();
+    if (clt_likely(local) && clt_memo_is_of(&local->kernel, kernel)) {
+        *first = local->kernel.data;
+        return true;
+    }
     struct clt_entry entry = clt_index_find((uintptr_t)kernel);
     if (clt_unlikely(clt_state_phase(entry.state) != CLT_PHASE_HELD ||
                      clt_load(entry.record->kind) != CLT_KERNEL))
         return false;
-    *first = (struct chunk *)(uintptr_t)clt_load_acquire(entry.record->detail);
+    *first = (struct clt_arguments *)(uintptr_t)clt_load_acquire(entry.record->detail);
+    if (clt_likely(local && *first))
+        local->kernel =
+            (struct clt_memo){kernel, entry.record, *first, .mark = clt_memo_mark(entry.state)};
     return true;
 }
 
-static __attribute__((noinline)) uint64_t *find_new_slot(struct chunk *chunk, unsigned index,
-                                                         bool make)
+static __attribute__((noinline)) uint64_t *find_new_slot(struct clt_arguments *chunk,
+                                                         unsigned index, bool make)
 {
-    for (; chunk && index >= CHUNK_SLOTS; index -= CHUNK_SLOTS) {
-        struct chunk *none = NULL;
-        struct chunk *fresh = make && !clt_load(chunk->next) ? new_chunk() : NULL;
+    for (; chunk && index >= CLT_CHUNK_SLOTS; index -= CLT_CHUNK_SLOTS) {
+        struct clt_arguments *none = NULL;
+        struct clt_arguments *fresh = make && !clt_load(chunk->next) ? new_chunk() : NULL;
         if (fresh && !clt_cas(chunk->next, &none, fresh))
             clt_free(fresh);
         chunk = clt_load_acquire(chunk->next);
@@ -82,7 +81,7 @@ static __attribute__((noinline)) uint64_t *find_new_slot(struct chunk *chunk, un
     return &chunk->objects[index];
 }
 
-static CLT_ALWAYS_INLINE uint64_t *find_slot(struct chunk *first, unsigned index, bool make)
+static CLT_ALWAYS_INLINE uint64_t *find_slot(struct clt_arguments *first, unsigned index, bool make)
 {
     if (clt_likely(index < clt_load(first->used)))
         return &first->objects[index];
@@ -90,7 +89,7 @@ static CLT_ALWAYS_INLINE uint64_t *find_slot(struct chunk *first, unsigned index
 }
 
 static void create_kernel(struct clt_call call, const void *kernel, const void *program,
-                          struct chunk *arguments, clt_ref label)
+                          struct clt_arguments *arguments, clt_ref label)
 {
     if (arguments)
         arguments->label = label;
@@ -113,23 +112,23 @@ void clt_track_create_kernel(struct clt_call call, const void *kernel, const voi
                       name ? clt_ledger_intern(name, strlen(name)) : 0);
 }
 
-static struct chunk *copy_chunks(const struct chunk *from)
+static struct clt_arguments *copy_chunks(const struct clt_arguments *from)
 {
-    struct chunk *first = new_chunk();
+    struct clt_arguments *first = new_chunk();
     for (unsigned base = 0; first && from; from = clt_load_acquire(from->next)) {
         for (unsigned i = 0; i < clt_load(from->used); i++) {
             uint64_t *slot = find_slot(first, base + i, true);
             if (slot)
                 *slot = clt_load(from->objects[i]);
         }
-        base += CHUNK_SLOTS;
+        base += CLT_CHUNK_SLOTS;
     }
     return first;
 }
 
 void clt_track_clone_kernel(struct clt_call call, const void *kernel, const void *source)
 {
-    struct chunk *arguments = NULL;
+    struct clt_arguments *arguments = NULL;
     const void *program = NULL;
     if (find_arguments(source, &arguments)) {
         struct clt_entry entry = clt_index_find_live(source);
@@ -185,7 +184,7 @@ static CLT_COLD uint64_t bind_doubtful(struct clt_call call, const void *kernel,
 struct clt_binding clt_track_argument_begin(struct clt_call call, const void *kernel,
                                             unsigned index, const void *value, bool is_pointer)
 {
-    struct chunk *first = NULL;
+    struct clt_arguments *first = NULL;
     if (clt_unlikely(!find_arguments(kernel, &first) || !first)) {
         bool allowed = clt_track_use_slow(call, kernel, CLT_EXPECT_KERNEL);
         return (struct clt_binding){NULL, allowed ? 0 : CLT_BINDING_REFUSED};
@@ -230,9 +229,10 @@ static CLT_COLD bool check_released(struct clt_call call, const void *kernel, un
     return clt_finding_report(call, &misuse);
 }
 
-struct clt_launch clt_track_launch(struct clt_call call, const void *kernel)
+static __attribute__((noinline)) struct clt_launch launch_slowly(struct clt_call call,
+                                                                 const void *kernel)
 {
-    struct chunk *chunk = NULL;
+    struct clt_arguments *chunk = NULL;
     if (clt_unlikely(!find_arguments(kernel, &chunk) || !chunk))
         return (struct clt_launch){0, clt_track_use_slow(call, kernel, CLT_EXPECT_KERNEL)};
     struct clt_launch launch = {chunk->label, true};
@@ -243,16 +243,17 @@ struct clt_launch clt_track_launch(struct clt_call call, const void *kernel)
                 launch.allowed &=
                     check_released(call, kernel, base + i, &chunk->objects[i], launch.label);
         }
-        base += CHUNK_SLOTS;
+        base += CLT_CHUNK_SLOTS;
     }
     return launch;
 }
 
 uint64_t clt_kernel_next_object(const struct clt_record *kernel, unsigned *index)
 {
-    const struct chunk *chunk = (struct chunk *)(uintptr_t)clt_load_acquire(kernel->detail);
-    for (unsigned base = 0; chunk; base += CHUNK_SLOTS, chunk = clt_load_acquire(chunk->next)) {
-        for (; *index < base + CHUNK_SLOTS; ++*index) {
+    const struct clt_arguments *chunk =
+        (struct clt_arguments *)(uintptr_t)clt_load_acquire(kernel->detail);
+    for (unsigned base = 0; chunk; base += CLT_CHUNK_SLOTS, chunk = clt_load_acquire(chunk->next)) {
+        for (; *index < base + CLT_CHUNK_SLOTS; ++*index) {
             uint64_t object = clt_load(chunk->objects[*index - base]);
             if (object)
                 return object;
@@ -263,7 +264,8 @@ uint64_t clt_kernel_next_object(const struct clt_record *kernel, unsigned *index
 
 bool clt_kernel_objects_are_held(const struct clt_record *kernel)
 {
-    const struct chunk *chunk = (struct chunk *)(uintptr_t)clt_load_acquire(kernel->detail);
+    const struct clt_arguments *chunk =
+        (struct clt_arguments *)(uintptr_t)clt_load_acquire(kernel->detail);
     for (; chunk; chunk = clt_load_acquire(chunk->next)) {
         for (unsigned i = 0, used = clt_load(chunk->used); i < used; i++) {
             uint64_t object = clt_load(chunk->objects[i]);
@@ -272,4 +274,20 @@ bool clt_kernel_objects_are_held(const struct clt_record *kernel)
         }
     }
     return true;
+}
+
+struct clt_launch clt_track_launch(struct clt_call call, const void *kernel)
+{
+    const struct clt_local *local = clt_local_peek();
+    if (clt_unlikely(!local) || !clt_memo_is_of(&local->kernel, kernel))
+        return launch_slowly(call, kernel);
+    const struct clt_arguments *chunk = local->kernel.data;
+    if (clt_unlikely(clt_load(chunk->next)))
+        return launch_slowly(call, kernel);
+    for (size_t i = clt_load(chunk->used); i > 0; i--) {
+        uint64_t object = clt_load(chunk->objects[i - 1]);
+        if (object && clt_unlikely(!clt_generation_is_held(object)))
+            return launch_slowly(call, kernel);
+    }
+    return (struct clt_launch){chunk->label, true};
 }

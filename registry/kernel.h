@@ -4,6 +4,16 @@
 
 #include "registry/layout.h"
 
+#define CLT_CHUNK_SLOTS 13
+
+/* A kernel's `detail` points to the first chunk. Slots never move, so setting one takes no lock. */
+struct clt_arguments {
+    struct clt_arguments *next;
+    clt_ref label;
+    uint32_t used;                     /* the slots from here on are 0 */
+    uint64_t objects[CLT_CHUNK_SLOTS]; /* generations, or 0 for anything else */
+};
+
 /* Frees what a kernel that is being destroyed knows of its arguments. */
 void clt_kernel_forget_arguments(struct clt_record *kernel);
 

@@ -2,14 +2,11 @@
 #include "registry/lifetime.h"
 
 #include "registry/check.h"
+#include "registry/death.h"
 #include "registry/extra.h"
-#include "registry/family.h"
-#include "registry/kernel.h"
 #include "registry/mapping.h"
 #include "registry/notify.h"
 #include "registry/ownership.h"
-#include "registry/pool.h"
-#include "registry/usage.h"
 
 /* A count that reaches this stays there. */
 #define REFERENCES_MAX UINT32_MAX
@@ -31,8 +28,9 @@ static CLT_ALWAYS_INLINE void synchronize(const struct clt_local *local,
 
 /* --- Destruction --- */
 
-static void drop_extra(struct clt_local *local, struct clt_extra *extra)
+void clt_lifetime_drop_extra(struct clt_local *local, struct clt_record *record)
 {
+    struct clt_extra *extra = clt_extra_peek(record);
     struct clt_attachment *attachment = clt_exchange(extra->attachment, NULL);
     if (attachment)
         attachment->destroy(attachment);
@@ -42,18 +40,6 @@ static void drop_extra(struct clt_local *local, struct clt_extra *extra)
         for (size_t i = 0; i < blob->length / sizeof(clt_ref); i++)
             clt_lifetime_unpin(local, ((const clt_ref *)(const void *)blob->bytes)[i]);
     }
-}
-
-static CLT_ALWAYS_INLINE void drop_side_data(struct clt_local *local, struct clt_record *record)
-{
-    struct clt_extra *extra = clt_extra_peek(record);
-    if (clt_unlikely(extra))
-        drop_extra(local, extra);
-    clt_ref family = clt_family_of(record);
-    if (clt_unlikely(family))
-        clt_family_free(family);
-    else if (clt_unlikely(clt_load(record->kind) == CLT_KERNEL))
-        clt_kernel_forget_arguments(record);
 }
 
 /*
@@ -71,25 +57,8 @@ static CLT_ALWAYS_INLINE clt_ref destroy(struct clt_local *local, struct clt_rec
         synchronize(local, record);
         return ref;
     }
-    clt_usage_remove(local, record);
-    notify(CLT_LIFETIME_DESTROYED, ref, clt_load(record->changed), 0);
-    drop_side_data(local, record);
-
-    clt_ref parent_ref = clt_load(record->parent);
-    clt_store_release(record->state,
-                      clt_state_with(state, CLT_PHASE_DEAD, 0) | CLT_STATE_IN_HISTORY);
-    if (clt_unlikely(!(state & CLT_STATE_IN_HISTORY)))
-        clt_pool_remember(local, clt_generation_make(ref, state));
-    if (!parent_ref)
-        return 0;
-
-    struct clt_record *parent = clt_record_at(parent_ref);
-    clt_ref family = clt_family_of(parent);
-    if (family)
-        clt_family_count(local, family, false);
-    else
-        clt_sub(parent->children, 1);
-    return clt_state_phase(clt_load_ordered(parent->state)) == CLT_PHASE_KEPT ? parent_ref : 0;
+    clt_ref parent = clt_death_record(local, record, ref, state, clt_load(record->kind));
+    return clt_death_leave(local, parent);
 }
 
 /* Moves a KEPT object without children to DYING. It may be another object by now, or none. */

@@ -37,6 +37,9 @@ void clt_lifetime_retire(struct clt_local *local, uint64_t generation);
 bool clt_lifetime_pin(struct clt_local *local, uint64_t generation);
 void clt_lifetime_unpin(struct clt_local *local, clt_ref ref);
 
+/* Lets go of the side data of a dying record that has an extra, and of the objects it holds. */
+void clt_lifetime_drop_extra(struct clt_local *local, struct clt_record *record);
+
 /* Destroys the object if it is kept alive by nothing any more, and so on up its parents. */
 void clt_lifetime_collect(struct clt_local *local, clt_ref ref);
 

@@ -4,11 +4,13 @@
 
 #include "core/stack.h"
 #include "core/thread.h"
+#include "registry/memo.h"
 #include "registry/track.h"
 
 #define CLT_HISTORY_LENGTH 8192 /* dead records that each thread keeps */
 #define CLT_GRAVES 1024
 #define CLT_SPARE_RECORDS 512
+#define CLT_OWN_DEAD 4096
 
 /* Usage is tallied for each kind, and once more for all device memory. */
 #define CLT_TALLY_MEMORY CLT_KIND_COUNT
@@ -39,8 +41,12 @@ struct clt_local {
     uint32_t grave_next;
     clt_ref fresh_next; /* the unused end of this thread's block of records */
     clt_ref fresh_end;
+    struct clt_memo kernel;                /* its data is the kernel's first clt_arguments */
+    struct clt_memo queue;                 /* its data is this thread's shard of the family */
+    struct clt_memo context;               /* likewise */
     struct clt_tally tallies[CLT_TALLIES]; /* not yet added to the global ones */
     clt_ref spare[CLT_SPARE_RECORDS];
+    clt_ref own_dead[CLT_OWN_DEAD];       /* some of the records in `history`, by clt_pool_own */
     uint64_t history[CLT_HISTORY_LENGTH]; /* a ring of generations, 0 where unused */
     struct clt_grave graves[CLT_GRAVES];  /* a ring */
 };
@@ -51,11 +57,18 @@ extern CLT_HIDDEN struct clt_summary *clt_summary;
 /* Starts the registry if need be, and makes this thread's state. */
 struct clt_local *clt_local_attach(void);
 
+/* This thread's state, or NULL if it has none yet. */
+static inline struct clt_local *clt_local_peek(void)
+{
+    struct clt_thread *thread = clt_thread_current;
+    return clt_likely(thread) ? thread->registry : NULL;
+}
+
 /* This thread's state, or NULL when there is no memory for it. */
 static inline struct clt_local *clt_local_self(void)
 {
-    struct clt_thread *thread = clt_thread_current;
-    return clt_likely(thread && thread->registry) ? thread->registry : clt_local_attach();
+    struct clt_local *local = clt_local_peek();
+    return clt_likely(local) ? local : clt_local_attach();
 }
 
 static inline clt_ref clt_local_site(struct clt_local *local, struct clt_call call)

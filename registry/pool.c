@@ -100,6 +100,7 @@ static bool vacate(struct clt_local *local, uint64_t *place)
 {
     struct clt_record *record = clt_generation_record(*place);
     uint64_t state = clt_load_acquire(record->state);
+    *clt_pool_own(local, clt_generation_ref(*place)) = 0;
     if (clt_state_is_live(state))
         return clt_cas(record->state, &state, state & ~CLT_STATE_IN_HISTORY);
     /* While BUILDING or DYING the state is another thread's, which writes it with plain stores. */
@@ -123,6 +124,7 @@ void clt_pool_remember(struct clt_local *local, uint64_t generation)
         place = &local->history[local->history_next++ % CLT_HISTORY_LENGTH];
     while (*place && !vacate(local, place));
     *place = generation;
+    *clt_pool_own(local, clt_generation_ref(generation)) = clt_generation_ref(generation);
 }
 
 static bool read_grave(const struct clt_grave *grave, uint64_t generation, struct clt_grave *copy)

@@ -19,6 +19,15 @@ void clt_pool_give(struct clt_local *local, clt_ref ref);
 /* Adds a record that has just got CLT_STATE_IN_HISTORY, and forgets the oldest if need be. */
 void clt_pool_remember(struct clt_local *local, uint64_t generation);
 
+/*
+ * A place that holds `ref` only while that record is in this thread's history. No other thread can
+ * forget such a record.
+ */
+static inline clt_ref *clt_pool_own(struct clt_local *local, clt_ref ref)
+{
+    return &local->own_dead[ref % CLT_OWN_DEAD];
+}
+
 /* Lets go of what a dead record still has. The caller has just taken it out of the phase DEAD. */
 void clt_pool_strip(struct clt_local *local, uint64_t generation);
 

@@ -42,11 +42,20 @@ static inline bool clt_generation_matches(uint64_t generation, uint64_t state)
     return clt_state_generation(state) == (uint32_t)generation;
 }
 
+/* Whether `state` has that generation, and is held. */
+static inline bool clt_state_is_held_as(uint64_t state, uint64_t generation)
+{
+    const int gap = CLT_STATE_GENERATION_SHIFT - CLT_STATE_PHASE_SHIFT;
+    uint32_t found = (uint32_t)(state >> CLT_STATE_PHASE_SHIFT);
+    uint32_t wanted = ((uint32_t)generation << gap) + CLT_PHASE_HELD;
+    return (found & ~(uint32_t)(CLT_STATE_IN_HISTORY >> CLT_STATE_PHASE_SHIFT)) == wanted;
+}
+
 /* Whether the object that got this generation from the registry is still held. */
 static inline bool clt_generation_is_held(uint64_t generation)
 {
-    uint64_t state = clt_load_acquire(clt_generation_record(generation)->state);
-    return clt_generation_matches(generation, state) && clt_state_phase(state) == CLT_PHASE_HELD;
+    return clt_state_is_held_as(clt_load_acquire(clt_generation_record(generation)->state),
+                                generation);
 }
 
 static inline bool clt_kind_is_root(clt_kind kind)

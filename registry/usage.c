@@ -29,8 +29,12 @@ static void record_memory_peak(int64_t bytes)
     clt_store(clt_summary->peak_epoch, clt_add(clt_summary->epoch, 1));
 }
 
-void clt_usage_raise_peak(unsigned tally, struct clt_tally level)
+void clt_usage_raise_peak(const struct clt_local *local, unsigned tally)
 {
+    const struct clt_tally *own = &local->tallies[tally];
+    const struct clt_tally *live = &clt_totals[tally].live;
+    struct clt_tally level = {clt_load(live->count) + own->count,
+                              clt_usage_sum(clt_load(live->bytes), own->bytes)};
     struct clt_tally *peak = &clt_totals[tally].peak;
     pthread_mutex_lock(&peak_lock);
     if (level.count > peak->count)

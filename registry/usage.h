@@ -14,8 +14,8 @@ struct clt_total {
 
 extern CLT_HIDDEN struct clt_total clt_totals[CLT_TALLIES];
 
-void clt_usage_flush(struct clt_local *local, unsigned tally);
-void clt_usage_raise_peak(unsigned tally, struct clt_tally level);
+CLT_COLD void clt_usage_flush(struct clt_local *local, unsigned tally);
+CLT_COLD void clt_usage_raise_peak(const struct clt_local *local, unsigned tally);
 void clt_usage_blame_peak(const struct clt_record *record);
 void clt_usage_after_fork(void);
 
@@ -25,13 +25,21 @@ static inline int64_t clt_usage_sum(int64_t a, int64_t b)
     return (int64_t)((uint64_t)a + (uint64_t)b);
 }
 
+/* False where the compiler knows that there are no bytes, as for an event. */
+static CLT_ALWAYS_INLINE bool clt_usage_may_have(int64_t bytes)
+{
+    return !__builtin_constant_p(bytes) || bytes != 0;
+}
+
 static CLT_ALWAYS_INLINE void clt_usage_rise(struct clt_local *local, unsigned tally, int64_t bytes)
 {
     struct clt_tally *own = &local->tallies[tally];
     struct clt_tally now = {own->count + 1, clt_usage_sum(own->bytes, bytes)};
     clt_store(own->count, now.count);
-    clt_store(own->bytes, now.bytes);
-    if (clt_unlikely(now.count > CLT_BATCH_COUNT || now.bytes > CLT_BATCH_BYTES))
+    if (clt_usage_may_have(bytes))
+        clt_store(own->bytes, now.bytes);
+    if (clt_unlikely(now.count > CLT_BATCH_COUNT) ||
+        clt_unlikely(clt_usage_may_have(bytes) && now.bytes > CLT_BATCH_BYTES))
         clt_usage_flush(local, tally);
 }
 
@@ -40,15 +48,18 @@ static CLT_ALWAYS_INLINE void clt_usage_fall(struct clt_local *local, unsigned t
 {
     struct clt_tally *own = &local->tallies[tally];
     const struct clt_total *total = &clt_totals[tally];
-    struct clt_tally level = {clt_load(total->live.count) + own->count,
-                              clt_usage_sum(clt_load(total->live.bytes), own->bytes)};
-    struct clt_tally now = {own->count - 1, (int64_t)((uint64_t)own->bytes - (uint64_t)bytes)};
-    if (clt_unlikely(level.count > clt_load(total->peak.count) ||
-                     level.bytes > clt_load(total->peak.bytes)))
-        clt_usage_raise_peak(tally, level);
+    bool has_bytes = clt_usage_may_have(bytes);
+    struct clt_tally was = *own;
+    if (clt_unlikely(clt_load(total->live.count) + was.count > clt_load(total->peak.count)) ||
+        clt_unlikely(has_bytes && clt_usage_sum(clt_load(total->live.bytes), was.bytes) >
+                                      clt_load(total->peak.bytes)))
+        clt_usage_raise_peak(local, tally);
+    struct clt_tally now = {was.count - 1, (int64_t)((uint64_t)was.bytes - (uint64_t)bytes)};
     clt_store(own->count, now.count);
-    clt_store(own->bytes, now.bytes);
-    if (clt_unlikely(now.count < -CLT_BATCH_COUNT || now.bytes < -CLT_BATCH_BYTES))
+    if (has_bytes)
+        clt_store(own->bytes, now.bytes);
+    if (clt_unlikely(now.count < -CLT_BATCH_COUNT) ||
+        clt_unlikely(has_bytes && now.bytes < -CLT_BATCH_BYTES))
         clt_usage_flush(local, tally);
 }
 
@@ -61,10 +72,14 @@ static CLT_ALWAYS_INLINE void clt_usage_add(struct clt_local *local, clt_kind ki
 }
 
 static CLT_ALWAYS_INLINE void clt_usage_remove(struct clt_local *local,
-                                               const struct clt_record *record)
+                                               const struct clt_record *record, clt_kind kind)
 {
+    if (kind == CLT_EVENT) {
+        clt_usage_fall(local, CLT_EVENT, 0);
+        return;
+    }
     int64_t bytes = (int64_t)clt_load(record->bytes);
-    clt_usage_fall(local, clt_load(record->kind), bytes);
+    clt_usage_fall(local, kind, bytes);
     if (clt_load(record->flags) & CLT_RECORD_OWNS_MEMORY) {
         clt_usage_fall(local, CLT_TALLY_MEMORY, bytes);
         if (clt_unlikely(clt_load(record->epoch) < clt_load(clt_summary->peak_epoch)))
