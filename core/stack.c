@@ -86,27 +86,30 @@ static CLT_READS_STACK inline const struct clt_guard *first_failing(const struct
     }
 }
 
-/* Goes on from a guard that failed. It is apart so that a plain hit saves no register. */
-static CLT_READS_STACK __attribute__((noinline)) clt_ref resume(struct clt_thread *thread,
-                                                                const void *frame,
-                                                                unsigned function,
-                                                                const struct clt_guard *guard)
+static inline bool is_end(const struct clt_guard *guard)
+{
+    return guard->slot == &clt_guard_marks[CLT_MARK_END];
+}
+
+/* The calls that a mark needs are made here, so that clt_stack_capture saves no register. */
+static CLT_READS_STACK __attribute__((noinline)) clt_ref
+resume(struct clt_thread *thread, const void *frame, unsigned function, const struct clt_run *run,
+       const struct clt_guard *guard)
 {
     do {
         if (clt_guard_mark(guard) >= CLT_MARK_COUNT) {
-            struct clt_run_key key = {guard, *guard->slot, function};
-            const struct clt_run *run = clt_stack_cache_find(thread->stacks, key);
-            if (!run)
+            run = clt_stack_cache_find(thread->stacks,
+                                       (struct clt_run_key){guard, *guard->slot, function});
+            if (!run->origin)
                 return miss(thread, frame, function);
-            guard = run->guards;
+            guard = first_failing(run->guards);
         } else if (clt_guard_check(guard)) {
-            guard++;
+            guard = first_failing(guard + 1);
         } else {
             return miss(thread, frame, function);
         }
-        guard = first_failing(guard);
-    } while (guard->slot != &clt_guard_marks[CLT_MARK_SITE]);
-    return (clt_ref)guard->value;
+    } while (!is_end(guard));
+    return run->site;
 }
 
 clt_ref clt_stack_capture(struct clt_thread *thread, const void *frame, unsigned function)
@@ -115,10 +118,8 @@ clt_ref clt_stack_capture(struct clt_thread *thread, const void *frame, unsigned
     if (clt_unlikely(!cache || cache->epoch != clt_load(epoch)))
         return miss(thread, frame, function);
     const struct clt_run *run = clt_stack_cache_find(cache, first_key(frame, function));
-    if (clt_unlikely(!run))
+    if (clt_unlikely(!run->origin))
         return miss(thread, frame, function);
     const struct clt_guard *guard = first_failing(run->guards);
-    if (clt_likely(guard->slot == &clt_guard_marks[CLT_MARK_SITE]))
-        return (clt_ref)guard->value;
-    return resume(thread, frame, function, guard);
+    return clt_likely(is_end(guard)) ? run->site : resume(thread, frame, function, run, guard);
 }

@@ -5,30 +5,37 @@
 
 #include "core/alloc.h"
 
-#define FIRST_SIZE (32u << 10)
-#define BYTES_PER_BUCKET 32
+#define FIRST_SIZE (64u << 10)
+
+/* Entries for each run. A second probe is a mispredicted branch, so the table stays sparse. */
+#define SPARSENESS 4
 
 /* No address is this, so no slot of a stack that can be unwound holds it. */
 #define FORK (UINT64_C(0xdead) << 48)
 
 _Static_assert(FIRST_SIZE / 2 > sizeof(struct clt_walker){0}.guards, "any run fits when empty");
 
-static size_t bucket_bytes(const struct clt_stack_cache *cache)
+static size_t run_capacity(const struct clt_stack_cache *cache)
 {
-    return cache->size / BYTES_PER_BUCKET * sizeof *cache->buckets;
+    return cache->size / 2 / sizeof(struct clt_run);
+}
+
+static size_t guard_capacity(const struct clt_stack_cache *cache)
+{
+    return cache->size / 2 / sizeof(struct clt_guard);
 }
 
 static bool replace_storage(struct clt_stack_cache *cache, size_t size)
 {
-    struct clt_run **storage = clt_alloc_pages(size);
+    struct clt_run *storage = clt_alloc_pages(size);
     if (!storage)
         return false;
-    if (cache->buckets)
-        clt_free_pages(cache->buckets, cache->size);
-    cache->buckets = storage;
-    cache->bucket_shift = 32 - __builtin_ctzl(size / BYTES_PER_BUCKET);
+    clt_free_pages(cache->runs, cache->size);
+    cache->runs = storage;
     cache->size = size;
-    cache->used = bucket_bytes(cache);
+    cache->hash_shift = 32 - __builtin_ctzl(run_capacity(cache));
+    cache->run_count = 0;
+    cache->guard_count = 0;
     return true;
 }
 
@@ -44,30 +51,57 @@ struct clt_stack_cache *clt_stack_cache_new(void)
 
 void clt_stack_cache_clear(struct clt_stack_cache *cache)
 {
-    cache->used = bucket_bytes(cache);
-    memset(cache->buckets, 0, cache->used);
+    if (cache->run_count)
+        memset(cache->runs, 0, cache->size / 2);
+    cache->run_count = 0;
+    cache->guard_count = 0;
 }
 
-/* The caller has made sure of the room. */
-static void *take(struct clt_stack_cache *cache, size_t size)
+static void add_run(struct clt_stack_cache *cache, struct clt_run_key key,
+                    const struct clt_guard *guards, clt_ref site)
 {
-    cache->used += size;
-    return (char *)cache->buckets + cache->used - size;
+    *clt_stack_cache_find(cache, key) =
+        (struct clt_run){key.origin, key.value, key.function, site, guards};
+    cache->run_count++;
 }
 
-static struct clt_run *add_run(struct clt_stack_cache *cache, struct clt_run_key key)
+/* Stores `count` guards, and then `last`. */
+static const struct clt_guard *store(struct clt_stack_cache *cache, const struct clt_guard *guards,
+                                     size_t count, struct clt_guard last)
 {
-    struct clt_run *run = take(cache, sizeof *run);
-    struct clt_run **bucket = clt_stack_cache_bucket(cache, key);
-    *run = (struct clt_run){*bucket, key, NULL};
-    *bucket = run;
-    return run;
+    struct clt_guard *copy =
+        (struct clt_guard *)(cache->runs + run_capacity(cache)) + cache->guard_count;
+    cache->guard_count += count + 1;
+    memcpy(copy, guards, count * sizeof *guards);
+    copy[count] = last;
+    return copy;
 }
 
-static void make_fork(struct clt_stack_cache *cache, struct clt_guard *guard, unsigned function)
+/* The one copy of a stack's last guards. It is filed as a run that no frame or fork leads to. */
+static const struct clt_guard *share(struct clt_stack_cache *cache, const struct clt_guard *guards,
+                                     size_t count)
 {
-    add_run(cache, (struct clt_run_key){guard, guard->value, function})->guards = guard + 1;
-    guard->value = FORK;
+    struct clt_run_key key = {cache, 0, count};
+    for (size_t i = 0; i < count; i++)
+        key.value = 31 * (31 * key.value + (uintptr_t)guards[i].slot) + guards[i].value;
+    const struct clt_run *known = clt_stack_cache_find(cache, key);
+    if (known->origin && memcmp(known->guards, guards, count * sizeof *guards) == 0)
+        return known->guards;
+
+    const struct clt_guard end = {&clt_guard_marks[CLT_MARK_END], 1};
+    const struct clt_guard *copy = store(cache, guards, count, end);
+    if (!known->origin)
+        add_run(cache, key, copy, 0);
+    return copy;
+}
+
+/* Cuts `run` in two, with a fork in place of its guard number `at`. */
+static void cut(struct clt_stack_cache *cache, struct clt_run *run, size_t at)
+{
+    const struct clt_guard *old = &run->guards[at];
+    run->guards = store(cache, run->guards, at, (struct clt_guard){old->slot, FORK});
+    add_run(cache, (struct clt_run_key){&run->guards[at], old->value, run->function}, old + 1,
+            run->site);
 }
 
 enum graft {
@@ -79,32 +113,28 @@ enum graft {
 /* Follows the new guards through the tree, and adds those after the point where they leave it. */
 static enum graft graft(struct clt_stack_cache *cache, struct clt_run_key key, clt_ref site)
 {
-    const struct clt_guard *guard = cache->walker.guards;
-    const struct clt_guard *end = guard + cache->walker.guard_count;
-    if (2 * sizeof(struct clt_run) + (end - guard + 1) * sizeof *guard > cache->size - cache->used)
+    const struct clt_guard *guards = cache->walker.guards;
+    size_t count = cache->walker.guard_count;
+    if (cache->run_count + 3 > run_capacity(cache) / SPARSENESS ||
+        cache->guard_count + count + 1 > guard_capacity(cache))
         return GRAFT_FULL;
 
-    const struct clt_run *run;
-    while ((run = clt_stack_cache_find(cache, key))) {
-        struct clt_guard *old = run->guards;
-        while (guard < end && old->slot == guard->slot && old->value == guard->value) {
-            old++;
-            guard++;
-        }
-        if (guard == end || old->slot != guard->slot || clt_guard_mark(old) < CLT_MARK_COUNT)
+    struct clt_run *run;
+    while ((run = clt_stack_cache_find(cache, key))->origin) {
+        size_t at = 0;
+        while (at < count && memcmp(&run->guards[at], &guards[at], sizeof *guards) == 0)
+            at++;
+        if (at == count || run->guards[at].slot != guards[at].slot ||
+            clt_guard_mark(&guards[at]) < CLT_MARK_COUNT)
             return GRAFT_CONFLICT;
-        if (old->value != FORK)
-            make_fork(cache, old, key.function);
-        key.origin = old;
-        key.value = guard->value;
-        guard++;
+        if (run->guards[at].value != FORK)
+            cut(cache, run, at);
+        key.origin = &run->guards[at];
+        key.value = guards[at].value;
+        guards += at + 1;
+        count -= at + 1;
     }
-
-    size_t count = end - guard;
-    struct clt_run *added = add_run(cache, key);
-    added->guards = take(cache, (count + 1) * sizeof *guard);
-    memcpy(added->guards, guard, count * sizeof *guard);
-    added->guards[count] = (struct clt_guard){&clt_guard_marks[CLT_MARK_SITE], site};
+    add_run(cache, key, share(cache, guards, count), site);
     return GRAFT_DONE;
 }
 

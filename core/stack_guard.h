@@ -24,7 +24,7 @@ struct clt_guard {
  * not. That ends the comparing loop, which thus needs no count, and the mark says what to do.
  */
 enum clt_guard_mark {
-    CLT_MARK_SITE,    /* the stack is proven, and the value is its site */
+    CLT_MARK_END,     /* the stack is proven */
     CLT_MARK_MODULE,  /* go on if the value, a clt_module, is still loaded */
     CLT_MARK_UNLOADS, /* go on if the value is still clt_image_unloads() */
     CLT_MARK_FOREIGN, /* go on if the value, an address, still has no module and no caller */
@@ -39,7 +39,7 @@ static inline size_t clt_guard_mark(const struct clt_guard *guard)
     return ((uintptr_t)guard->slot - (uintptr_t)clt_guard_marks) / sizeof *clt_guard_marks;
 }
 
-/* Makes the check that a guard with any mark but CLT_MARK_SITE asks for. */
+/* Makes the check that a guard with any mark but CLT_MARK_END asks for. */
 bool clt_guard_check(const struct clt_guard *guard);
 
 /* Sanitizers may hold stale opinions of a return address's slot, after longjmp or on a fiber. */

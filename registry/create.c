@@ -161,7 +161,7 @@ bool clt_lifetime_create(struct clt_call call, const struct clt_birth *birth)
     struct clt_local *local = birth->key ? clt_local_self() : NULL;
     if (clt_unlikely(!local))
         return false;
-    clt_ref site = clt_local_site(local, call);
+    clt_ref site = clt_local_site(call);
     /* Before the claim: this can run observers, which must not meet a record half built. */
     struct parent parent = join_parent(local, birth->parent);
     struct claim claim = {.entry = clt_index_find(birth->key)};

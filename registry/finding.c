@@ -157,7 +157,7 @@ bool clt_finding_report(struct clt_call call, const struct clt_misuse *misuse)
     struct clt_local *local = clt_local_self();
     if (!local || local->thread->disabled)
         return true;
-    struct clt_ledger_finding occurrence = describe(misuse, clt_local_site(local, call));
+    struct clt_ledger_finding occurrence = describe(misuse, clt_local_site(call));
     bool is_error = clt_finding_is_error(misuse->id, clt_options.strict);
 
     int cancellation;

@@ -160,7 +160,7 @@ void clt_track_retain(struct clt_call call, const void *handle)
         return;
     struct clt_local *local = clt_local_self();
     retain(entry.record, clt_generation_make(entry.ref, entry.state),
-           local ? clt_local_site(local, call) : 0);
+           local ? clt_local_site(call) : 0);
 }
 
 /* --- Release --- */
@@ -179,7 +179,7 @@ static CLT_ALWAYS_INLINE bool release_shared(struct clt_local *local, struct clt
         return false;
     bool released = clt_cas(entry->record->state, &state, next);
     if (released)
-        clt_notify_lifetime(CLT_LIFETIME_RELEASED, entry->ref, clt_local_site(local, call),
+        clt_notify_lifetime(CLT_LIFETIME_RELEASED, entry->ref, clt_local_site(call),
                             clt_state_references(next));
     clt_lifetime_unpin(local, entry->ref);
     return released;
@@ -229,7 +229,7 @@ static CLT_ALWAYS_INLINE bool release(struct clt_local *local, struct clt_call c
         ticket->generation = clt_state_generation(entry.state);
         ticket->retained = clt_load(entry.record->changed);
         if (clt_state_references(entry.state) == 1)
-            ticket->step = release_last(local, &entry, key, clt_local_site(local, call));
+            ticket->step = release_last(local, &entry, key, clt_local_site(call));
         else if (release_shared(local, call, &entry))
             ticket->step = CLT_RELEASE_SHARED;
     }

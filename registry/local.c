@@ -38,5 +38,5 @@ struct clt_local *clt_local_attach(void)
 clt_ref clt_call_site(struct clt_call call)
 {
     struct clt_local *local = clt_local_self();
-    return local ? clt_local_site(local, call) : 0;
+    return local ? clt_local_site(call) : 0;
 }

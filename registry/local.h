@@ -71,9 +71,10 @@ static inline struct clt_local *clt_local_self(void)
     return clt_likely(local) ? local : clt_local_attach();
 }
 
-static inline clt_ref clt_local_site(struct clt_local *local, struct clt_call call)
+/* For a thread that has its state. */
+static inline clt_ref clt_local_site(struct clt_call call)
 {
-    return clt_likely(call.frame) ? clt_stack_capture(local->thread, call.frame, call.function)
+    return clt_likely(call.frame) ? clt_stack_capture(clt_thread_current, call.frame, call.function)
                                   : call.site;
 }
 

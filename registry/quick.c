@@ -95,7 +95,7 @@ static CLT_ALWAYS_INLINE void create(struct clt_call call, clt_kind kind, const 
     struct clt_local *local = clt_local_peek();
     if (clt_likely(local)) {
         const struct clt_birth birth = birth_of(kind, handle, parent, value);
-        call = (struct clt_call){.site = clt_local_site(local, call)};
+        call = (struct clt_call){.site = clt_local_site(call)};
         if (clt_likely(revive(local, &birth, call.site)))
             return;
     }

@@ -63,7 +63,7 @@ static CLT_ALWAYS_INLINE bool clt_quick_release_begin(struct clt_call call, cons
         clt_unlikely(clt_load_ordered(record->children)))
         return false;
 
-    clt_ref site = clt_local_site(local, call);
+    clt_ref site = clt_local_site(call);
     *release = (struct clt_quick_release){local, record, clt_state_with(state, CLT_PHASE_DYING, 0),
                                           entry.ref, clt_load(record->changed)};
     clt_index_clear_hint(&entry, (uintptr_t)handle);

@@ -77,6 +77,17 @@ static void run_launch(struct bench_thread *thread, size_t rounds)
     }
 }
 
+static void run_swap(struct bench_thread *thread, size_t rounds)
+{
+    while (rounds--) {
+        cl_mem former = thread->buffer;
+        thread->buffer = thread->second_buffer;
+        thread->second_buffer = former;
+        launch(thread);
+    }
+    BENCH_CHECK(clFinish(thread->queue));
+}
+
 static void run_hoard(struct bench_thread *thread, size_t rounds)
 {
     while (rounds--)
@@ -233,6 +244,7 @@ int main(int argc, char **argv)
         {"create", NULL, run_create},
         {"sub-buffer", NULL, run_sub_buffer},
         {"launch", NULL, run_launch},
+        {"swap", NULL, run_swap},
         {"hoard", NULL, run_hoard},
         {"crowd", prepare_crowd, run_crowd},
         {"chase", prepare_chase, run_chase},

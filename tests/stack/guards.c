@@ -121,8 +121,10 @@ Test(guards, take_bounded_memory)
 {
     struct path path = {.hops = {{hops_framed[RECURSIVE], 300}, {end_unchecked, 0}}};
     probe_set_depth(CLT_STACK_DEPTH_MAX);
-    for (path.function = 0; path.function < 1500; path.function++)
+    for (path.function = 0; path.function < 1500; path.function++) {
+        path.hops[0].size = 300 + path.function;
         path_follow(&path);
+    }
     cr_assert(!CACHES || probe_cache_size() == CLT_STACK_CACHE_MAX);
 
     path.hops[1].function = end_plain;
