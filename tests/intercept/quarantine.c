@@ -30,6 +30,13 @@ static void note_destruction(cl_mem buffer, void *destroyed)
     *(bool *)destroyed = true;
 }
 
+static void assert_all_goes_with_the_context(void)
+{
+    OK(clReleaseContext(context));
+    cr_assert_eq(test_driver()->live_total(), 0);
+    cr_assert_eq(test_driver()->stale_calls(), 0);
+}
+
 Test(quarantine, is_what_reveals_a_reused_address)
 {
     start(DRIVER_TEST, "");
@@ -78,9 +85,7 @@ Test(quarantine, ends_with_a_context)
     clSVMFree(context, clSVMAlloc(context, 0, 8, 0));
     OK(clReleaseCommandQueue(queue));
     cr_assert_eq(test_driver()->live_total(), 4);
-    OK(clReleaseContext(context));
-    cr_assert_eq(test_driver()->live_total(), 0);
-    cr_assert_eq(test_driver()->stale_calls(), 0);
+    assert_all_goes_with_the_context();
 }
 
 Test(quarantine, keeps_the_flush_of_a_queues_release)
@@ -185,9 +190,7 @@ Test(quarantine, balances_a_parent_that_is_taken_back_from_its_child)
     OK(clReleaseMemObject(buffer));
     OK(clReleaseMemObject(part));
     OK(clReleaseCommandQueue(queue));
-    OK(clReleaseContext(context));
-    cr_assert_eq(test_driver()->live_total(), 0);
-    cr_assert_eq(test_driver()->stale_calls(), 0);
+    assert_all_goes_with_the_context();
 }
 
 Test(quarantine, of_the_parent_is_not_released_by_a_forked_child)

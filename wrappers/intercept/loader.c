@@ -125,8 +125,10 @@ static void *search_folders(const Dl_serpath *folders, unsigned from, unsigned t
 
 static void *search(const Dl_serinfo *path, const char *name)
 {
-    const Dl_serpath *folders = path ? path->dls_serpath : NULL;
-    unsigned count = path ? path->dls_cnt : 0;
+    if (!path)
+        return clt_loader_cache_search(name, open_path);
+    const Dl_serpath *folders = path->dls_serpath;
+    unsigned count = path->dls_cnt;
     unsigned system = first_system_folder(folders, count);
     void *loader = search_folders(folders, 0, system, name);
     if (!loader)
