@@ -24,6 +24,7 @@ static inline char *await_pid(struct run *run)
 /* Makes the JSON file at `path` the report of `run`, for tests/support/findings.h. */
 static inline struct run *with_report(struct run *run, const char *path)
 {
+    json_decref(run->report);
     run->report = json_load_file(path, 0, NULL);
     assert_run(run, run->report);
     return run;
