@@ -35,9 +35,7 @@ struct clt_collector {
     struct clt_tracked *tracked;
     size_t tracked_count;
     size_t tracked_max;
-    size_t turned_away;
-    size_t strangers; /* connections from other users */
-    size_t nested;
+    struct clt_absentees absentees;
     double next_sample;
 };
 
@@ -93,9 +91,9 @@ const char *clt_collector_name(const struct clt_collector *collector)
     return collector->name;
 }
 
-size_t clt_collector_nested(const struct clt_collector *collector)
+struct clt_absentees clt_collector_absentees(const struct clt_collector *collector)
 {
-    return collector->nested;
+    return collector->absentees;
 }
 
 static void retire(struct clt_collector *collector, struct clt_tracked *tracked, bool is_running)
@@ -104,7 +102,7 @@ static void retire(struct clt_collector *collector, struct clt_tracked *tracked,
         collector->setup->inspect(tracked->view, collector->setup->user);
     if (tracked->ending >= 0)
         watch(collector, EPOLL_CTL_DEL, tracked->ending, 0);
-    DL_DELETE(collector->tracked, tracked);
+    LL_DELETE(collector->tracked, tracked);
     collector->tracked_count--;
     clt_tracked_close(tracked, collector->report, is_running);
 }
@@ -115,7 +113,7 @@ static struct clt_tracked *find_sender(struct clt_collector *collector, pid_t pi
 {
     bool is_live = request->flags & CLT_REQUEST_LIVE;
     struct clt_tracked *tracked;
-    DL_SEARCH_SCALAR(collector->tracked, tracked, pid, pid);
+    LL_SEARCH_SCALAR(collector->tracked, tracked, pid, pid);
     if (tracked && tracked->identity == request->identity) {
         clt_tracked_update(tracked, ledger, is_live);
         return tracked;
@@ -125,17 +123,17 @@ static struct clt_tracked *find_sender(struct clt_collector *collector, pid_t pi
         retire(collector, tracked, false);
 
     if (request->type != CLT_REQUEST_OPEN || collector->tracked_count >= collector->tracked_max) {
-        collector->turned_away += request->type == CLT_REQUEST_OPEN;
+        collector->absentees.turned_away += request->type == CLT_REQUEST_OPEN;
         if (ledger >= 0)
             close(ledger);
         return NULL;
     }
     tracked = clt_tracked_open(pid, ledger, is_live, collector->setup->samples);
     if (!tracked) {
-        collector->turned_away++;
+        collector->absentees.turned_away++;
         return NULL;
     }
-    DL_APPEND(collector->tracked, tracked);
+    LL_APPEND(collector->tracked, tracked);
     collector->tracked_count++;
     if (tracked->ending >= 0)
         watch(collector, EPOLL_CTL_ADD, tracked->ending, EPOLLIN);
@@ -155,7 +153,7 @@ static void answer(struct clt_collector *collector, int connection)
     if (request.type == CLT_REQUEST_NESTED) {
         if (ledger >= 0)
             close(ledger);
-        collector->nested++;
+        collector->absentees.nested++;
         clt_reply_send(connection, 0);
         return;
     }
@@ -181,7 +179,7 @@ static void accept_one(struct clt_collector *collector)
     if (connection < 0)
         return;
     if (!clt_channel_peer_is_ours(connection, NULL)) {
-        collector->strangers++;
+        collector->absentees.strangers++;
         close(connection);
         return;
     }
@@ -210,7 +208,7 @@ static void handle(struct clt_collector *collector, int descriptor)
         accept_one(collector);
     } else {
         struct clt_tracked *tracked;
-        DL_SEARCH_SCALAR(collector->tracked, tracked, ending, descriptor);
+        LL_SEARCH_SCALAR(collector->tracked, tracked, ending, descriptor);
         if (tracked)
             retire(collector, tracked, false);
     }
@@ -224,7 +222,7 @@ static void visit_those_due(struct clt_collector *collector)
     collector->next_sample = INFINITY;
     struct clt_tracked *tracked;
     struct clt_tracked *following;
-    DL_FOREACH_SAFE (collector->tracked, tracked, following) {
+    LL_FOREACH_SAFE (collector->tracked, tracked, following) {
         if (tracked->next_visit <= now && !clt_tracked_visit(tracked, collector->tracked_count))
             retire(collector, tracked, false);
         else if (tracked->next_visit < collector->next_sample)
@@ -248,6 +246,17 @@ bool clt_collector_serve(struct clt_collector *collector, double deadline)
     return false;
 }
 
+static void complain_of_absentees(struct clt_absentees absentees)
+{
+    if (absentees.turned_away)
+        clt_complain("this report is incomplete: %zu of the processes could not be followed, and "
+                     "report by themselves; raise 'ulimit -Hn' if many ran at once",
+                     absentees.turned_away);
+    if (absentees.strangers)
+        clt_complain("a process of another user is not in this report, and reports by itself; to "
+                     "include it, run cltrack as that user");
+}
+
 struct clt_report *clt_collector_close(struct clt_collector *collector)
 {
     /* From here on, a process that is still running reports by itself. */
@@ -258,14 +267,8 @@ struct clt_report *clt_collector_close(struct clt_collector *collector)
     }
     while (collector->tracked)
         retire(collector, collector->tracked, clt_tracked_is_running(collector->tracked));
-    if (collector->turned_away)
-        clt_complain("this report is incomplete: %zu of the processes could not be followed, and "
-                     "report by themselves; raise 'ulimit -Hn' if many ran at once",
-                     collector->turned_away);
-    if (collector->strangers)
-        clt_complain("a process of another user is not in this report, and reports by itself; to "
-                     "include it, run cltrack as that user");
 
+    complain_of_absentees(collector->absentees);
     struct clt_report *report = collector->report;
     close(collector->poller);
     free(collector->name);

@@ -26,8 +26,14 @@ const char *clt_collector_name(const struct clt_collector *collector);
 /* Serves until a signal waits (see cli/signals.h), or returns false at `deadline`. */
 bool clt_collector_serve(struct clt_collector *collector, double deadline);
 
-/* How many commands have run under this one. They report by themselves. */
-size_t clt_collector_nested(const struct clt_collector *collector);
+/* Those who called, but report by themselves. */
+struct clt_absentees {
+    size_t nested;      /* commands under this one */
+    size_t turned_away; /* processes whose ledger could not be taken */
+    size_t strangers;   /* connections from other users */
+};
+
+struct clt_absentees clt_collector_absentees(const struct clt_collector *collector);
 
 /* Frees the collector, and returns the report of all processes, also those still running. */
 struct clt_report *clt_collector_close(struct clt_collector *collector);

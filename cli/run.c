@@ -94,17 +94,19 @@ static int wait_for_program(struct run *run)
 /* Returns the status that the report calls for. */
 static int publish(struct run *run)
 {
-    size_t nested = clt_collector_nested(run->collector);
+    struct clt_absentees absentees = clt_collector_absentees(run->collector);
     struct clt_report *report = clt_collector_close(run->collector);
     run->collector = NULL;
     report->pid = run->child.pid;
 
     struct clt_options options = run->options;
-    if (nested && !options.quiet) {
+    if (absentees.nested && !options.quiet)
         fprintf(run->setup.desk.log, "==%d== not counted here: %s under another cltrack\n",
-                report->pid, clt_count_words(nested, "run").text);
-        options.quiet = report->process_count == 0;
-    }
+                report->pid, clt_count_words(absentees.nested, "run").text);
+    /* An empty report says that no OpenCL call was seen, which would then be untrue. */
+    if (!report->process_count &&
+        (absentees.nested || absentees.turned_away || absentees.strangers))
+        options.quiet = true;
     return clt_conclude(report, &options, run->setup.desk.log);
 }
 

@@ -27,7 +27,7 @@ static int open_ending(pid_t pid)
 
 struct clt_tracked *clt_tracked_open(pid_t pid, int ledger, bool is_live, bool samples)
 {
-    const char *why = "no descriptor came with it";
+    const char *why = "it could not be shared; check 'ulimit -f' and 'ulimit -n'";
     struct clt_view *view = ledger >= 0 ? clt_view_open(ledger, &why) : NULL;
     if (!view) {
         clt_complain("cannot read the ledger of process %d: %s", pid, why);

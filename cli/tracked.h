@@ -15,7 +15,6 @@ struct clt_tracked {
     int ending;                  /* readable once the process has ended; -1 on older kernels */
     struct clt_history *history; /* NULL if it is not sampled */
     double next_visit;
-    struct clt_tracked *prev;
     struct clt_tracked *next;
 };
 

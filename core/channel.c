@@ -25,13 +25,16 @@ __attribute__((constructor(101))) static void find_command(void)
         memcpy(socket_name, name, strlen(name) + 1);
 }
 
-/* Sends `request` with a descriptor of the ledger, and sets its flag if that is live. */
+/*
+ * Sends `request` with a descriptor of the ledger, and sets its flag if that is live. With none to
+ * be had, an opening request still goes, so that the command knows what it is missing.
+ */
 static bool send_with_ledger(int connection, struct clt_request *request)
 {
     bool live = false;
     int ledger = clt_ledger_share(&live);
     if (ledger < 0)
-        return false;
+        return request->type == CLT_REQUEST_OPEN && clt_request_send(connection, request, -1);
     if (live)
         request->flags |= CLT_REQUEST_LIVE;
     bool sent = clt_request_send(connection, request, ledger);

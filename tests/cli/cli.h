@@ -10,7 +10,8 @@
 /* A shell script, in which $0 is the command and $1 is the program of steps. */
 #define SCRIPT(script, ...)                                                                        \
     RUN(.program = "sh", .way = WAY_NONE, .directory = scratch_path("."),                          \
-        .arguments = LIST("-c", script, command_path(), program_path("steps")), __VA_ARGS__)
+        .arguments = LIST("-c", text_format("%s", script), command_path(), program_path("steps")), \
+        __VA_ARGS__)
 
 #define STEPS(...) .program = "steps", .arguments = LIST(__VA_ARGS__)
 
