@@ -21,6 +21,7 @@ _cltrack_value() {
     --on-misuse) words=(pass refuse abort) ;;
     --attach) words=(auto audit) ;;
     --sort) words=(count bytes rate) ;;
+    --type) words=(cpu gpu accelerator custom) ;;
     --format) words=(text json html sarif folded folded-count) ;;
     --trace) _cltrack_files -d "$2" ;;
     --log-path | --json | --html | --output | --observer | --*suppressions) _cltrack_files -f "$2" ;;

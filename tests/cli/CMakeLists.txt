@@ -23,3 +23,11 @@ set(parts cli/support.c cli/target.c core/log.c)
 list(TRANSFORM parts PREPEND "${PROJECT_SOURCE_DIR}/")
 cltrack_test(cli_long_runs SOURCES long_runs.c ${parts}
   LIBRARIES test_support cltrack_report cltrack_model DEPENDS ${needs} LABELS slow)
+
+set(needs cltrack_command program_error_paths)
+foreach(example vector_add tiled_pipeline image_filter)
+  cltrack_test_program(swept_${example} NO_LOADER LIBRARIES cltrack
+    SOURCES "${PROJECT_SOURCE_DIR}/examples/${example}/${example}.c")
+  list(APPEND needs program_swept_${example})
+endforeach()
+cltrack_test(cli_on_pocl SOURCES on_pocl.c LIBRARIES test_support DEPENDS ${needs} LABELS drivers)
