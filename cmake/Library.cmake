@@ -31,7 +31,9 @@ if(EXISTS "${PROJECT_SOURCE_DIR}/model/templates/libcltrack.map.j2")
 endif()
 
 file(MAKE_DIRECTORY "${CLTRACK_BUILD_MODULEDIR}/loader")
-foreach(name libOpenCL.so libOpenCL.so.1)
+# Its own name is there too, so that under the command a program linked to another installation
+# still has one registry.
+foreach(name libOpenCL.so libOpenCL.so.1 libcltrack.so.${PROJECT_VERSION_MAJOR})
   file(CREATE_LINK "../../libcltrack.so.${PROJECT_VERSION_MAJOR}"
        "${CLTRACK_BUILD_MODULEDIR}/loader/${name}" SYMBOLIC)
 endforeach()
