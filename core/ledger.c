@@ -165,7 +165,7 @@ static void describe_process(struct clt_ledger_header *header)
     header->command = intern_command();
 }
 
-bool clt_ledger_open(void)
+bool clt_ledger_open(uint32_t version)
 {
     clt_ledger_file_create();
     if (!clt_ledger_file_add_block(0)) {
@@ -176,7 +176,7 @@ bool clt_ledger_open(void)
     struct clt_block *block = clt_ledger_at(0);
     struct clt_ledger_header *header = (struct clt_ledger_header *)(block + 1);
     block->type = CLT_BLOCK_HEADER;
-    header->version = CLT_LEDGER_VERSION;
+    header->version = version;
     header->gaps = clt_load(stand_in.gaps);
     header->size = CLT_LEDGER_BLOCK_SIZE;
     heap_next = UNITS(sizeof *block + sizeof *header);

@@ -24,7 +24,7 @@ static inline void *clt_ledger_at(clt_ref ref)
  * Makes this process's ledger and fills its header. Where the system refuses a memfd, the ledger
  * is in private memory. Returns false when there is no memory at all. Not thread-safe.
  */
-bool clt_ledger_open(void);
+bool clt_ledger_open(uint32_t version);
 
 /*
  * Lets go of the ledger without writing to it, as a forked child must. Its addresses stay mapped,

@@ -15,7 +15,6 @@ typedef uint32_t clt_ref;
 
 #define CLT_LEDGER_NAME "cltrack-ledger" /* of the memfd */
 #define CLT_LEDGER_MAGIC UINT64_C(0x7265676465546c63)
-#define CLT_LEDGER_VERSION 1 /* of this layout and the registry's */
 #define CLT_LEDGER_UNIT 16
 #define CLT_LEDGER_BLOCK_SIZE 32768
 #define CLT_LEDGER_MAX_SIZE (UINT64_C(16) << 30)
@@ -45,7 +44,7 @@ enum clt_gap {
 
 struct clt_ledger_header {
     uint64_t magic;
-    uint32_t version;
+    uint32_t version;  /* CLT_LEDGER_VERSION */
     uint32_t gaps;     /* clt_gap bits */
     uint64_t size;     /* bytes in use, a whole number of blocks; it only grows */
     uint64_t identity; /* random: tells apart the ledgers of one pid, before and after an exec */

@@ -7,6 +7,11 @@
 
 #include "core/atomic.h"
 #include "core/ledger_layout.h"
+#include "model/names.h"
+
+/* Raise the number with any change to this layout or the storage's. Sites hold the model's numbers.
+ */
+#define CLT_LEDGER_VERSION (1 + CLT_MODEL_FINGERPRINT)
 
 enum clt_phase {
     CLT_PHASE_FREE,

@@ -74,7 +74,8 @@ static enum status open_registry(void)
     clt_stack_set_depth(clt_options.stack_depth);
 
     /* Tried twice, since all tracking hangs on it. */
-    clt_ref root = clt_ledger_open() ? clt_ledger_alloc_lines(sizeof *clt_summary) : 0;
+    clt_ref root =
+        clt_ledger_open(CLT_LEDGER_VERSION) ? clt_ledger_alloc_lines(sizeof *clt_summary) : 0;
     if (!root && !(root = clt_ledger_alloc_lines(sizeof *clt_summary))) {
         clt_log("there is no memory for the ledger, so this process is not tracked and the report "
                 "is incomplete");

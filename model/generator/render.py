@@ -3,12 +3,19 @@
 from __future__ import annotations
 
 import traceback
+import zlib
 from pathlib import Path
 
 import jinja2
 
 from .schema import Model, declare
 from .source import ModelError
+
+
+def fingerprint(model: Model) -> int:
+    """Differs between models that number their kinds, findings or functions differently."""
+    names = [kind.name for kind in model.kinds] + [finding.name for finding in model.findings]
+    return zlib.crc32(" ".join(names + [call.name for call in model.calls]).encode())
 
 
 def make_environment(model: Model, templates: Path, prefix: str) -> jinja2.Environment:
@@ -21,7 +28,7 @@ def make_environment(model: Model, templates: Path, prefix: str) -> jinja2.Envir
         extensions=["jinja2.ext.do", "jinja2.ext.loopcontrols"],
     )
     environment.globals.update(vars(model), model=model, prefix=prefix, PREFIX=prefix.upper(),
-                               declare=declare)
+                               declare=declare, fingerprint=fingerprint(model))
     return environment
 
 

@@ -122,7 +122,7 @@ void probe_call_back(void (*callback)(void *), void *data)
 void probe_start(void)
 {
     own_module = module_at((uintptr_t)&own_module);
-    clt_ledger_open();
+    clt_ledger_open(1);
     clt_thread_self();
 }
 
@@ -147,7 +147,7 @@ void probe_restart_after_fork(void)
 {
     clt_ledger_abandon();
     clt_stack_after_fork();
-    clt_ledger_open();
+    clt_ledger_open(1);
 }
 
 const struct clt_ledger_site *probe_intern(unsigned function, const struct clt_ledger_frame *frames,
