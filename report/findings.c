@@ -5,6 +5,7 @@
 
 #include "model/names.h"
 #include "report/memory.h"
+#include "report/vocabulary.h"
 
 struct finding_key {
     const void *stacks[CLT_ROLE_COUNT];
@@ -144,7 +145,9 @@ struct clt_report_finding *clt_report_absorb(struct clt_report *report,
     group->is_error |= finding->is_error;
     group->printed &= finding->printed;
     clt_tally(&group->count, finding->count);
-    clt_tally(&group->bytes, finding->bytes);
+    /* Misuse counts times, and has the size of one object. */
+    if (!clt_id_is_misuse(finding->id) || group->bytes == 0)
+        clt_tally(&group->bytes, finding->bytes);
     clt_tally(&group->kept_alive_bytes, finding->kept_alive_bytes);
     group->objects_per_second += finding->objects_per_second;
     group->bytes_per_second += finding->bytes_per_second;

@@ -4,6 +4,8 @@
 #include <dirent.h>
 #include <errno.h>
 #include <fnmatch.h>
+#include <pthread.h>
+#include <sched.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -11,6 +13,10 @@
 #include "report/json.h"
 #include "report/memory.h"
 #include "report/words.h"
+
+#define READERS_MAX 8
+/* Larger files are read one at a time: parsed, they take ten times their size. */
+#define SMALL_FILE_MAX (8 << 20)
 
 struct input {
     char *path;
@@ -25,6 +31,12 @@ struct gathering {
     size_t input_count;
     struct clt_table outputs;   /* a set of struct file_key */
     struct clt_table processes; /* struct process_key to the path that it came from */
+
+    /* Readers parse files side by side, and take turns to merge them in the order of `inputs`. */
+    size_t next;
+    size_t turn;
+    pthread_mutex_t lock;
+    pthread_cond_t turn_changed;
 };
 
 struct file_key {
@@ -114,10 +126,9 @@ static bool is_repeat(struct gathering *gathering, const struct clt_report *part
     return true;
 }
 
-static void merge_input(struct gathering *gathering, const char *path)
+static void merge_input(struct gathering *gathering, const char *path, json_t *root, char *error)
 {
-    char *error;
-    struct clt_report *part = clt_report_load(path, &error);
+    struct clt_report *part = clt_report_of_json(path, root, &error);
     if (!part) {
         clt_complain("%s", error);
         free(error);
@@ -136,6 +147,50 @@ static void merge_input(struct gathering *gathering, const char *path)
     clt_report_free(part);
 }
 
+static void read_input(struct gathering *gathering, size_t index)
+{
+    const char *path = gathering->inputs[index].path;
+    char *error = NULL;
+    json_t *root = clt_json_load(path, &error);
+
+    pthread_mutex_lock(&gathering->lock);
+    while (gathering->turn != index)
+        pthread_cond_wait(&gathering->turn_changed, &gathering->lock);
+    merge_input(gathering, path, root, error);
+    gathering->turn++;
+    pthread_cond_broadcast(&gathering->turn_changed);
+    pthread_mutex_unlock(&gathering->lock);
+    json_decref(root);
+}
+
+static void *read_the_rest(void *user)
+{
+    struct gathering *gathering = user;
+    for (size_t index; (index = clt_add(gathering->next, 1) - 1) < gathering->input_count;)
+        read_input(gathering, index);
+    return NULL;
+}
+
+static void read_inputs(struct gathering *gathering)
+{
+    while (gathering->next < gathering->input_count &&
+           gathering->inputs[gathering->next].size > SMALL_FILE_MAX)
+        read_input(gathering, gathering->next++);
+
+    cpu_set_t cores;
+    size_t readers = sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) : 1;
+    pthread_t helpers[READERS_MAX - 1];
+    size_t started = 0;
+    json_object_seed(0); /* which Jansson would otherwise do in whichever thread comes first */
+    while (started + 1 < readers && started + 1 < READERS_MAX &&
+           started + 1 < gathering->input_count &&
+           pthread_create(&helpers[started], NULL, read_the_rest, gathering) == 0)
+        started++;
+    read_the_rest(gathering);
+    while (started > 0)
+        pthread_join(helpers[--started], NULL);
+}
+
 /* An earlier merge is larger than its parts, so it comes first and they are found to be repeats. */
 static int by_largest(const void *first, const void *second)
 {
@@ -147,7 +202,11 @@ static int by_largest(const void *first, const void *second)
 struct clt_gathered clt_report_gather(struct clt_report *report, char *const *paths,
                                       const char *const *outputs, size_t output_count)
 {
-    struct gathering gathering = {.report = report};
+    struct gathering gathering = {
+        .report = report,
+        .lock = PTHREAD_MUTEX_INITIALIZER,
+        .turn_changed = PTHREAD_COND_INITIALIZER,
+    };
     struct stat status;
     for (size_t index = 0; index < output_count; index++) {
         if (outputs[index] && stat(outputs[index], &status) == 0)
@@ -164,8 +223,7 @@ struct clt_gathered clt_report_gather(struct clt_report *report, char *const *pa
     }
 
     clt_array_sort(gathering.inputs, gathering.input_count, sizeof *gathering.inputs, by_largest);
-    for (size_t index = 0; index < gathering.input_count; index++)
-        merge_input(&gathering, gathering.inputs[index].path);
+    read_inputs(&gathering);
 
     for (size_t index = 0; index < gathering.input_count; index++)
         free(gathering.inputs[index].path);

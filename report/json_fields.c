@@ -1,6 +1,7 @@
 /* Parses JSON within limits, and checks the type and range of each field that is read. */
 #include "report/json_fields.h"
 
+#include <errno.h>
 #include <inttypes.h>
 #include <stdarg.h>
 #include <stdlib.h>
@@ -10,25 +11,18 @@
 #include "report/json.h"
 #include "report/memory.h"
 #include "report/vocabulary.h"
+#include "report/words.h"
 
 /* Seconds and rates. Sums of them stay finite. */
 #define REAL_MAX 1e30
 
-static bool nests_too_deeply(const char *text, size_t size)
+static const char *fault_words(const json_error_t *fault)
 {
-    long depth = 0;
-    bool in_string = false;
-    for (size_t at = 0; at < size; at++) {
-        if (text[at] == '"')
-            in_string = !in_string;
-        else if (in_string)
-            at += text[at] == '\\';
-        else if (text[at] == ']' || text[at] == '}')
-            depth--;
-        else if ((text[at] == '[' || text[at] == '{') && ++depth > CLT_JSON_MAX_NESTING)
-            return true;
-    }
-    return false;
+    if (json_error_code(fault) == json_error_premature_end_of_input)
+        return "the report is cut short";
+    if (json_error_code(fault) == json_error_stack_overflow)
+        return "it nests deeper than any report does";
+    return "it is not valid JSON";
 }
 
 json_t *clt_json_parse(const char *name, const char *text, size_t size, char **error)
@@ -42,19 +36,25 @@ json_t *clt_json_parse(const char *name, const char *text, size_t size, char **e
         *error = clt_must_format("%s: it holds a NUL byte; a report is JSON text in UTF-8", name);
         return NULL;
     }
-    if (nests_too_deeply(text, size)) {
-        *error = clt_must_format("%s: it nests deeper than %d levels, which no report does", name,
-                                 CLT_JSON_MAX_NESTING);
-        return NULL;
-    }
     json_error_t fault;
     json_t *root = json_loadb(text + mark, size - mark, 0, &fault);
     if (!root)
-        *error = clt_must_format("%s:%d: %s: %s", name, fault.line,
-                                 json_error_code(&fault) == json_error_premature_end_of_input
-                                     ? "the report is cut short"
-                                     : "it is not valid JSON",
-                                 fault.text);
+        *error =
+            clt_must_format("%s:%d: %s: %s", name, fault.line, fault_words(&fault), fault.text);
+    return root;
+}
+
+json_t *clt_json_load(const char *path, char **error)
+{
+    size_t size;
+    char *text = clt_file_read(path, CLT_JSON_MAX_SIZE, &size);
+    if (!text && errno == EFBIG)
+        *error = clt_must_format("%s: a report may have at most %s", path,
+                                 clt_size_words(CLT_JSON_MAX_SIZE).text);
+    else if (!text)
+        *error = clt_must_format("cannot read the report %s: %m", path);
+    json_t *root = text ? clt_json_parse(path, text, size, error) : NULL;
+    free(text);
     return root;
 }
 

@@ -16,9 +16,6 @@ struct clt_json_reader {
     size_t item;
 };
 
-/* The document, or NULL with a message, to free, in `*error`. A byte-order mark is passed over. */
-json_t *clt_json_parse(const char *name, const char *text, size_t size, char **error);
-
 void clt_json_fault(struct clt_json_reader *reader, const char *format, ...)
     __attribute__((format(printf, 2, 3)));
 

@@ -1,17 +1,13 @@
 /* Reads a JSON report. Unknown fields are passed over; a known one of the wrong type is a fault. */
-#include <errno.h>
-#include <jansson.h>
 #include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "report/file.h"
 #include "report/findings.h"
 #include "report/json.h"
 #include "report/json_fields.h"
 #include "report/memory.h"
 #include "report/vocabulary.h"
-#include "report/words.h"
 
 static const struct clt_source_frame *read_frame(struct clt_json_reader *reader, json_t *object)
 {
@@ -141,16 +137,21 @@ static void read_process(struct clt_json_reader *reader, json_t *object, struct 
 }
 
 static void read_keeps(struct clt_json_reader *reader, json_t *owner, struct clt_report *report,
-                       struct clt_kept **level)
+                       struct clt_kept **level, int depth)
 {
     json_t *nodes = clt_field_of_type(reader, owner, "keeps_alive", JSON_ARRAY);
+    if (json_array_size(nodes) > 0 && depth > CLT_KEPT_DEPTH_MAX) {
+        clt_json_fault(reader, "\"keeps_alive\" nests deeper than %d levels", CLT_KEPT_DEPTH_MAX);
+        return;
+    }
     for (size_t index = 0; index < json_array_size(nodes); index++) {
         json_t *node = clt_item_of_type(reader, nodes, index, JSON_OBJECT, "what is kept alive");
         struct clt_holding objects = {read_site(reader, node), read_kind(reader, node, "kind"),
                                       read_amount(reader, node, "count"),
                                       read_amount(reader, node, "bytes")};
         const char *name = clt_field_text(reader, node, "name");
-        read_keeps(reader, node, report, &clt_report_add_kept(report, level, objects, name)->keeps);
+        read_keeps(reader, node, report, &clt_report_add_kept(report, level, objects, name)->keeps,
+                   depth + 1);
     }
 }
 
@@ -245,7 +246,7 @@ static void read_finding(struct clt_json_reader *reader, json_t *object, struct 
     read_details(reader, object, &finding);
 
     struct clt_report_finding *added = clt_report_absorb(report, &finding);
-    read_keeps(reader, object, report, &added->keeps);
+    read_keeps(reader, object, report, &added->keeps, 1);
     read_finding_processes(reader, object, report, added);
 }
 
@@ -283,15 +284,13 @@ static void read_report(struct clt_json_reader *reader, json_t *root, struct clt
     report->kept_alive_bytes = clt_report_totals(report).kept_alive_bytes;
 }
 
-struct clt_report *clt_report_parse(const char *name, const char *text, size_t size, char **error)
+struct clt_report *clt_report_of_json(const char *name, json_t *root, char **error)
 {
-    json_t *root = clt_json_parse(name, text, size, error);
     if (!root)
         return NULL;
     struct clt_json_reader reader = {0};
     struct clt_report *report = clt_report_new(false, NULL);
     read_report(&reader, root, report);
-    json_decref(root);
     if (!reader.fault)
         return report;
     *error = clt_must_format("%s: %s", name, reader.fault);
@@ -300,16 +299,14 @@ struct clt_report *clt_report_parse(const char *name, const char *text, size_t s
     return NULL;
 }
 
+struct clt_report *clt_report_parse(const char *name, const char *text, size_t size, char **error)
+{
+    json_auto_t *root = clt_json_parse(name, text, size, error);
+    return clt_report_of_json(name, root, error);
+}
+
 struct clt_report *clt_report_load(const char *path, char **error)
 {
-    size_t size;
-    char *text = clt_file_read(path, CLT_JSON_MAX_SIZE, &size);
-    if (!text && errno == EFBIG)
-        *error = clt_must_format("%s: a report may have at most %s", path,
-                                 clt_size_words(CLT_JSON_MAX_SIZE).text);
-    else if (!text)
-        *error = clt_must_format("cannot read the report %s: %s", path, strerror(errno));
-    struct clt_report *report = text ? clt_report_parse(path, text, size, error) : NULL;
-    free(text);
-    return report;
+    json_auto_t *root = clt_json_load(path, error);
+    return clt_report_of_json(path, root, error);
 }

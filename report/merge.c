@@ -4,6 +4,7 @@
 
 #include "report/findings.h"
 #include "report/memory.h"
+#include "report/vocabulary.h"
 
 static void *copy_of(const void *items, size_t count, size_t size)
 {
@@ -74,7 +75,8 @@ size_t clt_report_merge_added(struct clt_report *report, const struct clt_report
         *left -= old;
         if (!finding.is_error || old == finding.count)
             continue;
-        finding.bytes -= finding.bytes / finding.count * old;
+        if (!clt_id_is_misuse(finding.id))
+            finding.bytes -= finding.bytes / finding.count * old;
         finding.count -= old;
         finding.printed = false;
         added += add_finding(report, &finding, first_process);

@@ -166,7 +166,7 @@ static void print_details(FILE *out, const struct clt_report_finding *finding)
         fprintf(out, "  command: %s\n", clt_finding_command(finding));
     if (finding->handle) {
         fprintf(out, "  handle: 0x%" PRIx64, finding->handle);
-        print_size(out, finding->count == 1 ? finding->bytes : 0);
+        print_size(out, finding->bytes);
         fputc('\n', out);
     }
     if (finding->region_count == 0)

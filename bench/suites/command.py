@@ -30,7 +30,8 @@ def check_leaks(bench: Bench, worker: Worker, leaks: int) -> None:
     path = bench.scratch / "leaks.json"
     bench.execute([worker.argv[0], f"--json={path}", *worker.argv[1:]], (23,),
                   text=f"rounds {leaks}\n")
-    findings = json.loads(path.read_text())["findings"]
+    findings = [finding for finding in json.loads(path.read_text())["findings"]
+                if finding["id"] == "leak"]
     counted = sum(finding["count"] for finding in findings)
     depth = min((len(finding["stacks"]["created"]) for finding in findings), default=0)
     if len(findings) != SITES or counted != leaks or depth < DEPTH:

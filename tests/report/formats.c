@@ -73,7 +73,10 @@ Test(json, is_read_with_a_mark_spaces_nulls_and_unknown_fields)
 
 Test(json, names_each_fault)
 {
-    char deep[CLT_JSON_MAX_NESTING + 2] = "";
+    const char *tree = "";
+    for (int depth = 0; depth <= CLT_KEPT_DEPTH_MAX; depth++)
+        tree = text_format("\"keeps_alive\": [{%s}]", tree);
+    char deep[4096] = "";
     memset(deep, '[', sizeof deep - 1);
     const char *const cases[][2] = {
         {"", "r.json: the file is empty"},
@@ -87,7 +90,8 @@ Test(json, names_each_fault)
         {WITH_FINDING("\"count\": 1, \"kind\": \"cup\""), "\"kind\" is \"cup\""},
         {WITH_FINDING("\"count\": 1, \"stacks\": {\"created\": [7]}"), "a frame must be an object"},
         {WITH_FINDING("\"count\": 1, \"processes\": [1]"), "names a process"},
-        {deep, "nests deeper than"},
+        {deep, "nests deeper than any report"},
+        {text_format(WITH_FINDING("\"count\": 1, %s"), tree), "nests deeper than 16"},
     };
     for (size_t index = 0; index < sizeof cases / sizeof *cases; index++) {
         char *error;
