@@ -130,8 +130,11 @@ enum clt_argument_class clt_query_argument(const void *kernel, unsigned index)
     if (!get ||
         !clt_query_platform_has(slot, platform_of_kernel(slot, kernel), CL_MAKE_VERSION(1, 2, 0)) ||
         get((cl_kernel)kernel, index, CL_KERNEL_ARG_ADDRESS_QUALIFIER, sizeof space, &space,
-            NULL) != CL_SUCCESS)
-        return CLT_ARGUMENT_UNKNOWN;
+            NULL) != CL_SUCCESS) {
+        /* If want of memory may have kept the driver from being asked, nothing is proven. */
+        bool starved = clt_load(clt_ledger->gaps) & CLT_GAP_MEMORY;
+        return starved ? CLT_ARGUMENT_SCALAR : CLT_ARGUMENT_UNKNOWN;
+    }
     if (space != CL_KERNEL_ARG_ADDRESS_PRIVATE)
         return CLT_ARGUMENT_OBJECT;
 
