@@ -32,7 +32,15 @@ static void *open_library(const char *path)
 
 static void *open_path(const char *path)
 {
-    return access(path, R_OK) == 0 && !is_ours(path) ? open_library(path) : NULL;
+    if (access(path, R_OK) != 0 || is_ours(path))
+        return NULL;
+    void *library = open_library(path);
+    char *unaudited;
+    if (!library && *path == '/' && asprintf(&unaudited, CLT_UNAUDITED_ROOT "%s", path) >= 0) {
+        library = open_library(unaudited);
+        free(unaudited);
+    }
+    return library;
 }
 
 /* --- What is loaded already --- */

@@ -12,4 +12,10 @@ void *clt_loader_cache_search(const char *name, void *(*open_path)(const char *p
 /* The audit module turns a dlopen of this into one of the loader that the program named by path. */
 #define CLT_AUDITED_LOADER "/dev/null/cltrack-audited-loader"
 
+/*
+ * It leaves alone a path that starts with this and a slash. It cannot always tell our own dlopen
+ * by the caller, since a sanitizer makes that call on our behalf.
+ */
+#define CLT_UNAUDITED_ROOT "/."
+
 #endif

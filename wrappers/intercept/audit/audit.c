@@ -50,7 +50,7 @@ static bool remember(const char *path)
     if (strcmp(file, library) == 0)
         return true;
     if (!*named_loader)
-        stpcpy(stpcpy(named_loader, "/."), file);
+        stpcpy(stpcpy(named_loader, CLT_UNAUDITED_ROOT), file);
     /* Our symbols lead to one loader only. */
     return strcmp(named_loader + 2, file) == 0;
 }
@@ -63,7 +63,7 @@ char *la_objsearch(const char *name, uintptr_t *cookie, unsigned flag)
         return (char *)name;
     if (strcmp(name, CLT_AUDITED_LOADER) == 0)
         return *named_loader ? named_loader : (char *)name;
-    if (!matches("libOpenCL.so*", name) ||
+    if (!matches("libOpenCL.so*", name) || strstr(name, CLT_UNAUDITED_ROOT "/") == name ||
         (requester && matches("libcltrack.so*", requester->l_name)))
         return (char *)name;
     return !strchr(name, '/') || remember(name) ? library : (char *)name;
