@@ -16,10 +16,14 @@ as_owner() {
     fi
 }
 
-# Configures the build folder with the given CMake options, and builds everything.
-build_all() {
+configure() {
     [ -f "$build/CMakeCache.txt" ] || set -- -G Ninja "$@"
     as_owner cmake -S "$root" -B "$build" --log-level=WARNING "$@"
+}
+
+# Configures the build folder with the given CMake options, and builds everything.
+build_all() {
+    configure "$@"
     as_owner cmake --build "$build" --parallel "$(nproc)"
 }
 
@@ -30,4 +34,10 @@ build_product() {
     else
         build_all -DBUILD_TESTING=OFF
     fi
+}
+
+# Builds the given targets of the tests.
+build_targets() {
+    configure -DBUILD_TESTING=ON
+    as_owner cmake --build "$build" --parallel "$(nproc)" --target "$@"
 }

@@ -21,6 +21,7 @@ static const struct {
     {CL_DEVICE_MAX_WORK_GROUP_SIZE, sizeof(size_t), 256},
     {CL_DEVICE_MAX_PARAMETER_SIZE, sizeof(size_t), 1024},
     {CL_DEVICE_MAX_SAMPLERS, sizeof(cl_uint), 16},
+    {CL_DEVICE_MAX_ON_DEVICE_QUEUES, sizeof(cl_uint), 1},
     {CL_DEVICE_MEM_BASE_ADDR_ALIGN, sizeof(cl_uint), SUB_BUFFER_ALIGNMENT * 8},
     {CL_DEVICE_MAX_MEM_ALLOC_SIZE, sizeof(cl_ulong), LARGEST_ALLOCATION},
     {CL_DEVICE_GLOBAL_MEM_SIZE, sizeof(cl_ulong), 4 * LARGEST_ALLOCATION},

@@ -1,7 +1,8 @@
 /*
  * What the programs under test share. They are plain OpenCL programs that know nothing of cltrack.
  *
- * Each is a table of scenarios, and runs the one that its first argument names.
+ * Each is a table of scenarios. It runs those that its arguments name, or else all, and says on its
+ * standard output what a checker should find: see tests/e2e/expectations.h.
  */
 #ifndef TESTS_PROGRAMS_PROGRAM_H
 #define TESTS_PROGRAMS_PROGRAM_H
@@ -13,12 +14,24 @@
 #include <string.h>
 #include <unistd.h>
 
-/* The status of a program whose own check failed, and of one whose driver lacks a feature. */
+/* The status of a program whose own check failed. */
 #define STATUS_FAILED 70
-#define STATUS_UNSUPPORTED 77
 
 /* Prints the number of the next line, for a test to look for in a stack. */
-#define MARK(name) dprintf(STDOUT_FILENO, "mark %s %d\n", name, __LINE__ + 1)
+#define MARK(name) dprintf(STDOUT_FILENO, "mark %s %d %s\n", name, __LINE__ + 1, __func__)
+
+/* Announces a finding, whose stacks start at the marks since the last one. */
+#define EXPECT(id, kind, call, count, bytes)                                                       \
+    dprintf(STDOUT_FILENO, "expect %s %s %s %d %d\n", id, kind, call, (int)(count), (int)(bytes))
+
+/* Ends a scenario that needs more than the driver has. */
+#define REQUIRE(condition)                                                                         \
+    do {                                                                                           \
+        if (!(condition)) {                                                                        \
+            dprintf(STDOUT_FILENO, "unsupported %s\n", __func__);                                  \
+            return;                                                                                \
+        }                                                                                          \
+    } while (0)
 
 #define CHECK(condition) check(condition, #condition, __FILE__, __LINE__)
 #define OK(call) CHECK((call) == CL_SUCCESS)
@@ -36,17 +49,31 @@ struct scenario {
     void (*run)(void);
 };
 
-/* Runs the scenario that argv[1] names. The table ends with an empty entry. */
-static inline int run_scenario(const struct scenario *scenarios, int argc, char **argv)
+#define SCENARIO(function)                                                                         \
+    {                                                                                              \
+#function, function                                                                        \
+    }
+
+static inline void run_scenario(const struct scenario *scenarios, const char *name)
 {
-    for (; argc > 1 && scenarios->name; scenarios++) {
-        if (strcmp(scenarios->name, argv[1]) == 0) {
+    bool found = false;
+    for (; scenarios->name; scenarios++) {
+        if (!name || strcmp(scenarios->name, name) == 0) {
+            dprintf(STDOUT_FILENO, "scenario %s\n", scenarios->name);
             scenarios->run();
-            return 0;
+            found = true;
         }
     }
-    dprintf(STDERR_FILENO, "%s: no such scenario\n", argv[0]);
-    return STATUS_FAILED;
+    CHECK(found);
+}
+
+/* `scenarios` ends with an empty entry, and `names` with NULL. */
+static inline void run_scenarios(const struct scenario *scenarios, char **names)
+{
+    if (!*names)
+        run_scenario(scenarios, NULL);
+    for (; *names; names++)
+        run_scenario(scenarios, *names);
 }
 
 #endif

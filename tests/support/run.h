@@ -68,7 +68,8 @@ struct run *run_start(const struct request *request);
 void run_await(struct run *run, const char *text);
 /* Writes to its stdin. */
 void run_send(struct run *run, const char *text);
-/* Closes its stdin, and waits for it and for all that share its output, for two minutes at most. */
+/* Closes its stdin, and waits for it and for all that share its output, but not for a silent
+ * minute. */
 struct run *run_finish(struct run *run);
 
 /* The command line, status and output, for the message of a failed assertion. */

@@ -1,0 +1,40 @@
+# Plain OpenCL programs and libraries, for the suites to run under cltrack.
+
+add_library(program_fixture STATIC fixture.c)
+cltrack_test_code(program_fixture)
+
+foreach(name churn correct_callbacks correct_handles extensions hardships leaks misuse notes
+        processes)
+  cltrack_test_program(${name} SOURCES ${name}.c LIBRARIES program_fixture)
+endforeach()
+cltrack_test_program(opener NO_LOADER SOURCES opener.c)
+
+cltrack_test_module(late SOURCES late.c)
+cltrack_test_module(late_opened SOURCES late.c)
+cltrack_test_module(other_layer SOURCES other_layer.c)
+cltrack_test_module(plugin SOURCES plugin.c LIBRARIES program_fixture "${CLTRACK_OPENCL_LOADER}")
+cltrack_test_program(endings SOURCES endings.cpp LIBRARIES program_fixture module_late)
+cltrack_test_program(bindings SOURCES bindings.cpp)
+
+add_custom_target(test_programs)
+add_dependencies(test_programs cltrack cltrack_command cltrack_audit test_driver test_plain_loader
+  program_bindings program_churn program_correct_callbacks program_correct_handles program_endings
+  program_extensions program_hardships program_leaks program_misuse program_notes program_opener
+  program_processes module_late_opened module_other_layer module_plugin)
+
+# The leaks again, in programs that bring a runtime of their own or choose their loader by DT_RPATH.
+# None of these mixes with a sanitizer build.
+if(NOT CLTRACK_SANITIZE)
+  cltrack_test_program(leaks_asan SOURCES leaks.c LIBRARIES program_fixture)
+  target_compile_options(program_leaks_asan_code PRIVATE -fsanitize=address)
+  target_link_options(program_leaks_asan PRIVATE -fsanitize=address)
+  target_link_options(program_leaks_asan-drop-in PRIVATE -fsanitize=address)
+
+  cltrack_test_program(leaks_jemalloc SOURCES leaks.c LIBRARIES program_fixture cltrack_heap)
+
+  cltrack_test_program(leaks_rpath NO_LOADER SOURCES leaks.c
+    LIBRARIES program_fixture test_plain_loader)
+  target_link_options(program_leaks_rpath PRIVATE -Wl,--disable-new-dtags)
+
+  add_dependencies(test_programs program_leaks_asan program_leaks_jemalloc program_leaks_rpath)
+endif()

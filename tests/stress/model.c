@@ -1,0 +1,52 @@
+/* Short runs of the model-based test. scripts/soak makes the long ones. */
+#include "tests/support/findings.h"
+
+#include <cltrack/kinds.h>
+
+#define CALLS "40000"
+
+static long long figure(const struct run *run, const char *name)
+{
+    const char *found = strstr(run->out, text_format(" %s=", name));
+    return found ? strtoll(strchr(found, '=') + 1, NULL, 10) : -1;
+}
+
+/* The program compares events and the registry as it goes. This compares the final report. */
+static void check_model(const char *threads, const char *seed, const char *reuse,
+                        const char *on_misuse)
+{
+    struct run *run = RUN(.program = "model", .arguments = LIST(CALLS, threads, seed),
+                          .options = LIST("log-path=/dev/null", "stack-depth=2", on_misuse),
+                          .environment = LIST(text_format("TEST_DRIVER_REUSE=%s", reuse)));
+    assert_status(run, 23);
+    long long total = 0;
+    for (clt_finding_id id = CLT_FINDING_LEAK; id <= CLT_FINDING_KEPT_ALIVE_USE; id++) {
+        const char *name = clt_finding_name(id);
+        bool needs_dead_handles = id == CLT_FINDING_USE_AFTER_RELEASE;
+        cr_assert(figure(run, name) > 0 || needs_dead_handles, "no %s\n%s", name, run->out);
+        cr_assert_eq(count_objects(run, name, NULL), figure(run, name), "%lld of %s reported\n%s",
+                     count_objects(run, name, NULL), name, run->out);
+        total += figure(run, name);
+    }
+    cr_assert_eq(count_objects(run, NULL, NULL), total);
+}
+
+Test(model, one_thread_with_reused_addresses)
+{
+    check_model("1", "1", "always", "on-misuse=pass");
+}
+
+Test(model, one_thread_whose_misuse_is_refused)
+{
+    check_model("1", "2", "never", "on-misuse=refuse");
+}
+
+Test(model, threads_that_reuse_each_others_addresses)
+{
+    check_model("6", "3", "always", "on-misuse=refuse");
+}
+
+Test(model, threads_that_use_dead_handles)
+{
+    check_model("6", "4", "never", "on-misuse=pass");
+}

@@ -1,0 +1,191 @@
+/* Chooses the next step and its objects, and makes the retains and releases. */
+#include "tests/stress/model/steps.h"
+
+#include "tests/driver/control.h"
+
+struct conditions conditions;
+
+typedef cl_int (*counter)(void *handle);
+
+static const struct counting {
+    clt_kinds kinds;
+    counter retain;
+    counter release;
+} countings[] = {
+    {KIND(SUB_DEVICE), (counter)clRetainDevice, (counter)clReleaseDevice},
+    {KIND(CONTEXT), (counter)clRetainContext, (counter)clReleaseContext},
+    {KIND(QUEUE), (counter)clRetainCommandQueue, (counter)clReleaseCommandQueue},
+    {MEMORY, (counter)clRetainMemObject, (counter)clReleaseMemObject},
+    {KIND(SAMPLER), (counter)clRetainSampler, (counter)clReleaseSampler},
+    {KIND(PROGRAM), (counter)clRetainProgram, (counter)clReleaseProgram},
+    {KIND(KERNEL), (counter)clRetainKernel, (counter)clReleaseKernel},
+    {KIND(EVENT), (counter)clRetainEvent, (counter)clReleaseEvent},
+};
+
+static const struct counting *counting_of(clt_kind kind)
+{
+    const struct counting *counting = countings;
+    while (!(counting->kinds & CLT_KIND_BIT(kind)))
+        counting++;
+    return counting;
+}
+
+/* Once a model has released a shared object, it cannot know the state of it. */
+static bool is_known(const struct object *object)
+{
+    return object->handle && (!object->shared || object->references > 0) &&
+           (is_live(object) || conditions.may_use_dead);
+}
+
+static struct object *pick(struct model *model, clt_kinds kinds, bool held)
+{
+    unsigned start = random_below(model, SLOTS);
+    for (unsigned i = 0; i < SLOTS; i++) {
+        struct object *object = &model->slots[(start + i) % SLOTS];
+        if (is_known(object) && (kinds & CLT_KIND_BIT(object->kind)) &&
+            (object->references > 0) == held)
+            return object;
+    }
+    return NULL;
+}
+
+struct object *pick_held(struct model *model, clt_kinds kinds)
+{
+    return pick(model, kinds, true);
+}
+
+struct object *pick_any(struct model *model, clt_kinds kinds)
+{
+    unsigned dice = random_below(model, 100);
+    return pick(model, dice < 2 ? HANDLES : kinds, dice < 1 || dice >= 10);
+}
+
+void expect_status(bool legal, cl_int status)
+{
+    if (legal != (status == CL_SUCCESS))
+        mismatch("the status of a call that is %s is %d", legal ? "legal" : "illegal", status);
+}
+
+/* A retain or release mostly goes to the function for the object's own kind. */
+static const struct counting *pick_counting(struct model *model, const struct object *object)
+{
+    if (random_below(model, 100) == 0)
+        return &countings[random_below(model, sizeof countings / sizeof *countings)];
+    return counting_of(object->kind);
+}
+
+static void retain_something(struct model *model)
+{
+    struct object *object = pick_any(model, HANDLES);
+    if (!object)
+        return;
+    const struct counting *counting = pick_counting(model, object);
+    bool legal = model_check_use(model, object, counting->kinds);
+    if (legal)
+        model_retain(model, object);
+    expect_status(legal, CALL(model, counting->retain, object->handle));
+}
+
+static void free_svm(struct model *model, struct object *allocation, cl_context context)
+{
+    void *pointer = allocation->handle;
+    if (model_check_release(model, allocation, KIND(SVM)))
+        model_release(model, allocation);
+    CALL(model, clSVMFree, context, pointer);
+}
+
+static void unmap(struct model *model, struct object *mapping, cl_command_queue queue)
+{
+    void *pointer = mapping->handle;
+    cl_mem buffer = mapping->parent->handle;
+    model_release(model, mapping);
+    expect_status(true,
+                  CALL(model, clEnqueueUnmapMemObject, queue, buffer, pointer, 0, NULL, NULL));
+}
+
+static bool is_mapped(const struct model *model, const struct object *object)
+{
+    for (const struct object *other = model->slots; other < model->slots + SLOTS; other++)
+        if (other->kind == CLT_MAPPING && other->parent == object)
+            return true;
+    return false;
+}
+
+static void release_handle(struct model *model, struct object *object, bool carelessly)
+{
+    /* A driver destroys a mapped buffer, where the registry keeps it for the mapping's report. */
+    if (object->references == 1 && is_mapped(model, object))
+        return;
+    void *handle = object->handle;
+    const struct counting *counting =
+        carelessly ? pick_counting(model, object) : counting_of(object->kind);
+    bool legal = model_check_release(model, object, counting->kinds);
+    bool fails = legal && carelessly && conditions.may_fail_calls && random_below(model, 50) == 0;
+    if (fails) {
+        test_driver()->fail(NULL, 1, CL_OUT_OF_HOST_MEMORY);
+        model_release_in_vain(model, object);
+    } else if (legal) {
+        model_release(model, object);
+    }
+    expect_status(legal && !fails, CALL(model, counting->release, handle));
+}
+
+static void release_something(struct model *model)
+{
+    struct object *object = pick_any(model, CLT_ALL_KINDS);
+    if (!object)
+        return;
+    if (CLT_KIND_BIT(object->kind) & HANDLES) {
+        release_handle(model, object, true);
+        return;
+    }
+    struct object *owner = pick_held(model, object->kind == CLT_SVM ? KIND(CONTEXT) : KIND(QUEUE));
+    if (owner && object->kind == CLT_SVM)
+        free_svm(model, object, owner->handle);
+    else if (owner)
+        unmap(model, object, owner->handle);
+}
+
+void take_step(struct model *model)
+{
+    unsigned dice = random_below(model, 100);
+    if (dice < 40 && model_vacancy(model))
+        create_something(model);
+    else if (dice < 70)
+        release_something(model);
+    else if (dice < 75)
+        retain_something(model);
+    else
+        use_something(model);
+    compare_events(model);
+
+    const struct object *sample = &model->slots[random_below(model, SLOTS)];
+    if (is_known(sample))
+        compare_object(sample);
+}
+
+void release_everything(struct model *model)
+{
+    for (struct object *object = model->slots; object < model->slots + SLOTS; object++) {
+        if (object->is_incomplete && object->pins > 0)
+            complete_user_event(model, object);
+        compare_events(model);
+    }
+    /* Unmapping and freeing need a queue and a context, which the model may no longer hold. */
+    cl_context context =
+        CALL(model, clCreateContext, NULL, 1, &conditions.device, NULL, NULL, NULL);
+    cl_command_queue queue = CALL(model, clCreateCommandQueue, context, conditions.device, 0, NULL);
+    model->observed.count = 0;
+    for (struct object *object; (object = pick_held(model, CLT_ALL_KINDS));) {
+        if (object->kind == CLT_SVM)
+            free_svm(model, object, context);
+        else if (object->kind == CLT_MAPPING)
+            unmap(model, object, queue);
+        else
+            release_handle(model, object, false);
+        compare_events(model);
+    }
+    CALL(model, clReleaseCommandQueue, queue);
+    CALL(model, clReleaseContext, context);
+    model->observed.count = 0;
+}
