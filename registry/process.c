@@ -140,6 +140,8 @@ static long summarize_plainly(void)
         "be written: check that bin/cltrack is installed with the library, and that the "
         "process's limits let it run",
         leaks, misuses);
+    if (clt_load(clt_ledger->gaps) & CLT_GAP_MEMORY)
+        clt_log("those counts are incomplete: the tracker ran out of memory");
     return (long)(leaks + misuses);
 }
 
