@@ -32,3 +32,9 @@ install(FILES "${PROJECT_BINARY_DIR}/share/man/man1/cltrack.1"
         DESTINATION "${CMAKE_INSTALL_MANDIR}/man1")
 install(FILES cltrack.bash RENAME cltrack
         DESTINATION "${CMAKE_INSTALL_DATADIR}/bash-completion/completions")
+
+foreach(part cltrack_lttng cltrack_record cltrack_replay)
+  if(TARGET ${part})
+    add_dependencies(cltrack_command ${part})
+  endif()
+endforeach()

@@ -25,6 +25,7 @@ static const struct command commands[] = {
     {"report", clt_report_main, "merge reports, and write them in any format"},
     {"sweep", clt_sweep_main, "fail each creating call in turn, to test error paths"},
     {"devices", clt_devices_main, "list the OpenCL platforms and devices"},
+    {"replay", clt_replay_main, "rebuild a report from a trace, or run observers on it"},
     {"doctor", clt_doctor_main, "show the loader and drivers, and prove that tracking works"},
     {0},
 };

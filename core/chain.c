@@ -159,7 +159,8 @@ static struct clt_link *find_equal(const struct clt_chain *chains, size_t count,
     LL_FOREACH (standing, link) {
         if (link->chains == chains && link->chain_count == count &&
             link->request.callback == request->callback && link->request.user == request->user &&
-            link->request.guard == request->guard && link->request.fallback == request->fallback)
+            link->request.guard == request->guard && link->request.fallback == request->fallback &&
+            link->request.passive == request->passive)
             break;
     }
     return link;

@@ -21,6 +21,7 @@ struct clt_link_request {
     uint64_t guard; /* accepts an event if it has every bit of the event's key, which is never 0 */
     int priority;   /* the highest runs first; equals run in the order of their adding */
     bool fallback;  /* runs only for an event that no other kind of observer accepted */
+    bool passive;   /* does not count as accepting */
 };
 
 /* One observer, in one chain or in a run of them. Only `request` is for readers. */

@@ -24,6 +24,7 @@
 /* Tells the owners of the rewrites that this thread made inside observers. */
 void clt_chain_tell_deferred(struct clt_thread *thread);
 
+/* Returns whether the link accepted the event. */
 static CLT_ALWAYS_INLINE CLT_CALLS_OBSERVERS bool
 clt_link_run(struct clt_thread *thread, struct clt_link *link, uint64_t key, const void *event)
 {
@@ -32,7 +33,7 @@ clt_link_run(struct clt_thread *thread, struct clt_link *link, uint64_t key, con
     if (clt_unlikely((clt_load(link->request.guard) & key) != key))
         return false;
     link->request.callback(event, link->request.user);
-    return true;
+    return !link->request.passive;
 }
 
 static CLT_ALWAYS_INLINE void clt_chain_run_all(struct clt_thread *thread,

@@ -9,7 +9,7 @@
 #include "core/log.h"
 #include "observers/calls.h"
 
-#define FIRST_OPTIONS_SIZE (offsetof(clt_observer_options, fallback) + sizeof(bool))
+#define FIRST_OPTIONS_SIZE (offsetof(clt_observer_options, passive) + sizeof(bool))
 #define LARGEST_OPTIONS_SIZE 4096
 
 _Static_assert(CLT_KIND_COUNT <= CLT_KEY_FINDING_SHIFT, "kinds fit the low half of a key");
@@ -77,6 +77,7 @@ clt_observer *clt_observe(enum clt_event_id first, size_t count, clt_chain_callb
         .guard = guard_of(first, &known),
         .priority = known.priority,
         .fallback = known.fallback,
+        .passive = known.passive,
     };
     struct clt_link *link = clt_chain_add(&owner, &clt_chains[first], count, &request);
     if (!link)

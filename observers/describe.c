@@ -136,6 +136,10 @@ static void append_observer(struct clt_line *line, enum clt_event_id event,
         open_item(line, &opened);
         clt_line_add(line, "fallback");
     }
+    if (request->passive) {
+        open_item(line, &opened);
+        clt_line_add(line, "passive");
+    }
     if (observer->registrations > 1) {
         open_item(line, &opened);
         clt_line_add(line, "added %zu times", observer->registrations);

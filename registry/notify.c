@@ -6,6 +6,7 @@
 #include "core/chain_dispatch.h"
 #include "core/ledger.h"
 #include "core/options.h"
+#include "registry/extra.h"
 #include "registry/notify_plugins.h"
 #include "registry/ownership.h"
 #include "registry/recorder.h"
@@ -95,8 +96,11 @@ void clt_notify_finding(const struct clt_ledger_finding *finding, const void *ha
 void clt_notify_annotated(clt_ref record)
 {
     const struct clt_recorder *current = clt_load_acquire(recorder);
-    if (current)
-        current->annotated(clt_ledger_at(record));
+    if (!current)
+        return;
+    char name[CLT_NAME_CELL_SIZE] = "";
+    clt_extra_get_name(clt_ledger_at(record), name);
+    current->annotated(record, name);
 }
 
 static void tell_of_process(enum clt_event_id id)
@@ -108,9 +112,7 @@ static void tell_of_process(enum clt_event_id id)
 
 void clt_notify_start(void)
 {
-    static bool loaded;
-    if (!clt_exchange(loaded, true))
-        clt_load_plugins();
+    clt_load_plugins();
     tell_of_process(CLT_EVENT_PROCESS_START);
 }
 

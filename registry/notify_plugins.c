@@ -6,12 +6,18 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "config.h"
 #include "core/log.h"
 #include "core/options.h"
 #include "observers/plugin.h"
 #include "trace/names.h"
+
+#define PATIENCE_MILLISECONDS 5000
+
+static pid_t loader; /* the thread that loads them */
+static bool loaded;
 
 static void load_trace_provider(void)
 {
@@ -38,9 +44,26 @@ static void load_trace_provider(void)
 
 void clt_load_plugins(void)
 {
+    pid_t nobody = 0;
+    if (!clt_cas(loader, &nobody, gettid()))
+        return;
     /* The provider comes first, so that it records what the others do as they start. */
     if (clt_options.trace)
         load_trace_provider();
     for (size_t i = 0; i < clt_options.observer_count; i++)
         clt_plugin_load(clt_options.observers[i]);
+    clt_store_release(loaded, true);
+}
+
+/* The wait has an end: this thread may hold the dynamic linker's lock, which the loader needs. */
+void clt_await_plugins(void)
+{
+    if ((!clt_options.trace && clt_options.observer_count == 0) || clt_load(loader) == gettid())
+        return;
+    for (unsigned waited = 0; !clt_load_acquire(loaded); waited++) {
+        if (waited < PATIENCE_MILLISECONDS)
+            usleep(1000);
+        else
+            clt_store_release(loaded, true);
+    }
 }

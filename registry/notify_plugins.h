@@ -2,7 +2,10 @@
 #ifndef CLT_REGISTRY_NOTIFY_PLUGINS_H
 #define CLT_REGISTRY_NOTIFY_PLUGINS_H
 
-/* Loads those that the options ask for. One that fails is named, and the program goes on. */
+/* Loads, once, those of the options. One that fails is named, and the program goes on. */
 void clt_load_plugins(void);
+
+/* Holds back another thread's first call until they are loaded, so that they do not miss it. */
+void clt_await_plugins(void);
 
 #endif

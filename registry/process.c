@@ -16,6 +16,7 @@
 #include "registry/family.h"
 #include "registry/finding.h"
 #include "registry/notify.h"
+#include "registry/notify_plugins.h"
 #include "registry/pool.h"
 #include "registry/usage.h"
 
@@ -122,6 +123,7 @@ bool clt_process_is_offline(void)
 void clt_track_start(void)
 {
     clt_process_start();
+    clt_await_plugins();
 }
 
 void clt_track_start_offline(void)

@@ -14,7 +14,7 @@ struct clt_recorder {
     void (*nested_lifetime)(unsigned lifetime, const clt_object_event *event);
     void (*nested_finding)(const clt_finding_event *event);
     /* A live record's name, flags or holds have changed. */
-    void (*annotated)(const struct clt_record *record);
+    void (*annotated)(clt_ref record, const char *name);
 };
 
 CLT_API void clt_private_set_recorder(const struct clt_recorder *recorder);

@@ -2,6 +2,8 @@
 #ifndef CLT_TRACE_NAMES_H
 #define CLT_TRACE_NAMES_H
 
+#include <stdbool.h>
+
 /* In the module folder. */
 #define CLT_TRACE_PROVIDER_FILE "lttng.so"
 #define CLT_TRACE_RECORDER_FILE "record"
@@ -12,5 +14,14 @@
 
 /* The version of the events and their fields. Additions do not change it. */
 #define CLT_TRACE_VERSION 1
+
+/*
+ * The recorder sends two messages: once it records, the program's LTTNG_HOME or "", with a NUL; and
+ * after the command has shut its side, this.
+ */
+struct clt_recording_end {
+    bool is_whole;
+    bool lingers; /* the recorder stays until other sessions have left its daemon */
+};
 
 #endif

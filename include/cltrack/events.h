@@ -26,17 +26,18 @@ typedef struct clt_observer clt_observer;
  * default. A guard that does not apply to an event, such as `kinds` to a call, has no effect.
  */
 typedef struct clt_observer_options {
-    size_t size;       /* sizeof this struct; 0 stands for the fields up to `fallback` */
+    size_t size;       /* sizeof this struct; 0 stands for the fields up to `passive` */
     clt_kinds kinds;   /* guard: only objects and findings of these kinds, made of CLT_KIND_BIT */
     int priority;      /* the highest runs first; equals run in the order in which they came */
     uint32_t findings; /* guard: only these findings, made of CLT_FINDING_BIT */
     bool failed_only;  /* guard: only the exits of calls that failed */
     bool fallback;     /* run only when no observer without this flag accepted the event */
+    bool passive;      /* only listen: do not keep an event from the fallbacks */
 } clt_observer_options;
 
 /*
  * Every clt_on_ function adds an observer, from any thread or callback. It gets the events that
- * begin after that. Adding the same callback, user pointer, guards and `fallback` again returns the
+ * begin after that. Adding the same callback, user pointer, guards and flags again returns the
  * same observer, which still runs once for each event, at its first priority, and needs one more
  * removal. The result is NULL, with errno set, for a NULL callback or options that this library
  * does not know (EINVAL), and when there is no memory (ENOMEM).

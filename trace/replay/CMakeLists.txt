@@ -1,0 +1,21 @@
+# lib/cltrack/replay, which keeps babeltrace2 out of the command.
+
+# From payloads to observers and the report. It needs no babeltrace2, so a fuzzer can drive it.
+set(generated "${CLTRACK_GENERATED}/trace/decoders.c" "${CLTRACK_GENERATED}/trace/refusals.c")
+set_source_files_properties(${generated} PROPERTIES GENERATED ON)
+add_library(cltrack_decoding OBJECT ${generated} call_table.c calls.c decoder.c image.c objects.c
+  packets.c process.c queries.c sites.c usage.c)
+target_link_libraries(cltrack_decoding PUBLIC cltrack_internal)
+add_dependencies(cltrack_decoding cltrack_generate)
+
+set(shared checks.c desk.c flags.c support.c)
+list(TRANSFORM shared PREPEND "${PROJECT_SOURCE_DIR}/cli/")
+add_executable(cltrack_replay fields.c folder.c history.c main.c reader.c source.c ${shared})
+target_link_libraries(cltrack_replay PRIVATE
+  cltrack_decoding cltrack_observers cltrack_report cltrack_core cltrack_model cltrack_heap
+  PkgConfig::CLTRACK_BABELTRACE Threads::Threads ${CMAKE_DL_LIBS})
+# Plug-ins find the public functions here.
+set_target_properties(cltrack_replay PROPERTIES OUTPUT_NAME replay ENABLE_EXPORTS ON
+  RUNTIME_OUTPUT_DIRECTORY "${CLTRACK_BUILD_MODULEDIR}")
+set_target_properties(cltrack_decoding cltrack_replay PROPERTIES C_VISIBILITY_PRESET hidden)
+install(TARGETS cltrack_replay RUNTIME DESTINATION "${CLTRACK_MODULEDIR}")
