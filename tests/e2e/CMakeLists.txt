@@ -11,3 +11,6 @@ cltrack_test(e2e SOURCES ${sources} LIBRARIES e2e_expectations cltrack_model DEP
 
 cltrack_test(e2e_drivers SOURCES real_drivers.c LIBRARIES e2e_expectations DEPENDS test_programs
   LABELS drivers)
+
+cltrack_test(e2e_controls SOURCES controls.c
+  LIBRARIES test_support program_fixture "${CLTRACK_OPENCL_LOADER}" DEPENDS test_driver)

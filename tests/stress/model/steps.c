@@ -39,7 +39,8 @@ static bool is_known(const struct object *object)
 
 static struct object *pick(struct model *model, clt_kinds kinds, bool held)
 {
-    unsigned start = random_below(model, SLOTS);
+    /* Half of the picks stay with the same few objects, as the tracker's short cuts expect. */
+    unsigned start = random_below(model, 2) ? model->calls / 64 : random_below(model, SLOTS);
     for (unsigned i = 0; i < SLOTS; i++) {
         struct object *object = &model->slots[(start + i) % SLOTS];
         if (is_known(object) && (kinds & CLT_KIND_BIT(object->kind)) &&
