@@ -82,6 +82,10 @@ function siteElement(frame, call) {
     element("span", {class: "muted"}, positionWords(frame)));
 }
 
+const mainSiteElement = (finding) => siteElement(mainPlaceOf(finding), finding.call);
+
+const emptyElement = (text) => element("p", {class: "empty"}, text);
+
 function badge(finding) {
   return element("span", {class: `badge ${finding.severity}`, title: finding.severity}, finding.id);
 }
@@ -104,7 +108,8 @@ function showPaged(container, moreButton, items, render) {
 // Calls the action named after the pressed key, if there is one.
 function onKeys(node, actions) {
   node.addEventListener("keydown", (event) => {
-    if (!Object.hasOwn(actions, event.key) || event.altKey || event.ctrlKey || event.metaKey) return;
+    if (event.altKey || event.ctrlKey || event.metaKey) return;
+    if (!Object.hasOwn(actions, event.key)) return;
     event.preventDefault();
     actions[event.key](event);
   });

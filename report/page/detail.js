@@ -6,7 +6,8 @@ function excerptElement(frame) {
   const lines = sources.get(pathOf(frame));
   if (lines?.[frame.line] === undefined) return null;
   const excerpt = element("pre", {});
-  for (let line = frame.line - context.lines_around; line <= frame.line + context.lines_around; line++) {
+  const around = context.lines_around;
+  for (let line = frame.line - around; line <= frame.line + around; line++) {
     if (line in lines) {
       const attributes = {"data-line": line, class: line === frame.line ? "hit" : ""};
       excerpt.append(element("span", attributes, lines[line]));

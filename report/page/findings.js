@@ -11,7 +11,7 @@ const COLUMNS = [
   {title: "Count", key: (finding) => finding.count, words: numberWords},
   {title: "Size", key: (finding) => finding.bytes, words: sizeWords},
   {title: "Keeps", key: (finding) => finding.kept_alive_bytes, words: sizeWords},
-  {title: "Site", key: siteWords, cell: (finding) => siteElement(mainPlaceOf(finding), finding.call)},
+  {title: "Site", key: siteWords, cell: mainSiteElement},
 ];
 
 const table = {findings: [], selected: null, column: null, direction: 1, reach: null};

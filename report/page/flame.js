@@ -114,7 +114,7 @@ function showFlame(findings) {
     return;
   }
   byId("flames").style.height = "";
-  fill(byId("flames"), element("p", {class: "empty"}, byBytes ? "No bytes are held." : "No object is held."));
+  fill(byId("flames"), emptyElement( byBytes ? "No bytes are held." : "No object is held."));
   fill(byId("flame-status"));
 }
 
@@ -127,7 +127,8 @@ function setUpFlame() {
     event.target.tabIndex = -1;
     withAttributes(button, {tabindex: 0}).focus();
   };
-  const beside = (step) => move((node, row) => flame.rows[row][flame.rows[row].indexOf(node) + step]);
+  const beside = (step) =>
+    move((node, row) => flame.rows[row][flame.rows[row].indexOf(node) + step]);
   onKeys(byId("flames"), {
     ArrowLeft: beside(-1),
     ArrowRight: beside(1),

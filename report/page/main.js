@@ -47,7 +47,8 @@ function showProcesses() {
   const ends = {exit: "exited", abrupt: "ended abruptly", running: "still running"};
   showPaged(byId("process-rows"), byId("more-processes"), report.processes, (process) =>
     element("tr", {},
-      element("td", {}, processWords(process), process.rank !== undefined && `, pid ${process.pid}`),
+      element("td", {}, processWords(process),
+        process.rank !== undefined && `, pid ${process.pid}`),
       element("td", {}, process.host),
       element("td", {title: visible(process.command.join(" "))},
         element("code", {}, process.command.join(" "))),
@@ -91,7 +92,9 @@ function setUpViews() {
 function setUpFilters() {
   for (const field of ["id", "kind"]) {
     const values = new Set(report.findings.map((finding) => finding[field]).filter(Boolean));
-    byId(`only-${field}`).append(...[...values].sort().map((value) => element("option", {}, value)));
+    for (const value of [...values].sort()) {
+      byId(`only-${field}`).append(element("option", {}, value));
+    }
   }
   const redraw = () => showView(currentView);
   byId("search").oninput = redraw;

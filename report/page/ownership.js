@@ -11,7 +11,7 @@ function treeElement(nodes) {
 
 function ownerElement(finding) {
   const button = element("button", {title: "Show this finding"}, badge(finding),
-    ` ${finding.message}`, siteElement(mainPlaceOf(finding), finding.call));
+    ` ${finding.message}`, mainSiteElement(finding));
   button.onclick = () => revealFinding(finding);
   return element("div", {class: "owner"}, button, treeElement(finding.keeps_alive));
 }
@@ -21,6 +21,6 @@ function showOwnership(findings) {
     .sort((left, right) => right.kept_alive_bytes - left.kept_alive_bytes);
   showPaged(byId("owners"), byId("more-owners"), owners, ownerElement);
   if (owners.length === 0) {
-    fill(byId("owners"), element("p", {class: "empty"}, "No finding keeps a released object alive."));
+    fill(byId("owners"), emptyElement( "No finding keeps a released object alive."));
   }
 }

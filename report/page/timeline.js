@@ -13,7 +13,8 @@ function ticksUpTo(highest, inBytes, leastStep) {
   const power = 10 ** Math.floor(Math.log10(rough));
   const step = inBytes ? 2 ** Math.ceil(Math.log2(rough))
     : [1, 2, 5, 10].map((factor) => factor * power).find((value) => value >= rough);
-  return Array.from({length: Math.max(1, Math.ceil(highest / step)) + 1}, (_, index) => index * step);
+  const steps = Math.max(1, Math.ceil(highest / step));
+  return Array.from({length: steps + 1}, (_, index) => index * step);
 }
 
 const secondsWords = (seconds) => `${Number(seconds.toPrecision(4))} s`;
@@ -27,6 +28,7 @@ function chartElements(title, points, words) {
   const x = (seconds) => CHART.left + seconds / duration * (width - CHART.left - CHART.right);
   const y = (value) => floor - value / levels.at(-1) * (floor - CHART.top);
   const line = points.map(([seconds, value]) => `${x(seconds)},${y(value)}`).join(" ");
+  const foot = ([seconds]) => `${x(seconds)},${floor}`;
 
   const cursor = shape("line", {class: "cursor", y1: CHART.top, y2: floor});
   const readout = element("span", {class: "readout", role: "status"});
@@ -37,9 +39,9 @@ function chartElements(title, points, words) {
       shape("text", {x: CHART.left - 8, y: y(level) + 4, "text-anchor": "end"}, words(level)),
     ]),
     ticksUpTo(duration, false, 0.0001).filter((seconds) => seconds <= duration).map((seconds) =>
-      shape("text", {x: x(seconds), y: floor + 17, "text-anchor": "middle"}, secondsWords(seconds))),
-    shape("polygon",
-      {class: "area", points: `${x(points[0][0])},${floor} ${line} ${x(points.at(-1)[0])},${floor}`}),
+      shape("text", {x: x(seconds), y: floor + 17, "text-anchor": "middle"},
+        secondsWords(seconds))),
+    shape("polygon", {class: "area", points: `${foot(points[0])} ${line} ${foot(points.at(-1))}`}),
     shape("polyline", {class: "curve", points: line}),
     cursor);
 
@@ -56,7 +58,8 @@ function chartElements(title, points, words) {
     read(distances.indexOf(Math.min(...distances)));
   };
   const move = (step) => () => read(current + step);
-  onKeys(chart, {ArrowLeft: move(-1), ArrowRight: move(1), Home: move(-Infinity), End: move(Infinity)});
+  onKeys(chart,
+    {ArrowLeft: move(-1), ArrowRight: move(1), Home: move(-Infinity), End: move(Infinity)});
   read(points.length - 1);
   return [element("h3", {}, title, readout), chart];
 }
@@ -80,12 +83,13 @@ function peakElements(peak) {
 function showTimeline() {
   const process = report.processes[byId("process").value];
   const samples = process?.timeline ?? [];
+  const objects = samples.map(([seconds, count]) => [seconds, count]);
+  const bytes = samples.map(([seconds, , size]) => [seconds, size]);
   fill(byId("charts"), samples.length < 2
-    ? element("p", {class: "empty"},
-      "No timeline: it is sampled under the cltrack command, in a run that is long enough.")
+    ? emptyElement("No timeline: it is sampled under the command, in a run that is long enough.")
     : [
-      chartElements("Device memory", samples.map(([seconds, , bytes]) => [seconds, bytes]), sizeWords),
-      chartElements("Objects held", samples.map(([seconds, objects]) => [seconds, objects]), numberWords),
+      chartElements("Device memory", bytes, sizeWords),
+      chartElements("Objects held", objects, numberWords),
     ]);
   fill(byId("peak"), process?.peak.bytes > 0 && peakElements(process.peak));
 }

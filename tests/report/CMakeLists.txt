@@ -8,7 +8,8 @@ cltrack_test_program(report_job SOURCES programs/job.c)
 cltrack_test(report
   SOURCES collect.c commands.c diff.c file.c forge.c formats.c suppressions.c symbols.c view.c
   LIBRARIES test_support cltrack_report cltrack_model
-  DEPENDS cltrack_command module_report_frames module_report_frames_cpp program_report_job test_driver)
+  DEPENDS cltrack_command module_report_frames module_report_frames_cpp program_report_job
+          test_driver)
 target_compile_definitions(test_report PRIVATE
   SAMPLES="${CMAKE_CURRENT_SOURCE_DIR}/samples" FRAMES_BUILD_ID="${build_id}")
 # Criterion's assertions are slow to optimise.
