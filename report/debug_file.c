@@ -17,10 +17,10 @@ static bool has_build_id(int descriptor, const uint8_t *wanted, size_t length)
 {
     elf_version(EV_CURRENT);
     Elf *elf = elf_begin(descriptor, ELF_C_READ_MMAP, NULL);
-    const void *found;
+    const void *found = NULL;
     ssize_t found_length = elf ? dwelf_elf_gnu_build_id(elf, &found) : -1;
     /* The ledger keeps only the start of a very long id. */
-    bool same = found_length >= (ssize_t)length && memcmp(found, wanted, length) == 0;
+    bool same = found && found_length >= (ssize_t)length && memcmp(found, wanted, length) == 0;
     elf_end(elf);
     return same;
 }

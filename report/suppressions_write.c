@@ -35,11 +35,16 @@ static void print_file_name(FILE *out, const char *path)
     print_literal(out, slash ? slash : path);
 }
 
+/* A name outlasts edits. But `main` is in nearly every stack, and gcc names all lambdas alike. */
+static bool is_telling(const char *function)
+{
+    return function && strcmp(function, "main") != 0 && strcmp(function, "operator()") != 0;
+}
+
 static void print_pattern(FILE *out, const struct clt_backtrace *stack)
 {
     const struct clt_source_frame *place = clt_backtrace_place(stack);
-    /* A function's name outlasts edits, but `main` is in nearly every stack. */
-    if (place && place->function && strcmp(place->function, "main") != 0) {
+    if (place && is_telling(place->function)) {
         fputc('^', out);
         print_literal(out, place->function);
     } else if (place && place->file && place->line) {

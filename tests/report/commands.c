@@ -88,11 +88,11 @@ Test(report_command, writes_nothing_when_it_could_read_nothing)
 
 Test(report_command, passes_with_the_suppressions_that_it_generated)
 {
-    CLTRACK("report", "--gen-suppressions=known.supp", SAMPLES "/version1.json");
-    struct run *run =
-        CLTRACK("report", "--suppressions=known.supp", "--quiet", SAMPLES "/version1.json");
+    const char *sample = SAMPLES "/version1.json";
+    CLTRACK("report", "--gen-suppressions=known.supp", sample);
+    struct run *run = CLTRACK("report", "--suppressions=known.supp", "--quiet", sample);
     assert_run(run, run->status == 0 && !*run->out);
-    run = CLTRACK("report", "--suppressions=known.supp", "--strict", SAMPLES "/version1.json");
+    run = CLTRACK("report", "--suppressions=known.supp", "--strict", sample);
     assert_status(run, 23);
 }
 

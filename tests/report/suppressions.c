@@ -97,6 +97,7 @@ Test(suppressions, are_generated_as_narrowly_as_will_last)
         {"main@src/main.c:88", "leak:/main.c:88$\n"},
         {"main@main.c:88", "leak:^main.c:88$\n"},
         {"Buffer@/usr/include/CL/opencl.hpp:9 load@io.cpp:3", "leak:^load$\n"},
+        {"operator()@src/a.cpp:7", "leak:/a.cpp:7$\n"},
         {"@:0", "leak:/app+0x10$\n"},
         {"", "leak:^clCreateBuffer$\n"},
         {"a\nb\xff$ @a.c:1", "leak:^a*b*$ $\n"},
