@@ -179,6 +179,7 @@ bool clt_devices_output_close(struct clt_devices_output *output)
         json_t *root = json_pack("{s:s, s:i, s:o}", "format", "cltrack-devices", "version", 1,
                                  "platforms", output->platforms);
         clt_json_print(root, JSON_INDENT(2), stdout);
+        putchar('\n');
     } else {
         end_platform(output);
     }
