@@ -23,7 +23,8 @@ static void add_device(struct clt_context_facts *facts, clt_device device,
         facts->alignment = own->caps.alignment;
     facts->images |= own->caps.images;
     facts->svm |= own->caps.svm != 0;
-    facts->il |= *own->caps.il_versions != '\0';
+    facts->il |=
+        *own->caps.il_versions || clt_text_has_words(own->caps.extensions, "cl_khr_il_program");
 }
 
 static cl_int add_devices(struct clt_context_facts *facts, const clt_device *devices, size_t count,

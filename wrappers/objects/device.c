@@ -73,8 +73,28 @@ static cl_int read_limits(const clt_subject *device, clt_device_caps *caps)
     return clt_ask_bool(device, CL_DEVICE_IMAGE_SUPPORT, &caps->images);
 }
 
+/* A driver that does not know a query about a later feature lacks the feature, and is still usable.
+ */
+static cl_int knows(const clt_subject *device, cl_uint name, bool *known)
+{
+    size_t size;
+    cl_int status = clGetDeviceInfo(device->object.id, name, 0, NULL, &size);
+    *known = status == CL_SUCCESS;
+    return status == CL_INVALID_VALUE ? CL_SUCCESS : clt_driver(status, CLT_FN_clGetDeviceInfo);
+}
+
+static cl_int ask_if(bool promised, const clt_subject *device, cl_uint name, void *value,
+                     size_t size)
+{
+    if (promised)
+        CLT_TRY(knows(device, name, &promised));
+    return promised ? clt_ask(device, name, value, size) : CL_SUCCESS;
+}
+
 static cl_int ask_text_if(bool promised, const clt_subject *device, cl_uint name, const char **text)
 {
+    if (promised)
+        CLT_TRY(knows(device, name, &promised));
     if (promised)
         return clt_ask_text(device, name, text);
     *text = clt_array_new(1, 1, CLT_FN_clGetDeviceInfo);
@@ -88,10 +108,10 @@ static cl_int read_later_features(const clt_subject *device, unsigned promised,
                         CL_DEVICE_OPENCL_C_VERSION, &caps->c_version_text));
     if (!clt_cl_version_parse(caps->c_version_text, &caps->c_version) && caps->compiler)
         caps->c_version = (clt_cl_version){1, 0};
-    if (promised & CLT_OPENCL_1_2)
-        CLT_TRY(CLT_ASK(device, CL_DEVICE_PARTITION_MAX_SUB_DEVICES, &caps->max_sub_devices));
-    if (promised & CLT_OPENCL_2_0)
-        CLT_TRY(CLT_ASK(device, CL_DEVICE_SVM_CAPABILITIES, &caps->svm));
+    CLT_TRY(ask_if(promised & CLT_OPENCL_1_2, device, CL_DEVICE_PARTITION_MAX_SUB_DEVICES,
+                   &caps->max_sub_devices, sizeof caps->max_sub_devices));
+    CLT_TRY(ask_if(promised & CLT_OPENCL_2_0, device, CL_DEVICE_SVM_CAPABILITIES, &caps->svm,
+                   sizeof caps->svm));
     return ask_text_if((promised & CLT_OPENCL_2_1) ||
                            clt_text_has_words(caps->extensions, "cl_khr_il_program"),
                        device, CL_DEVICE_IL_VERSION, &caps->il_versions);

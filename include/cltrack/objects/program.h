@@ -14,7 +14,7 @@ CLT_BEGIN_DECLS
 
 CLT_API clt_program clt_program_build(clt_context context, const char *source, const char *options);
 
-/* From source files, in order. The log names them, with their own line numbers. */
+/* From source files, in order. #line directives make the log name them. */
 CLT_API clt_program clt_program_build_files(clt_context context, const char *const *paths,
                                             size_t count, const char *options);
 
