@@ -1,5 +1,6 @@
 /* The object API on several threads. */
 #include <pthread.h>
+#include <unistd.h>
 
 #include "tests/objects/fixture.h"
 
@@ -63,18 +64,29 @@ OBJECT_TEST(threads, share_a_buffer_and_fail_apart)
     cr_assert_eq(test_driver()->references(shared.id), 1);
 }
 
-static void *open_queues(void *unused)
+static void *release_queue(void *unused)
 {
     (void)unused;
-    for (int round = 0; round < 300; round++) {
-        if (clt_release(clt_queue_create(context, device, 0)) != CL_SUCCESS ||
-            clt_release(clt_svm_allocate(context, CL_MEM_READ_WRITE, 8, 0)) != CL_SUCCESS)
-            return "a release failed";
-    }
-    return NULL;
+    return clt_release(queue) == CL_SUCCESS ? NULL : "the release failed";
 }
 
-OBJECT_TEST(threads, freeing_svm_does_not_wait_on_a_queue_that_another_thread_releases)
+/* Lets another thread try to release the queue while this one is about to wait for it. */
+static void start_release(const char *function, void *releaser)
 {
-    run_threads(THREADS, open_queues, NULL);
+    if (strcmp(function, "clFinish") != 0)
+        return;
+    test_driver()->on_call(NULL, NULL);
+    pthread_create(releaser, NULL, release_queue, NULL);
+    usleep(50000);
+}
+
+OBJECT_TEST(threads, a_queue_outlasts_the_wait_of_a_thread_that_frees_svm)
+{
+    clt_svm svm = clt_svm_allocate(context, CL_MEM_READ_WRITE, 8, 0);
+    pthread_t releaser;
+    test_driver()->on_call(start_release, &releaser);
+    assert_ok(clt_release(svm));
+    void *complaint;
+    pthread_join(releaser, &complaint);
+    cr_assert(!complaint && !clt_is_held(queue));
 }

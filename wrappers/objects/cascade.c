@@ -113,9 +113,12 @@ static void give_back(struct cascade *cascade, clt_object object)
         /* Later there would be no way to wait for its commands before freeing their SVM. */
         note(cascade, clt_driver(clFinish(object.id), CLT_FN_clFinish));
     }
+    bool is_claimed = object.kind == CLT_QUEUE && clt_side_claim_queue(object.generation);
     cl_int status = clt_raw_release(object.kind, object.id, context);
     if (status != CL_SUCCESS)
         note(cascade, clt_release_again(object, status));
+    if (is_claimed)
+        clt_side_unclaim_queue(object.generation);
 }
 
 static void release_children(struct cascade *cascade, uint64_t parent);

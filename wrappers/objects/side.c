@@ -1,7 +1,6 @@
 /* Side data, and the lists that lead to it. */
 #include "wrappers/objects/side.h"
 
-#include <pthread.h>
 #include <utlist.h>
 
 #include "core/alloc.h"
@@ -11,6 +10,7 @@
 
 static pthread_once_t prepared = PTHREAD_ONCE_INIT;
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static pthread_cond_t unclaimed = PTHREAD_COND_INITIALIZER;
 
 static struct clt_side *queues;
 /* Leak checkers do not look into the ledger, so without this list they would report every side. */
@@ -26,6 +26,7 @@ static void in_child(void)
 {
     DL_CONCAT(others, queues);
     queues = NULL;
+    pthread_cond_init(&unclaimed, NULL);
     clt_objects_unlock();
 }
 
@@ -115,6 +116,39 @@ void *clt_side_publish(uint64_t generation, void *details, void (*free_details)(
     return published;
 }
 
+static struct clt_side *find_queue(uint64_t queue)
+{
+    struct clt_side *side;
+    DL_SEARCH_SCALAR(queues, side, generation, queue);
+    return side;
+}
+
+bool clt_side_claim_queue(uint64_t queue)
+{
+    clt_objects_lock();
+    struct clt_side *side;
+    while ((side = find_queue(queue)) && side->is_claimed &&
+           !pthread_equal(side->claimant, pthread_self()))
+        pthread_cond_wait(&unclaimed, &lock);
+    bool claims = side && !side->is_claimed;
+    if (claims) {
+        side->is_claimed = true;
+        side->claimant = pthread_self();
+    }
+    clt_objects_unlock();
+    return claims;
+}
+
+void clt_side_unclaim_queue(uint64_t queue)
+{
+    clt_objects_lock();
+    struct clt_side *side = find_queue(queue);
+    if (side)
+        side->is_claimed = false;
+    pthread_cond_broadcast(&unclaimed);
+    clt_objects_unlock();
+}
+
 /* The list may change whenever the lock is let go, so a walk goes by generation. */
 static uint64_t next_queue(uint64_t context, uint64_t after)
 {
@@ -133,9 +167,12 @@ cl_int clt_side_finish_queues(uint64_t context)
 {
     struct clt_failure *first = NULL;
     for (uint64_t queue = 0; (queue = next_queue(context, queue));) {
+        if (!clt_side_claim_queue(queue))
+            continue;
         cl_command_queue id = clt_object_at(queue).id;
         if (clt_generation_is_held(queue))
             clt_failure_note(&first, clt_driver(clFinish(id), CLT_FN_clFinish));
+        clt_side_unclaim_queue(queue);
     }
     return clt_failure_restore(first);
 }

@@ -2,6 +2,8 @@
 #ifndef CLT_OBJECTS_SIDE_H
 #define CLT_OBJECTS_SIDE_H
 
+#include <pthread.h>
+
 #include "registry/ownership.h"
 #include "wrappers/objects/failure.h"
 
@@ -17,6 +19,8 @@ struct clt_side {
     uint64_t culprit;            /* of memory: the queue whose command marked it */
     uint64_t unset;              /* of a kernel: a bit for each argument that failed */
     uint64_t context;            /* of a queue */
+    pthread_t claimant;          /* of a queue that is claimed */
+    bool is_claimed;
     struct clt_view *views;
     struct clt_side *prev, *next;                 /* among the queues, or among all others */
     struct clt_side *prev_carrier, *next_carrier; /* among those with a failure */
@@ -50,6 +54,13 @@ static inline void *clt_side_details(uint64_t generation)
  */
 void *clt_side_publish(uint64_t generation, void *details, void (*free_details)(void *),
                        enum clt_function function);
+
+/*
+ * One thread may wait for a queue that another is releasing, so each claims it first. This waits
+ * for the other's claim to end. False if the queue has no side, or this thread has the claim.
+ */
+bool clt_side_claim_queue(uint64_t queue);
+void clt_side_unclaim_queue(uint64_t queue);
 
 /* Waits for every held queue of `context` that has a side. It goes on after a failure. */
 cl_int clt_side_finish_queues(uint64_t context);
