@@ -74,7 +74,7 @@ Test(descendants, an_inner_command_reports_by_itself)
 
 Test(descendants, one_that_cannot_share_its_ledger_is_not_passed_over)
 {
-    struct run *run = SCRIPT("$0 sh -c 'ulimit -f 0; exec \"$0\" leak' $1");
+    struct run *run = RUN(STEPS("no-files", "leak"));
     assert_reported(run, "check 'ulimit -f'");
     assert_reported(run, "this report is incomplete");
     assert_run(run, !strstr(run->err, "no OpenCL call seen"));

@@ -1,10 +1,12 @@
 /* Carries out its arguments one after another: the things that a process can do to its command. */
 #include <errno.h>
+#include <poll.h>
 #include <pthread.h>
 #include <signal.h>
 #include <string.h>
 #include <sys/fsuid.h>
 #include <sys/prctl.h>
+#include <sys/resource.h>
 #include <sys/syscall.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -62,11 +64,19 @@ static void misuse_on_small_stack(void)
     pthread_join(thread, NULL);
 }
 
+/* In short spells, since ThreadSanitizer runs a signal's handler only when a call returns. */
+static int next_byte(void)
+{
+    while (poll(&(struct pollfd){.fd = STDIN_FILENO, .events = POLLIN}, 1, 20) <= 0)
+        continue;
+    char byte;
+    return read(STDIN_FILENO, &byte, 1) == 1 ? byte : '\n';
+}
+
 static void wait_for_line(void)
 {
     printf("pid %d is waiting\n", getpid());
-    char byte;
-    while (TEMP_FAILURE_RETRY(read(STDIN_FILENO, &byte, 1)) == 1 && byte != '\n')
+    while (next_byte() != '\n')
         continue;
 }
 
@@ -123,6 +133,11 @@ static void leave_folder(void)
 static void forbid_inspection(void)
 {
     prctl(PR_SET_DUMPABLE, 0);
+}
+
+static void forbid_files(void)
+{
+    CHECK(setrlimit(RLIMIT_FSIZE, &(struct rlimit){0, 0}) == 0);
 }
 
 static void exec_rest(void)
@@ -190,6 +205,7 @@ static const struct {
     {"close-standard", close_standard},
     {"chdir", leave_folder},
     {"private", forbid_inspection},
+    {"no-files", forbid_files},
     {"exec", exec_rest},
     {"daemon", daemonize},
     {"children", fork_children},
