@@ -44,5 +44,7 @@ int main(int argc, char **argv)
 {
     static const struct scenario scenarios[] = {
         {"halo", exchange_halo}, {"markup", leak_named_tile}, {0}};
-    return run_scenario(scenarios, argc, argv);
+    CHECK(argc == 2);
+    run_scenario(scenarios, argv[1]);
+    return 0;
 }
