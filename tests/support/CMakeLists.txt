@@ -6,7 +6,9 @@ target_link_libraries(test_support PUBLIC
 file(RELATIVE_PATH bindir "${PROJECT_BINARY_DIR}" "${CLTRACK_BUILD_BINDIR}")
 file(RELATIVE_PATH libdir "${PROJECT_BINARY_DIR}" "${CLTRACK_BUILD_LIBDIR}")
 target_compile_definitions(test_support PRIVATE TEST_BINDIR="${bindir}" TEST_LIBDIR="${libdir}")
-target_compile_definitions(test_support INTERFACE $<$<BOOL:${CLTRACK_SANITIZE}>:TEST_SANITIZED>)
+if(CLTRACK_SANITIZE)
+  target_compile_definitions(test_support INTERFACE TEST_SANITIZED)
+endif()
 
 # The system's loader.
 find_library(CLTRACK_OPENCL_LOADER OpenCL REQUIRED)
