@@ -43,6 +43,26 @@ static inline size_t clt_guard_mark(const struct clt_guard *guard)
 bool clt_guard_check(const struct clt_guard *guard);
 
 /* Sanitizers may hold stale opinions of a return address's slot, after longjmp or on a fiber. */
-#define CLT_READS_STACK __attribute__((no_sanitize("address", "thread")))
+static inline __attribute__((no_sanitize("address", "thread"))) uintptr_t
+clt_stack_word(const uintptr_t *slot)
+{
+    return *slot;
+}
+
+static CLT_ALWAYS_INLINE const struct clt_guard *
+clt_guard_first_failing(const struct clt_guard *guard)
+{
+    for (;; guard += 16) {
+#pragma GCC unroll 16
+        for (int i = 0; i < 16; i++)
+            if (clt_unlikely(clt_stack_word(guard[i].slot) != guard[i].value))
+                return &guard[i];
+    }
+}
+
+static inline bool clt_guard_is_end(const struct clt_guard *guard)
+{
+    return guard->slot == &clt_guard_marks[CLT_MARK_END];
+}
 
 #endif

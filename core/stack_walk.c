@@ -48,10 +48,11 @@ static void add_guard(struct walk *walk, const uintptr_t *slot, uintptr_t value)
         walk->overflowed = true;
 }
 
-static CLT_READS_STACK uintptr_t read_guarded(struct walk *walk, const uintptr_t *slot)
+static uintptr_t read_guarded(struct walk *walk, const uintptr_t *slot)
 {
-    add_guard(walk, slot, *slot);
-    return *slot;
+    uintptr_t value = clt_stack_word(slot);
+    add_guard(walk, slot, value);
+    return value;
 }
 
 static bool is_checked(const struct walk *walk, const struct clt_module *module)
@@ -135,12 +136,12 @@ static bool step(struct walk *walk, struct clt_frame_rule rule)
 }
 
 /* Stands in the caller of the function whose frame address is `frame`. */
-static CLT_READS_STACK struct walk start_above(struct clt_walker *walker, const uintptr_t *frame)
+static struct walk start_above(struct clt_walker *walker, const uintptr_t *frame)
 {
     walker->guard_count = 0;
     return (struct walk){
         .walker = walker,
-        .return_address = frame[1],
+        .return_address = clt_stack_word(frame + 1),
         .stack_pointer = (uintptr_t)(frame + 2),
         .frame_pointer_slot = frame,
     };

@@ -92,10 +92,13 @@ static __attribute__((noinline)) void create_slowly(struct clt_call call, clt_ki
 static CLT_ALWAYS_INLINE void create(struct clt_call call, clt_kind kind, const void *handle,
                                      const void *parent, uint64_t value)
 {
+    struct clt_thread *thread = clt_thread_current;
     struct clt_local *local = clt_local_peek();
     if (clt_likely(local)) {
         const struct clt_birth birth = birth_of(kind, handle, parent, value);
-        call = (struct clt_call){.site = clt_local_site(call)};
+        if (clt_likely(call.frame))
+            call = (struct clt_call){
+                .site = clt_stack_capture_inline(thread, call.frame, call.function)};
         if (clt_likely(revive(local, &birth, call.site)))
             return;
     }

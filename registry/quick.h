@@ -5,6 +5,7 @@
 #ifndef CLT_REGISTRY_QUICK_H
 #define CLT_REGISTRY_QUICK_H
 
+#include "core/stack_hit.h"
 #include "registry/death.h"
 
 /* As clt_track_create, in every case. */
@@ -47,11 +48,12 @@ struct clt_quick_release {
     clt_ref retained;
 };
 
-/* Begins the last release of an event or a buffer that has no children. */
+/* Begins the last release of an event or a buffer that has no children. `call` has a frame. */
 static CLT_ALWAYS_INLINE bool clt_quick_release_begin(struct clt_call call, const void *handle,
                                                       clt_kind kind,
                                                       struct clt_quick_release *release)
 {
+    struct clt_thread *thread = clt_thread_current;
     struct clt_local *local = clt_local_peek();
     struct clt_entry entry;
     if (clt_unlikely(!local) || !clt_index_find_at_home((uintptr_t)handle, &entry))
@@ -63,7 +65,7 @@ static CLT_ALWAYS_INLINE bool clt_quick_release_begin(struct clt_call call, cons
         clt_unlikely(clt_load_ordered(record->children)))
         return false;
 
-    clt_ref site = clt_local_site(call);
+    clt_ref site = clt_stack_capture_inline(thread, call.frame, call.function);
     *release = (struct clt_quick_release){local, record, clt_state_with(state, CLT_PHASE_DYING, 0),
                                           entry.ref, clt_load(record->changed)};
     clt_index_clear_hint(&entry, (uintptr_t)handle);
