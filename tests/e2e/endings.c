@@ -5,8 +5,9 @@
 
 static struct run *end_by(const char *scenario, enum way way)
 {
+    const char *library = text_format("LATE_LIBRARY=%s", program_path("liblate_opened.so"));
     return RUN(.program = "endings", .arguments = LIST(scenario), .way = way,
-               .options = LIST("exitcode=23"));
+               .options = LIST("exitcode=23"), .environment = LIST(library));
 }
 
 static void assert_one_buffer(const struct run *run, const char *id, const char *end)

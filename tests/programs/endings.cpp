@@ -44,7 +44,7 @@ void release_in_exit_code()
     atexit([] { release_if_any(for_late_handler); });
     release_late(make_buffer(), clReleaseMemObject);
 
-    void *opened = dlopen("$ORIGIN/liblate_opened.so", RTLD_NOW);
+    void *opened = dlopen(getenv("LATE_LIBRARY"), RTLD_NOW);
     CHECK(opened != nullptr);
     auto hand_over = reinterpret_cast<decltype(&release_late)>(dlsym(opened, "release_late"));
     hand_over(make_buffer(), clReleaseMemObject);
