@@ -95,6 +95,8 @@ static void count_fork(void)
 
 static void spy(void)
 {
+    /* ThreadSanitizer loses a signal that comes during a thread's first blocking call. */
+    poll(NULL, 0, 0);
     signal(SIGCHLD, count_signal);
     signal(SIGINT, count_signal);
     signal(SIGUSR1, count_signal);
