@@ -11,8 +11,7 @@ static struct run *snapshot_of(const char *pid)
 
 Test(snapshot, lists_live_objects_through_each_way_in)
 {
-    EACH_WAY(way)
-    {
+    EACH_WAY (way) {
         struct run *program = START(STEPS("leak", "leak", "wait"), .way = way);
         char *pid = await_pid(program);
         struct run *run = snapshot_of(pid);
