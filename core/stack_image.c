@@ -25,7 +25,7 @@ static size_t round_up(size_t size, size_t alignment)
     return (size + alignment - 1) & ~(alignment - 1);
 }
 
-static void read_build_id(struct clt_image *image, const Elf64_Phdr *segment)
+static void read_build_id(struct clt_elf_image *image, const Elf64_Phdr *segment)
 {
     const uint8_t *notes = (const uint8_t *)(image->bias + segment->p_vaddr);
     size_t alignment = segment->p_align == 8 ? 8 : 4;
@@ -67,9 +67,10 @@ static bool loads(const struct dl_phdr_info *file, uintptr_t address)
     return false;
 }
 
-static void describe(struct clt_image *image, const struct dl_phdr_info *file, bool from_start_up)
+static void describe(struct clt_elf_image *image, const struct dl_phdr_info *file,
+                     bool from_start_up)
 {
-    *image = (struct clt_image){
+    *image = (struct clt_elf_image){
         .start = UINTPTR_MAX,
         .bias = file->dlpi_addr,
         .name = file->dlpi_name,
@@ -98,7 +99,7 @@ static void describe(struct clt_image *image, const struct dl_phdr_info *file, b
 struct search {
     uintptr_t address;
     uintptr_t linker; /* 0 once it has been passed */
-    struct clt_image *image;
+    struct clt_elf_image *image;
 };
 
 static int visit(struct dl_phdr_info *file, size_t size, void *data)
@@ -114,7 +115,7 @@ static int visit(struct dl_phdr_info *file, size_t size, void *data)
     return 0;
 }
 
-static bool find_under_lock(uintptr_t address, struct clt_image *image)
+static bool find_under_lock(uintptr_t address, struct clt_elf_image *image)
 {
     struct search search = {address, getauxval(AT_BASE), image};
     return dl_iterate_phdr(visit, &search) != 0;
@@ -149,7 +150,7 @@ static bool locate_segments(const struct dl_find_object *found, struct dl_phdr_i
     return true;
 }
 
-bool clt_image_find(uintptr_t address, struct clt_image *image)
+bool clt_image_find(uintptr_t address, struct clt_elf_image *image)
 {
     struct dl_find_object found;
     if (_dl_find_object((void *)address, &found) != 0)
@@ -168,7 +169,7 @@ bool clt_image_find(uintptr_t address, struct clt_image *image)
     return true;
 }
 
-bool clt_image_is_loaded(const struct clt_image *image, const uint8_t *build_id)
+bool clt_image_is_loaded(const struct clt_elf_image *image, const uint8_t *build_id)
 {
     /* With these bounds it is the file of the running function, so nobody is unloading it. */
     struct dl_find_object found;
@@ -181,13 +182,13 @@ bool clt_image_is_loaded(const struct clt_image *image, const uint8_t *build_id)
 
 #else
 
-bool clt_image_find(uintptr_t address, struct clt_image *image)
+bool clt_image_find(uintptr_t address, struct clt_elf_image *image)
 {
     return find_under_lock(address, image);
 }
 
 /* Without _dl_find_object no image has CLT_PROOF_IDENTITY. */
-bool clt_image_is_loaded(const struct clt_image *image, const uint8_t *build_id)
+bool clt_image_is_loaded(const struct clt_elf_image *image, const uint8_t *build_id)
 {
     (void)image;
     (void)build_id;

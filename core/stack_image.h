@@ -12,7 +12,7 @@ enum clt_image_proof {
     CLT_PROOF_UNLOADS,  /* clt_image_unloads has not changed */
 };
 
-struct clt_image {
+struct clt_elf_image {
     uintptr_t start;
     uintptr_t end;
     uintptr_t bias;
@@ -23,13 +23,13 @@ struct clt_image {
 };
 
 /* Describes the file that holds `address`, which must stay loaded while `image` is in use. */
-bool clt_image_find(uintptr_t address, struct clt_image *image);
+bool clt_image_find(uintptr_t address, struct clt_elf_image *image);
 
 /*
  * Whether the file that now holds a running function between `image`'s start and end has that
  * name and `build_id`. `image->name` must be a copy. It takes no lock.
  */
-bool clt_image_is_loaded(const struct clt_image *image, const uint8_t *build_id);
+bool clt_image_is_loaded(const struct clt_elf_image *image, const uint8_t *build_id);
 
 /* One more than the number of files unloaded so far. It takes the dynamic linker's lock. */
 uintptr_t clt_image_unloads(void);

@@ -15,7 +15,7 @@
 
 static struct clt_module *buckets[BUCKETS];
 
-static bool is_module_of(const struct clt_module *module, const struct clt_image *image)
+static bool is_module_of(const struct clt_module *module, const struct clt_elf_image *image)
 {
     return module->image.start == image->start && module->image.end == image->end &&
            module->image.bias == image->bias && module->image.proof == image->proof &&
@@ -25,7 +25,7 @@ static bool is_module_of(const struct clt_module *module, const struct clt_image
            strcmp(module->name, image->name) == 0;
 }
 
-static struct clt_module *new_module(const struct clt_image *image)
+static struct clt_module *new_module(const struct clt_elf_image *image)
 {
     size_t name_size = strlen(image->name) + 1;
     struct clt_module *module = clt_alloc(sizeof *module + name_size);
@@ -42,7 +42,7 @@ static struct clt_module *new_module(const struct clt_image *image)
 
 bool clt_module_find(uintptr_t address, struct clt_module **module)
 {
-    struct clt_image image;
+    struct clt_elf_image image;
     *module = NULL;
     if (!clt_image_find(address, &image))
         return true;

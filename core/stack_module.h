@@ -6,7 +6,7 @@
 #include "core/stack_image.h"
 
 struct clt_module {
-    struct clt_image image; /* its name is the copy below */
+    struct clt_elf_image image; /* its name is the copy below */
     uint8_t build_id[CLT_BUILD_ID_MAX];
     bool is_ours;
     bool is_skipped;

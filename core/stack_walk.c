@@ -27,7 +27,7 @@ static bool is_loaded(const struct clt_module *module)
 
 bool clt_guard_check(const struct clt_guard *guard)
 {
-    struct clt_image image;
+    struct clt_elf_image image;
     switch (clt_guard_mark(guard)) {
     case CLT_MARK_MODULE:
         return is_loaded((const struct clt_module *)guard->value);
