@@ -62,24 +62,11 @@ void clt_pool_give(struct clt_local *local, clt_ref ref)
     local->spare[local->spare_count++] = ref;
 }
 
-static void bury(struct clt_local *local, uint64_t generation, const struct clt_record *record)
-{
-    struct clt_grave *grave = &local->graves[local->grave_next++ % CLT_GRAVES];
-    /* A reader checks the generation before and after, as in a sequence lock. */
-    clt_store(grave->generation, 0);
-    clt_store_release(grave->handle, clt_load(record->handle));
-    clt_store_release(grave->bytes, clt_load(record->bytes));
-    clt_store_release(grave->created, clt_load(record->created));
-    clt_store_release(grave->released, clt_load(record->changed));
-    clt_store_release(grave->kind, clt_load(record->kind));
-    clt_store_release(grave->generation, generation);
-}
-
 void clt_pool_strip(struct clt_local *local, uint64_t generation)
 {
     struct clt_record *record = clt_generation_record(generation);
     if (clt_load(record->flags) & CLT_RECORD_REMEMBERED)
-        bury(local, generation, record);
+        clt_pool_bury(local, generation, record);
     if (clt_load(record->extra))
         clt_extra_free(record);
 }

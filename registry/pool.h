@@ -28,6 +28,21 @@ static inline clt_ref *clt_pool_own(struct clt_local *local, clt_ref ref)
     return &local->own_dead[ref % CLT_OWN_DEAD];
 }
 
+/* Keeps what a finding would need of a dead object, whose record is going to another. */
+static CLT_ALWAYS_INLINE void clt_pool_bury(struct clt_local *local, uint64_t generation,
+                                            const struct clt_record *record)
+{
+    struct clt_grave *grave = &local->graves[local->grave_next++ % CLT_GRAVES];
+    /* A reader checks the generation before and after, as in a sequence lock. */
+    clt_store(grave->generation, 0);
+    clt_store_release(grave->handle, clt_load(record->handle));
+    clt_store_release(grave->bytes, clt_load(record->bytes));
+    clt_store_release(grave->created, clt_load(record->created));
+    clt_store_release(grave->released, clt_load(record->changed));
+    clt_store_release(grave->kind, clt_load(record->kind));
+    clt_store_release(grave->generation, generation);
+}
+
 /* Lets go of what a dead record still has. The caller has just taken it out of the phase DEAD. */
 void clt_pool_strip(struct clt_local *local, uint64_t generation);
 

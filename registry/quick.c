@@ -2,6 +2,7 @@
 #include "registry/quick.h"
 
 #include "registry/birth.h"
+#include "registry/ownership.h"
 
 /*
  * Only this thread has been given the address, as these kinds are never handed out twice. So if no
@@ -36,36 +37,42 @@ void clt_quick_leave_other(struct clt_local *local, struct clt_memo *memo, clt_r
     clt_lifetime_collect(local, clt_death_leave(local, parent));
 }
 
-/* Returns false, with nothing changed, if the case is not the usual one. */
-static CLT_ALWAYS_INLINE bool revive(struct clt_local *local, const struct clt_birth *birth,
-                                     clt_ref site)
+/* Returns the generation or, with nothing changed, 0 if the case is not the usual one. */
+static CLT_ALWAYS_INLINE uint64_t revive(struct clt_local *local, const struct clt_birth *birth,
+                                         clt_ref site, bool is_owned)
 {
     struct clt_memo *parent = clt_quick_parent(local, birth->kind);
     struct clt_entry entry;
     if (clt_unlikely(!clt_memo_is_of(parent, birth->parent)) &&
         !recall_parent(local, parent, birth->parent))
-        return false;
+        return 0;
     if (!clt_index_find_at_home(birth->key, &entry) ||
         clt_unlikely(clt_state_phase(entry.state) != CLT_PHASE_DEAD))
-        return false;
+        return 0;
     struct clt_record *record = entry.record;
     uint64_t dead = entry.state;
 
     clt_family_count_own(parent, true);
     if (clt_unlikely(!clt_memo_is_current(parent)) || clt_unlikely(!claim(local, &entry))) {
         leave_parent(local, parent);
-        return false;
+        return 0;
     }
-    if (clt_unlikely(clt_pool_needs_strip(record)))
+    /* After one of the object API's there most likely comes another, so that case is inline. */
+    if (is_owned && clt_likely(!clt_load(record->extra)))
+        clt_pool_bury(local, clt_generation_make(entry.ref, dead), record);
+    else if (clt_unlikely(clt_pool_needs_strip(record)))
         clt_pool_strip(local, clt_generation_make(entry.ref, dead));
     unsigned flags = (birth->kind == CLT_BUFFER ? CLT_RECORD_OWNS_MEMORY : 0) |
-                     (local->thread->disabled ? CLT_RECORD_IGNORED : 0);
+                     (local->thread->disabled ? CLT_RECORD_IGNORED : 0) |
+                     (is_owned ? CLT_RECORD_REMEMBERED : 0);
     clt_birth_describe(local, record, birth, parent->ref, flags, site);
+    if (is_owned)
+        clt_store(record->owned, 1);
     clt_family_list(local, entry.ref, record->list, parent->ref, parent->family);
     clt_birth_finish(local, &entry, birth, flags);
     if (clt_notify_wanted(CLT_LIFETIME_CREATED))
         clt_notify_lifetime(CLT_LIFETIME_CREATED, entry.ref, site, 1);
-    return true;
+    return clt_generation_make(entry.ref, entry.state);
 }
 
 /* `value` is an event's label, or a buffer's size. */
@@ -89,8 +96,8 @@ static __attribute__((noinline)) void create_slowly(struct clt_call call, clt_ki
     clt_lifetime_create(call, &birth);
 }
 
-static CLT_ALWAYS_INLINE void create(struct clt_call call, clt_kind kind, const void *handle,
-                                     const void *parent, uint64_t value)
+static CLT_ALWAYS_INLINE uint64_t create(struct clt_call call, clt_kind kind, const void *handle,
+                                         const void *parent, uint64_t value, bool is_owned)
 {
     struct clt_thread *thread = clt_thread_current;
     struct clt_local *local = clt_local_peek();
@@ -99,22 +106,30 @@ static CLT_ALWAYS_INLINE void create(struct clt_call call, clt_kind kind, const 
         if (clt_likely(call.frame))
             call = (struct clt_call){
                 .site = clt_stack_capture_inline(thread, call.frame, call.function)};
-        if (clt_likely(revive(local, &birth, call.site)))
-            return;
+        uint64_t generation = revive(local, &birth, call.site, is_owned);
+        if (clt_likely(generation))
+            return generation;
     }
     create_slowly(call, kind, handle, parent, value);
+    return is_owned ? clt_ownership_take(handle) : 0;
 }
 
 void clt_quick_create_event(struct clt_call call, const void *event, const void *parent,
                             uint64_t label)
 {
-    create(call, CLT_EVENT, event, parent, label);
+    create(call, CLT_EVENT, event, parent, label, false);
+}
+
+uint64_t clt_quick_create_owned_event(struct clt_call call, const void *event, const void *parent,
+                                      uint64_t label)
+{
+    return create(call, CLT_EVENT, event, parent, label, true);
 }
 
 void clt_quick_create_buffer(struct clt_call call, const void *buffer, const void *parent,
                              uint64_t bytes)
 {
-    create(call, CLT_BUFFER, buffer, parent, bytes);
+    create(call, CLT_BUFFER, buffer, parent, bytes, false);
 }
 
 void clt_track_create(struct clt_call call, clt_kind kind, const void *handle, const void *parent,

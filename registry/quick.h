@@ -14,6 +14,10 @@ void clt_quick_create_event(struct clt_call call, const void *event, const void 
 void clt_quick_create_buffer(struct clt_call call, const void *buffer, const void *parent,
                              uint64_t bytes);
 
+/* As clt_quick_create_event and then clt_ownership_take. */
+uint64_t clt_quick_create_owned_event(struct clt_call call, const void *event, const void *parent,
+                                      uint64_t label);
+
 /* Takes a dead child from a parent that is not `memo`'s, and makes the memo that parent's. */
 void clt_quick_leave_other(struct clt_local *local, struct clt_memo *memo, clt_ref parent);
 
@@ -48,19 +52,16 @@ struct clt_quick_release {
     clt_ref retained;
 };
 
-/* Begins the last release of an event or a buffer that has no children. `call` has a frame. */
-static CLT_ALWAYS_INLINE bool clt_quick_release_begin(struct clt_call call, const void *handle,
-                                                      clt_kind kind,
+/* As clt_quick_release_begin, for a caller that has found the entry of `handle`. */
+static CLT_ALWAYS_INLINE bool clt_quick_release_entry(struct clt_call call, const void *handle,
+                                                      struct clt_entry entry, clt_kind kind,
                                                       struct clt_quick_release *release)
 {
     struct clt_thread *thread = clt_thread_current;
     struct clt_local *local = clt_local_peek();
-    struct clt_entry entry;
-    if (clt_unlikely(!local) || !clt_index_find_at_home((uintptr_t)handle, &entry))
-        return false;
     struct clt_record *record = entry.record;
     uint64_t state = entry.state;
-    if (clt_unlikely(clt_load(record->kind) != kind) ||
+    if (clt_unlikely(!local) || clt_unlikely(clt_load(record->kind) != kind) ||
         clt_unlikely(state != clt_state_with(state, CLT_PHASE_HELD, 1)) ||
         clt_unlikely(clt_load_ordered(record->children)))
         return false;
@@ -76,6 +77,16 @@ static CLT_ALWAYS_INLINE bool clt_quick_release_begin(struct clt_call call, cons
     if (clt_notify_wanted(CLT_LIFETIME_RELEASED))
         clt_notify_lifetime(CLT_LIFETIME_RELEASED, entry.ref, site, 0);
     return true;
+}
+
+/* Begins the last release of an event or a buffer that has no children. `call` has a frame. */
+static CLT_ALWAYS_INLINE bool clt_quick_release_begin(struct clt_call call, const void *handle,
+                                                      clt_kind kind,
+                                                      struct clt_quick_release *release)
+{
+    struct clt_entry entry;
+    return clt_index_find_at_home((uintptr_t)handle, &entry) &&
+           clt_quick_release_entry(call, handle, entry, kind, release);
 }
 
 static CLT_ALWAYS_INLINE void clt_quick_release_end(const struct clt_quick_release *release,

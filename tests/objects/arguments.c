@@ -114,3 +114,65 @@ OBJECT_TEST(arguments, options_of_a_later_version_pass_unless_they_set_a_new_fie
     assert_fails(clt_queue_marker(queue, &(clt_command_options){.size = 1}), CL_INVALID_VALUE,
                  "clEnqueueMarkerWithWaitList", "`size` of 1");
 }
+
+static __attribute__((noinline)) clt_event launch(clt_kernel kernel, clt_buffer buffer)
+{
+    clt_event event;
+    clt_kernel_args(kernel, buffer, 1.f);
+    clt_queue_run(queue, kernel, CLT_RANGE(1), CLT_WITH(clt_run_options, .event = &event));
+    return event;
+}
+
+/* The first rounds take the long way, and the later ones the short cuts. */
+OBJECT_TEST(arguments, repeated_launches_are_tracked_like_the_first)
+{
+    clt_kernel kernel = new_scale_kernel();
+    clt_event previous = {0};
+    for (int round = 0; round < 4; round++) {
+        clt_buffer buffer = new_buffer(8);
+        clt_event event = launch(kernel, buffer);
+        clt_object_info info = {.size = sizeof info};
+        cr_assert_eq(clt_lookup(event.id, &info), CLT_STATE_HELD);
+        cr_assert(info.generation == event.generation && info.parent == queue.id);
+        cr_assert_str_eq(info.label, "scale");
+        cr_assert_str_eq(clt_site_function(info.created), "clEnqueueNDRangeKernel");
+        if (round > 0) {
+            cr_assert_eq(previous.id, event.id);
+            cr_assert_eq(clt_release(previous), CL_INVALID_EVENT);
+            clt_finding_event finding = expect_findings(1, CLT_FINDING_DOUBLE_RELEASE);
+            cr_assert(finding.created && finding.released);
+        }
+        test_driver()->fail("clReleaseEvent", 1, round == 3 ? CL_OUT_OF_RESOURCES : CL_SUCCESS);
+        cr_assert_eq(clt_release(event), round == 3 ? CL_OUT_OF_RESOURCES : CL_SUCCESS);
+        cr_assert_eq(test_driver()->live(CLT_EVENT), 0);
+        previous = event;
+
+        clt_release(buffer);
+        cr_assert_eq(clt_queue_run(queue, kernel, CLT_RANGE(1), NULL), CL_INVALID_KERNEL_ARGS);
+        expect_findings(1, CLT_FINDING_STALE_ARGUMENT);
+        clt_clear_error(queue);
+    }
+}
+
+#define COUNTER_OF(function)                                                                       \
+    static void count_##function(const clt_##function##_event *event, void *count)                 \
+    {                                                                                              \
+        (void)event;                                                                               \
+        ++*(int *)count;                                                                           \
+    }
+COUNTER_OF(clSetKernelArg)
+COUNTER_OF(clEnqueueNDRangeKernel)
+COUNTER_OF(clReleaseEvent)
+
+OBJECT_TEST(arguments, observers_see_every_call_of_a_launch)
+{
+    clt_kernel kernel = new_scale_kernel();
+    clt_buffer buffer = new_buffer(8);
+    static int calls;
+    clt_release(launch(kernel, buffer));
+    clt_on_clSetKernelArg_entry(count_clSetKernelArg, &calls, NULL);
+    clt_on_clEnqueueNDRangeKernel_entry(count_clEnqueueNDRangeKernel, &calls, NULL);
+    clt_on_clReleaseEvent_entry(count_clReleaseEvent, &calls, NULL);
+    assert_ok(clt_release(launch(kernel, buffer)));
+    cr_assert_eq(calls, 4);
+}

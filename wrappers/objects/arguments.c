@@ -3,6 +3,7 @@
 
 #include "wrappers/objects/carry.h"
 #include "wrappers/objects/context.h"
+#include "wrappers/objects/direct.h"
 
 static CLT_COLD cl_int explain(cl_int status, enum clt_function function, clt_kernel kernel,
                                cl_uint index, size_t size)
@@ -95,8 +96,10 @@ static __attribute__((noinline)) cl_int set_from(clt_kernel kernel, clt_arg_list
 }
 
 static CLT_COLD cl_int go_on_after(cl_int status, clt_kernel kernel, clt_arg_list arguments,
-                                   size_t index, size_t size)
+                                   size_t index)
 {
+    const clt_arg *argument = &arguments.items[index];
+    size_t size = argument->type == CLT_ARG_BYTES ? argument->size : sizeof(cl_mem);
     explain(status, CLT_FN_clSetKernelArg, kernel, (cl_uint)index, size);
     struct clt_failure *failure = clt_failure_save();
     clt_carry_mark_argument(kernel.generation, index);
@@ -104,23 +107,40 @@ static CLT_COLD cl_int go_on_after(cl_int status, clt_kernel kernel, clt_arg_lis
     return clt_failure_restore(failure);
 }
 
-cl_int clt_kernel_set_args(clt_kernel kernel, clt_arg_list arguments)
+static __attribute__((noinline)) cl_int set_all(clt_kernel kernel, clt_arg_list arguments)
 {
     CLT_TRY(CLT_USE(kernel, CLT_FN_clSetKernelArg));
     if (clt_carry_any())
         clt_carry_clear(kernel.generation);
+    return set_from(kernel, arguments, 0);
+}
+
+cl_int clt_kernel_set_args(clt_kernel kernel, clt_arg_list arguments)
+{
+    const struct clt_record *record = clt_held(kernel.id, kernel.generation);
+    struct clt_arguments *bound = record ? clt_arguments_of(record) : NULL;
+    if (clt_unlikely(!bound) || clt_unlikely(arguments.count > clt_load(bound->used)) ||
+        clt_carry_any() || !clt_is_direct(CLT_FN_clSetKernelArg))
+        return set_all(kernel, arguments);
+
+    clt_pointer_clSetKernelArg call = CLT_DIRECT(clSetKernelArg);
     for (size_t i = 0; i < arguments.count; i++) {
         const clt_arg *argument = &arguments.items[i];
         const struct clt_value *value = argument->value;
         size_t size = argument->size;
-        if (argument->type > CLT_ARG_HANDLE) {
-            if (!has_handle(argument->type) || !value || !clt_held(value->id, value->generation))
+        uint64_t object = 0;
+        if (argument->type != CLT_ARG_BYTES) {
+            bool is_buffer = argument->type == CLT_ARG_OBJECT + CLT_BUFFER;
+            if ((clt_unlikely(!is_buffer) && !has_handle(argument->type)) || clt_unlikely(!value) ||
+                !clt_held(value->id, value->generation))
                 return set_from(kernel, arguments, i);
             size = sizeof value->id;
+            object = value->generation;
         }
-        cl_int status = clSetKernelArg(kernel.id, (cl_uint)i, size, argument->value);
+        cl_int status = call(kernel.id, (cl_uint)i, size, value);
         if (clt_unlikely(status != CL_SUCCESS))
-            return go_on_after(status, kernel, arguments, i, size);
+            return go_on_after(status, kernel, arguments, i);
+        clt_store(bound->objects[i], object);
     }
     return CL_SUCCESS;
 }

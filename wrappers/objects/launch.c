@@ -1,6 +1,6 @@
 /* Kernel launches. */
-#include "registry/kernel.h"
 #include "wrappers/objects/command.h"
+#include "wrappers/objects/direct.h"
 
 #define LAUNCH CLT_FN_clEnqueueNDRangeKernel
 
@@ -64,18 +64,19 @@ static CLT_COLD cl_int explain(cl_int status)
     return clt_fail(status, LAUNCH, "%s", cause);
 }
 
-static CLT_ALWAYS_INLINE cl_int enqueue(cl_command_queue queue, cl_kernel kernel,
-                                        const clt_range *global, const clt_run_options *options,
-                                        cl_uint wait_count, const cl_event *wait, cl_event *event)
+static CLT_ALWAYS_INLINE cl_int enqueue(clt_pointer_clEnqueueNDRangeKernel call,
+                                        cl_command_queue queue, cl_kernel kernel,
+                                        const clt_range *global, const size_t *offset,
+                                        const clt_run_options *options, cl_uint wait_count,
+                                        const cl_event *wait, cl_event *event)
 {
     size_t local[3];
     if (options->local[0]) {
         for (int i = 0; i < 3; i++)
             local[i] = options->local[i] ? options->local[i] : 1;
     }
-    cl_int status = clEnqueueNDRangeKernel(
-        queue, kernel, (cl_uint)global->dimensions, has_offset(options) ? options->offset : NULL,
-        global->size, options->local[0] ? local : NULL, wait_count, wait, event);
+    cl_int status = call(queue, kernel, (cl_uint)global->dimensions, offset, global->size,
+                         options->local[0] ? local : NULL, wait_count, wait, event);
     return clt_likely(status == CL_SUCCESS) ? status : explain(status);
 }
 
@@ -89,9 +90,11 @@ static cl_int check_and_enqueue(struct clt_command *command, clt_kernel kernel,
     if (!is_sound(global))
         return clt_fail(CL_INVALID_GLOBAL_WORK_SIZE, LAUNCH,
                         "the range needs one to three sizes, none of them negative");
-    if (has_offset(options))
+    const size_t *offset = has_offset(options) ? options->offset : NULL;
+    if (offset)
         CLT_TRY(clt_command_need(command, 1, 1));
-    return enqueue(command->queue.id, kernel.id, global, options, CLT_EVENTS_OF(command));
+    return enqueue(clEnqueueNDRangeKernel, command->queue.id, kernel.id, global, offset, options,
+                   CLT_EVENTS_OF(command));
 }
 
 static cl_int end(struct clt_command *command, clt_kernel kernel, cl_int status)
@@ -120,25 +123,44 @@ static CLT_COLD cl_int end_in_full(clt_queue queue, clt_kernel kernel, clt_event
     return end(&command, kernel, status);
 }
 
+static CLT_ALWAYS_INLINE bool are_held(const struct clt_arguments *arguments)
+{
+    for (size_t i = clt_load(arguments->used); i > 0; i--) {
+        uint64_t object = clt_load(arguments->objects[i - 1]);
+        if (object && clt_unlikely(!clt_generation_is_held(object)))
+            return false;
+    }
+    return !clt_load(arguments->next);
+}
+
+static CLT_ALWAYS_INLINE bool is_plain(const clt_run_options *options)
+{
+    return (options->size == sizeof *options || !options->size) && !options->wait_count &&
+           !has_offset(options);
+}
+
 cl_int clt_queue_run(clt_queue queue, clt_kernel kernel, clt_range global,
                      const clt_run_options *options)
 {
     options = options ? options : &defaults;
     const struct clt_record *record = clt_held(kernel.id, kernel.generation);
-    if (clt_unlikely(!record || !clt_held(queue.id, queue.generation) || clt_carry_any() ||
-                     (options->size != sizeof *options && options->size) || options->wait_count ||
-                     has_offset(options) || !is_sound(&global) ||
-                     !clt_kernel_objects_are_held(record)))
+    const struct clt_arguments *arguments = record ? clt_arguments_of(record) : NULL;
+    if (clt_unlikely(!arguments) || !clt_held(queue.id, queue.generation) || clt_carry_any() ||
+        clt_unlikely(!is_plain(options)) || clt_unlikely(!is_sound(&global)) ||
+        clt_unlikely(!are_held(arguments)) || !clt_is_direct(LAUNCH))
         return run_in_full(queue, kernel, &global, options);
 
     clt_event *result = options->event;
     cl_event event = NULL;
-    cl_int status = enqueue(queue.id, kernel.id, &global, options, 0, NULL, result ? &event : NULL);
+    cl_int status = enqueue(CLT_DIRECT(clEnqueueNDRangeKernel), queue.id, kernel.id, &global, NULL,
+                            options, 0, NULL, result ? &event : NULL);
     if (clt_likely(status == CL_SUCCESS)) {
         if (!result)
             return CL_SUCCESS;
-        *result = (clt_event){event, clt_ownership_take(event)};
-        if (clt_likely(result->generation))
+        uint64_t generation =
+            clt_quick_create_owned_event(CLT_CALL(LAUNCH), event, queue.id, arguments->label);
+        *result = (clt_event){event, generation};
+        if (clt_likely(generation))
             return CL_SUCCESS;
     }
     return end_in_full(queue, kernel, result, event, status);

@@ -1,6 +1,7 @@
 /* Release, retain and the scope guard. */
 #include "wrappers/objects/cascade.h"
 #include "wrappers/objects/device.h"
+#include "wrappers/objects/direct.h"
 #include "wrappers/objects/view.h"
 
 static bool is_view(uint64_t generation)
@@ -13,36 +14,65 @@ static bool is_nothing(clt_object object)
     return (object.generation & CLT_TAG_FAILURE) || clt_is_empty(object.id, object.generation);
 }
 
-static __attribute__((noinline)) cl_int release_slowly(void *id, uint64_t generation, clt_kind kind)
-{
-    clt_object object = {id, generation, kind};
-    if (is_nothing(object))
-        return CL_SUCCESS;
-    if (is_view(generation)) {
-        clt_view_end(generation);
-        return CL_SUCCESS;
-    }
-    CLT_TRY(clt_object_open(&object, clt_class_of(kind)->release, CLT_INTENT_RELEASE));
-    return clt_cascade_release(generation);
-}
-
-/* Whether it is a command's event, and the API's alone: nothing but the release is left to do. */
-static CLT_ALWAYS_INLINE bool is_plain_event(const struct clt_record *record)
-{
-    clt_ref parent = clt_load(record->parent);
-    return clt_state_references(clt_load(record->state)) == 1 && clt_load(record->owned) &&
-           parent && clt_load(clt_record_at(parent)->kind) == CLT_QUEUE;
-}
-
 cl_int clt_object_release(clt_object object)
 {
-    struct clt_record *record = clt_held(object.id, object.generation);
-    if (!record || !is_plain_event(record))
-        return release_slowly(object.id, object.generation, object.kind);
-    clt_store(record->owned, 0);
-    cl_int status = clReleaseEvent(object.id);
-    return clt_likely(status == CL_SUCCESS) ? status : clt_release_again(object, status);
+    if (is_nothing(object))
+        return CL_SUCCESS;
+    if (is_view(object.generation)) {
+        clt_view_end(object.generation);
+        return CL_SUCCESS;
+    }
+    CLT_TRY(clt_object_open(&object, clt_class_of(object.kind)->release, CLT_INTENT_RELEASE));
+    return clt_cascade_release(object.generation);
 }
+
+static __attribute__((noinline)) cl_int release_event_in_full(clt_event event)
+{
+    return clt_object_release(CLT_OBJECT(event));
+}
+
+/* A user event, whose parent is a context, may need more than its release. */
+static CLT_ALWAYS_INLINE bool is_of_a_command(const struct clt_record *event)
+{
+    clt_ref parent = clt_load(event->parent);
+    bool names_a_kernel = clt_load(event->detail);
+    return clt_likely(names_a_kernel) ||
+           (parent && clt_load(clt_record_at(parent)->kind) == CLT_QUEUE);
+}
+
+cl_int clt_event_release(clt_event event)
+{
+    const enum clt_function function = CLT_FN_clReleaseEvent;
+    struct clt_entry entry;
+    struct clt_quick_release release;
+    if (!clt_is_direct(function) || !clt_index_find_at_home((uintptr_t)event.id, &entry) ||
+        clt_unlikely(clt_generation_make(entry.ref, entry.state) != event.generation) ||
+        clt_unlikely(!clt_load(entry.record->owned)) ||
+        clt_unlikely(!is_of_a_command(entry.record)) ||
+        !clt_quick_release_entry(CLT_CALL(function), event.id, entry, CLT_EVENT, &release))
+        return release_event_in_full(event);
+    cl_int status = CLT_DIRECT(clReleaseEvent)(event.id);
+    clt_quick_release_end(&release, CLT_EVENT,
+                          clt_likely(status == CL_SUCCESS) || clt_slot_is_closed(0));
+    return clt_likely(status == CL_SUCCESS) ? status : clt_release_again(CLT_OBJECT(event), status);
+}
+
+#define DEFINE_RELEASE(type)                                                                       \
+    cl_int type##_release(type object)                                                             \
+    {                                                                                              \
+        return clt_object_release(CLT_OBJECT(object));                                             \
+    }
+
+DEFINE_RELEASE(clt_platform)
+DEFINE_RELEASE(clt_device)
+DEFINE_RELEASE(clt_context)
+DEFINE_RELEASE(clt_queue)
+DEFINE_RELEASE(clt_buffer)
+DEFINE_RELEASE(clt_image)
+DEFINE_RELEASE(clt_sampler)
+DEFINE_RELEASE(clt_program)
+DEFINE_RELEASE(clt_kernel)
+DEFINE_RELEASE(clt_svm)
 
 cl_int clt_object_release_children(clt_object object)
 {

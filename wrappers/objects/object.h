@@ -5,8 +5,6 @@
 #include "registry/ownership.h"
 #include "wrappers/objects/failure.h"
 
-#define CLT_FIRST_GENERATION (UINT64_C(1) << 32)
-
 _Static_assert(CLT_LEDGER_MAX_SIZE / CLT_LEDGER_UNIT <= CLT_TAG_VIEW >> 32,
                "the tags must be above every generation");
 
@@ -31,7 +29,7 @@ const struct clt_class *clt_class_of(clt_kind kind);
  */
 static CLT_ALWAYS_INLINE bool clt_is_recorded(uint64_t generation)
 {
-    return generation - CLT_FIRST_GENERATION < CLT_TAG_VIEW - CLT_FIRST_GENERATION;
+    return clt_generation_ref(generation) - 1 < clt_generation_ref(CLT_TAG_VIEW) - 1;
 }
 
 static inline bool clt_is_empty(const void *id, uint64_t generation)
@@ -45,11 +43,11 @@ static CLT_ALWAYS_INLINE struct clt_record *clt_held(const void *id, uint64_t ge
     if (clt_unlikely(!clt_is_recorded(generation)))
         return NULL;
     struct clt_record *record = clt_generation_record(generation);
-    uint64_t state = clt_load_acquire(record->state);
+    if (!record)
+        __builtin_unreachable();
     /* In a forked child the generation alone may match an object of the new ledger. */
-    return clt_likely(clt_generation_matches(generation, state) &&
-                      clt_state_phase(state) == CLT_PHASE_HELD &&
-                      clt_load(record->handle) == (uintptr_t)id)
+    return clt_likely(clt_state_is_held_as(clt_load_acquire(record->state), generation)) &&
+                   clt_likely(clt_load(record->handle) == (uintptr_t)id)
                ? record
                : NULL;
 }

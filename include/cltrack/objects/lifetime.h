@@ -16,7 +16,11 @@ CLT_BEGIN_DECLS
  * unmapping, and releasing a queue that may use SVM wait for the queues concerned. If the driver
  * fails a release, it is tried once more, the cascade goes on, and the first error is returned.
  */
-#define clt_release(object) clt_object_release(CLT_OBJECT(object))
+#define clt_release(object) CLT_RELEASER_(object)(object)
+
+/* What that calls: clt_buffer_release, clt_event_release and so on. */
+#define CLT_DECLARE_RELEASE_(type, kind) CLT_API cl_int type##_release(type object);
+CLT_EACH_CLASS(CLT_DECLARE_RELEASE_)
 CLT_API cl_int clt_object_release(clt_object object);
 
 /* The cascade alone: for example, drops a queue's events and keeps the queue. */
@@ -56,5 +60,24 @@ static inline bool clt_object_same(clt_object a, clt_object b)
 CLT_API void clt_scope_end(const void *variable);
 
 CLT_END_DECLS
+
+/* These pick the function and leave the call to the user's line, which reports then start with. */
+#ifdef __cplusplus
+#define CLT_DEFINE_RELEASER_(type, kind)                                                           \
+    static inline decltype(&type##_release) clt_releaser_of(type)                                  \
+    {                                                                                              \
+        return type##_release;                                                                     \
+    }
+CLT_EACH_CLASS(CLT_DEFINE_RELEASER_)
+CLT_DEFINE_RELEASER_(clt_object, 0)
+template <typename T> T clt_plain(T value);
+#define CLT_RELEASER_(x) clt_releaser_of(decltype(clt_plain(x))())
+#else
+#define CLT_RELEASER_CASE_(type, kind)                                                             \
+    type:                                                                                          \
+    type##_release,
+#define CLT_RELEASER_(x)                                                                           \
+    _Generic(CLT_LIKE_(x), CLT_EACH_CLASS(CLT_RELEASER_CASE_) clt_object : clt_object_release)
+#endif
 
 #endif
