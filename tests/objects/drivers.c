@@ -191,6 +191,23 @@ static void events_order_commands(enum driver driver)
 }
 TEST_ON_EACH_DRIVER(events_order_commands)
 
+/* Memory of this size goes back to the kernel when it is freed, so a late write would crash. */
+static void allocated_memory_outlasts_a_pending_read(enum driver driver)
+{
+    open_on(driver);
+    clt_buffer buffer = new_buffer(40 << 20);
+    clt_event gate = clt_event_create(context);
+    assert_ok(clt_queue_read(queue, buffer,
+                             TRANSFER(.bytes = 64, .async = true, .wait = &gate, .wait_count = 1)));
+    assert_ok(clt_release(buffer));
+    assert_ok(clt_event_set_status(gate, CL_COMPLETE));
+    assert_ok(clt_queue_finish(queue));
+    close_all();
+}
+/* Clover destroys a buffer under its pending commands, and crashes on raw calls too. */
+TEST_ON_POCL_AND_RUSTICL(allocated_memory_outlasts_a_pending_read)
+TEST_ON(oclgrind, DRIVER_OCLGRIND, allocated_memory_outlasts_a_pending_read)
+
 static void a_command_that_ends_in_an_error_fails_its_queue(enum driver driver)
 {
     open_on(driver);

@@ -33,11 +33,14 @@ cl_int clt_fail_in(cl_int code, const char *call, const char *format, ...)
     __attribute__((format(printf, 3, 4), cold));
 cl_int clt_fail_for_memory(enum clt_function function) __attribute__((cold));
 
+/* Words for an error of the driver, which gives only the code. */
+const char *clt_likely_cause(cl_int status) __attribute__((cold));
+
 /* Passes on what the driver returned, as a failure if it is one. */
 static inline cl_int clt_driver(cl_int status, enum clt_function function)
 {
     if (clt_unlikely(status != CL_SUCCESS))
-        clt_fail(status, function, "the driver failed the call");
+        clt_fail(status, function, "%s", clt_likely_cause(status));
     return status;
 }
 

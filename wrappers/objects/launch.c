@@ -54,16 +54,6 @@ static void mark_outputs(clt_kernel kernel, clt_queue queue)
     }
 }
 
-static CLT_COLD cl_int explain(cl_int status)
-{
-    const char *cause = "the driver failed the call";
-    if (status == CL_INVALID_KERNEL_ARGS)
-        cause = "not every argument of the kernel has been set";
-    else if (status == CL_INVALID_WORK_GROUP_SIZE)
-        cause = "the local size must divide the global size, and fit CL_KERNEL_WORK_GROUP_SIZE";
-    return clt_fail(status, LAUNCH, "%s", cause);
-}
-
 static CLT_ALWAYS_INLINE cl_int enqueue(clt_pointer_clEnqueueNDRangeKernel call,
                                         cl_command_queue queue, cl_kernel kernel,
                                         const clt_range *global, const size_t *offset,
@@ -77,7 +67,7 @@ static CLT_ALWAYS_INLINE cl_int enqueue(clt_pointer_clEnqueueNDRangeKernel call,
     }
     cl_int status = call(queue, kernel, (cl_uint)global->dimensions, offset, global->size,
                          options->local[0] ? local : NULL, wait_count, wait, event);
-    return clt_likely(status == CL_SUCCESS) ? status : explain(status);
+    return clt_driver(status, LAUNCH);
 }
 
 static cl_int check_and_enqueue(struct clt_command *command, clt_kernel kernel,
