@@ -14,6 +14,10 @@ static void assert_tracked_once(const struct run *run)
     assert_run(run, text_count(run->err, "SUMMARY") == 1);
 }
 
+/* A loader that is closed leaks its own heap. */
+#define OPENER(...)                                                                                \
+    RUN(.program = "opener", .environment = LIST("LSAN_OPTIONS=detect_leaks=0"), __VA_ARGS__)
+
 static void assert_opener_tracked(const struct run *run, long long leaks)
 {
     assert_run(run, count_objects(run, "leak", "buffer") == leaks);
@@ -81,9 +85,8 @@ Test(plain_loader, serves_the_command_and_the_drop_in)
 Test(dlopen, by_name_is_tracked_on_both_loaders)
 {
     for (const char *const *name = LIST("libOpenCL.so.1", "libOpenCL.so"); *name; name++) {
-        assert_opener_tracked(RUN(.program = "opener", .arguments = LIST(*name)), 1);
-        assert_opener_tracked(
-            RUN(.program = "opener", .arguments = LIST(*name), .plain_loader = true), 1);
+        assert_opener_tracked(OPENER(.arguments = LIST(*name)), 1);
+        assert_opener_tracked(OPENER(.arguments = LIST(*name), .plain_loader = true), 1);
     }
 }
 
@@ -97,30 +100,25 @@ static const char *system_loader_path(void)
 
 Test(dlopen, by_path_is_tracked_through_the_layer)
 {
-    assert_opener_tracked(RUN(.program = "opener", .arguments = LIST(system_loader_path())), 1);
+    assert_opener_tracked(OPENER(.arguments = LIST(system_loader_path())), 1);
 }
 
 Test(dlopen, of_a_loader_that_was_closed_is_tracked_again)
 {
     const char *path = system_loader_path();
     const char *const *names = LIST(path, "libOpenCL.so.1", path, "libOpenCL.so.1", path);
-    /* A loader that is closed leaks its own heap. */
-    const char *const *environment = LIST("LSAN_OPTIONS=detect_leaks=0");
-    assert_opener_tracked(RUN(.program = "opener", .arguments = names, .environment = environment),
-                          5);
-    assert_opener_tracked(
-        RUN(.program = "opener", .arguments = names, .way = WAY_LAYER, .environment = environment),
-        5);
+    assert_opener_tracked(OPENER(.arguments = names), 5);
+    assert_opener_tracked(OPENER(.arguments = names, .way = WAY_LAYER), 5);
 }
 
 Test(plugins, that_were_unloaded_keep_their_source_lines)
 {
     const char *const *plugin = LIST(program_path("libplugin.so"));
-    struct run *run = RUN(.program = "opener", .arguments = plugin);
+    struct run *run = OPENER(.arguments = plugin);
     assert_opener_tracked(run, 1);
     assert_reported(run, "plugin_run");
-    assert_opener_tracked(RUN(.program = "opener", .arguments = plugin, .plain_loader = true), 1);
-    assert_opener_tracked(RUN(.program = "opener", .arguments = plugin, .way = WAY_LAYER), 1);
+    assert_opener_tracked(OPENER(.arguments = plugin, .plain_loader = true), 1);
+    assert_opener_tracked(OPENER(.arguments = plugin, .way = WAY_LAYER), 1);
 }
 
 static void assert_both_layers_ran(const struct run *run)

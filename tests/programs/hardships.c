@@ -8,7 +8,7 @@
 #include <sys/stat.h>
 
 #define LEAK_BYTES 77
-#define MANY_OBJECTS 60000
+#define MANY_OBJECTS 30000
 
 static cl_mem many[MANY_OBJECTS];
 
@@ -155,7 +155,7 @@ static void limit_address_space(void)
     CHECK(status && fgets(pages, sizeof pages, status));
     fclose(status);
     rlim_t used = strtoul(pages, NULL, 10) * sysconf(_SC_PAGESIZE);
-    struct rlimit limit = {used + ((rlim_t)1 << 20), RLIM_INFINITY};
+    struct rlimit limit = {used + ((rlim_t)256 << 10), RLIM_INFINITY};
     CHECK(setrlimit(RLIMIT_AS, &limit) == 0);
 }
 

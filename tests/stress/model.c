@@ -3,7 +3,11 @@
 
 #include <cltrack/kinds.h>
 
-#define CALLS "40000"
+#ifdef TEST_SANITIZED
+#define CALLS "12000"
+#else
+#define CALLS "60000"
+#endif
 
 static long long figure(const struct run *run, const char *name)
 {

@@ -153,6 +153,12 @@ static void add_object(struct total *totals, const struct object *object)
     totals[object->kind].in_driver += object->kind == CLT_MAPPING ? object->references : 1;
 }
 
+static bool count_kind(const clt_object_info *info, void *counts)
+{
+    ((uint64_t *)counts)[info->kind]++;
+    return true;
+}
+
 void compare_everything(struct model *models, size_t count)
 {
     struct total totals[CLT_KIND_COUNT] = {0};
@@ -166,12 +172,14 @@ void compare_everything(struct model *models, size_t count)
         compare_object(object);
         add_object(totals, object);
     }
+    uint64_t walked[CLT_KIND_COUNT] = {0};
+    clt_each_object(CLT_ALL_KINDS, count_kind, walked);
     for (clt_kind kind = CLT_SUB_DEVICE; kind < CLT_KIND_COUNT; kind++) {
         const struct object all = {.kind = kind};
         const struct total *total = &totals[kind];
         compare_number(&all, "live count", clt_usage_of(kind).live_count, total->count);
         compare_number(&all, "live bytes", clt_usage_of(kind).live_bytes, total->bytes);
-        compare_number(&all, "walk", clt_each_object(CLT_KIND_BIT(kind), NULL, NULL), total->count);
+        compare_number(&all, "walk", walked[kind], total->count);
         compare_number(&all, "the driver's count", test_driver()->live(kind), total->in_driver);
     }
 }

@@ -9,12 +9,14 @@
  */
 #include <pthread.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "tests/driver/control.h"
 #include "tests/stress/model/steps.h"
 
 #define THREADS_MAX 256
 #define CALLS_IN_A_HALF 1000
+#define SECONDS_TO_CALL_A_HANG 50
 
 static struct model *models;
 static size_t thread_count;
@@ -77,6 +79,7 @@ static void *run_second_half(void *model)
 /* Returns the calls made so far. */
 static unsigned long run_threads(void *(*half)(void *))
 {
+    alarm(SECONDS_TO_CALL_A_HANG);
     pthread_t threads[THREADS_MAX];
     for (size_t i = 0; i < thread_count; i++)
         if (pthread_create(&threads[i], NULL, half, &models[i]) != 0)
