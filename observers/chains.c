@@ -12,7 +12,7 @@
 #define FIRST_OPTIONS_SIZE (offsetof(clt_observer_options, passive) + sizeof(bool))
 #define LARGEST_OPTIONS_SIZE 4096
 
-_Static_assert(CLT_KIND_COUNT <= CLT_KEY_FINDING_SHIFT, "kinds fit the low half of a key");
+_Static_assert(CLT_KIND_COUNT < CLT_KEY_FINDING_SHIFT, "kinds fit the low half of a key");
 _Static_assert(CLT_KEY_FINDING_SHIFT + CLT_FINDING_COUNT <= 62, "findings fit below the outcome");
 
 struct clt_chain clt_chains[CLT_EVENT_COUNT];
@@ -51,7 +51,7 @@ static bool read_options(const clt_observer_options *given, clt_observer_options
 /* Only what applies to the event goes into its guard, so that equal guards are equal numbers. */
 static uint64_t guard_of(enum clt_event_id event, const clt_observer_options *options)
 {
-    uint64_t kinds = options->kinds ? options->kinds & CLT_ALL_KINDS : CLT_ALL_KINDS;
+    uint64_t kinds = options->kinds ? options->kinds & CLT_KNOWN_KINDS : CLT_KNOWN_KINDS;
     uint64_t findings = options->findings ? options->findings & CLT_ALL_FINDINGS : CLT_ALL_FINDINGS;
     if (event <= CLT_EVENT_DESTROYED)
         return CLT_KEY_PLAIN | kinds;

@@ -28,6 +28,7 @@ extern CLT_HIDDEN struct clt_chain clt_chains[CLT_EVENT_COUNT];
 #define CLT_KEY_FAILED (UINT64_C(1) << 62)
 #define CLT_KEY_PLAIN (UINT64_C(1) << 63)
 
+#define CLT_KNOWN_KINDS (CLT_KIND_BIT(CLT_KIND_COUNT) - 1)
 #define CLT_ALL_FINDINGS (CLT_FINDING_BIT(CLT_FINDING_COUNT) - 1)
 
 static inline uint64_t clt_key_of_object(clt_kind kind)

@@ -123,7 +123,7 @@ static void append_observer(struct clt_line *line, enum clt_event_id event,
         append_set(line, &opened, request->guard >> CLT_KEY_FINDING_SHIFT & CLT_ALL_FINDINGS,
                    CLT_ALL_FINDINGS, finding_word);
     if (event <= CLT_EVENT_FINDING)
-        append_set(line, &opened, request->guard & CLT_ALL_KINDS, CLT_ALL_KINDS, kind_word);
+        append_set(line, &opened, request->guard & CLT_KNOWN_KINDS, CLT_KNOWN_KINDS, kind_word);
     if (!(request->guard & CLT_KEY_PLAIN)) {
         open_item(line, &opened);
         clt_line_add(line, "failed only");

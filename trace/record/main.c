@@ -4,6 +4,7 @@
  * It is a process of its own so that the session and the daemon go away however the command ends.
  * Standard input is a socket, whose messages trace/names.h describes.
  */
+#include <fcntl.h>
 #include <poll.h>
 #include <signal.h>
 #include <stdio.h>
@@ -20,6 +21,7 @@
 #include "trace/record/session.h"
 
 #define DISK_CHECK_MILLISECONDS 50
+#define LINGER_MILLISECONDS 200
 #define DISK_RESERVE (UINT64_C(64) << 20)
 
 static uint64_t free_space(const char *folder)
@@ -68,12 +70,26 @@ static void tell(const void *message, size_t size)
     send(STDIN_FILENO, message, size, MSG_NOSIGNAL);
 }
 
+/* Others have made sessions on the daemon that this process started, so it waits for them. */
+static void linger(struct clt_daemon *daemon, int termination)
+{
+    int nothing = open("/dev/null", O_RDWR);
+    for (int descriptor = STDIN_FILENO; descriptor <= STDERR_FILENO; descriptor++)
+        dup2(nothing, descriptor);
+    struct pollfd request = {.fd = termination, .events = POLLIN};
+    while (poll(&request, 1, LINGER_MILLISECONDS) <= 0 && !clt_daemon_leave(daemon))
+        continue;
+}
+
 int main(int argc, char **argv)
 {
     if (argc != 3) {
         clt_log("this program is a part of 'cltrack --trace=FOLDER PROGRAM'");
         return EXIT_FAILURE;
     }
+    /* This process and its daemon may outlive the command, and must not hold on to what it had. */
+    closefrom(STDERR_FILENO + 1);
+    (void)!chdir("/");
     int termination = take_signals();
     struct clt_session session = {.folder = argv[1], .run = (uint32_t)strtoul(argv[2], NULL, 10)};
     struct clt_daemon daemon;
@@ -92,14 +108,8 @@ int main(int argc, char **argv)
     if (started)
         tell(&end, sizeof end);
 
-    /* Others have made sessions on the daemon that this process started. It waits for them. */
-    if (end.lingers && chdir("/") == 0) {
-        for (int descriptor = STDIN_FILENO; descriptor <= STDERR_FILENO; descriptor++)
-            close(descriptor);
-        struct pollfd request = {.fd = termination, .events = POLLIN};
-        while (poll(&request, 1, 200) <= 0 && !clt_daemon_leave(&daemon))
-            continue;
-    }
+    if (end.lingers)
+        linger(&daemon, termination);
     free(daemon.home);
     return end.is_whole ? EXIT_SUCCESS : EXIT_FAILURE;
 }

@@ -228,8 +228,7 @@ static struct clt_view *view_of(struct image *image, const struct clt_traced_pro
     add_block(image, CLT_BLOCK_HEADER);
     put_records(image, process);
     for (const clt_site *site = clt_table_first(&process->sites); site; site = clt_table_next(site))
-        if (clt_site_at(*site)->peak_bytes)
-            put_site(image, *site);
+        put_site(image, *site);
 
     struct clt_summary summary = process->peak;
     summary.findings = put_misuses(image, process);
@@ -251,8 +250,18 @@ void clt_image_report(struct clt_report *report, const struct clt_traced_process
 {
     struct image image = {0};
     struct clt_view *view = view_of(&image, process);
-    clt_report_set_timeline(clt_report_add_ledger(report, view, end), process->samples,
-                            process->sample_count);
+    struct clt_report_process *added = clt_report_add_ledger(report, view, end);
+    clt_report_set_timeline(added, process->samples, process->sample_count);
+    for (struct clt_series *series = clt_table_first(&process->series); series;
+         series = clt_table_next(series)) {
+        struct clt_site_usage highest;
+        double rate = clt_series_growth(series, process, &highest);
+        if (rate <= 0)
+            continue;
+        highest.site = *ref_of(&image, clt_site_at(highest.site));
+        clt_report_add_growth(report, added, view, highest, rate,
+                              rate * (double)highest.bytes / (double)highest.count);
+    }
     close_view(&image, view);
 }
 

@@ -66,6 +66,10 @@ static void warn(const struct clt_reading *reading)
     if (reading->discarded)
         clt_complain("replay: LTTng discarded at least %s while recording; use a blocking channel",
                      clt_count_words(reading->discarded, "event").text);
+    if (clt_replay.missing_changes)
+        clt_complain(
+            "replay: the trace lacks %s; what such a process held is shown as live, not leaked",
+            clt_count_words(clt_replay.missing_changes, "lifetime event").text);
     if (clt_replay.unknown_events || clt_replay.unknown_fields)
         clt_complain("replay: skipped %s and %s",
                      clt_count_words(clt_replay.unknown_events, "unknown event").text,

@@ -111,6 +111,7 @@ void clt_replay_created(const struct clt_trace_created *payload)
     }
     process->objects_created += !clt_object_is_root(object);
     clt_usage_gain(process, object);
+    clt_series_update(process, object);
     if (!payload->nested)
         tell(CLT_EVENT_CREATED, event_of(object, 1, object->created));
 }
@@ -141,6 +142,7 @@ static void apply(enum clt_event_id id, struct clt_traced_object *object, clt_si
         object->is_dying = true;
         clt_usage_lose(clt_replay.process, object);
     }
+    clt_series_update(clt_replay.process, object);
 }
 
 static void change(enum clt_event_id id, const struct clt_trace_change *payload)
@@ -196,6 +198,7 @@ void clt_replay_annotated(const struct clt_trace_annotated *payload)
     object->ignored |= payload->ignored != 0;
     if (!payload->held)
         object->references = 0;
+    clt_series_update(process, object);
     if (object->holds || payload->holds.length == 0 || payload->holds.length > HOLDS_MAX)
         return;
     object->hold_count = payload->holds.length;

@@ -1,9 +1,7 @@
 /* The processes of a trace: their start, their findings and their end. */
-#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "report/words.h"
 #include "trace/replay/replay.h"
 
 #define COMMAND_MAX 16384
@@ -45,6 +43,7 @@ static void forget(struct clt_traced_process *process)
     clt_table_clear(&process->modules);
     clt_table_clear(&process->sites);
     clt_table_clear(&process->misuses);
+    clt_table_clear(&process->series);
     free(process->command);
     free(process->samples);
     *process = (struct clt_traced_process){.key = process->key, .has_ended = true};
@@ -89,11 +88,8 @@ void clt_replay_process_end(const struct clt_trace_process_end *payload)
     struct clt_traced_process *process = clt_replay.process;
     /* A release that is missing would look like a leak. */
     bool is_whole = process->changes >= payload->changes;
-    if (!is_whole && !process->has_ended && !clt_replay.is_rehearsal)
-        clt_complain("replay: the trace lacks %" PRIu64 " of the %" PRIu64 " lifetime events and "
-                     "findings of process %" PRIu32
-                     ", so what it held is shown as live, not leaked",
-                     payload->changes - process->changes, payload->changes, process->key.pid);
+    if (!is_whole && !process->has_ended)
+        clt_tally(&clt_replay.missing_changes, payload->changes - process->changes);
     end(process, is_whole ? CLT_END_EXIT : CLT_END_ABRUPT);
 }
 

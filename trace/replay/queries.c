@@ -142,6 +142,7 @@ cl_int clt_ignore(const void *handle)
     if (!object || object->is_dying)
         return CL_INVALID_VALUE;
     object->ignored = true;
+    clt_series_update(clt_replay.process, object);
     return CL_SUCCESS;
 }
 

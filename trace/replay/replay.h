@@ -56,6 +56,7 @@ struct clt_traced_object {
     clt_site created;
     clt_site changed; /* as in clt_record */
     clt_site retained[CLT_RETAIN_SITES];
+    struct clt_series *series; /* that counts it as held, or NULL */
     bool owns_memory;
     bool ignored;
     bool is_dying;   /* its `destroyed` event is being told */
@@ -95,6 +96,7 @@ struct clt_traced_process {
     struct clt_table modules; /* recorded number: const clt_traced_module * */
     struct clt_table sites;   /* recorded number: clt_site */
     struct clt_table misuses; /* id, kind, argument and sites: clt_traced_misuse */
+    struct clt_table series;  /* site and kind: clt_series */
     struct clt_traced_object *objects;
     struct clt_traced_object *handles;
     uint64_t objects_created;
@@ -118,6 +120,7 @@ extern struct clt_replay {
     uint64_t unknown_events;
     uint64_t unknown_fields;
     uint64_t damaged_events;
+    uint64_t missing_changes;
     uint64_t cut_calls;
     uint64_t newest_version;
 } clt_replay;
@@ -136,6 +139,8 @@ void clt_process_end_all(void);
 clt_site clt_site_of(uint64_t recorded);
 /* NULL for 0, and for a number that is none. */
 struct clt_traced_site *clt_site_at(clt_site site);
+/* For a fuzzer, between traces. */
+void clt_sites_forget(void);
 
 /* --- objects.c --- */
 
@@ -157,6 +162,21 @@ static inline bool clt_object_is_root(const struct clt_traced_object *object)
 
 void clt_usage_gain(struct clt_traced_process *process, const struct clt_traced_object *object);
 void clt_usage_lose(struct clt_traced_process *process, const struct clt_traced_object *object);
+
+/* --- series.c --- */
+
+/* Call after a change to whether the object is held or ignored. */
+void clt_series_update(struct clt_traced_process *process, struct clt_traced_object *object);
+
+/* The objects gained in a second if the series is growth, else 0; and the site at its highest. */
+double clt_series_growth(struct clt_series *series, const struct clt_traced_process *process,
+                         struct clt_site_usage *highest);
+
+static inline double clt_process_age(const struct clt_traced_process *process)
+{
+    uint64_t started = process->header.started;
+    return process->last_time > started ? (double)(process->last_time - started) / 1e9 : 0;
+}
 
 /* --- image.c --- */
 

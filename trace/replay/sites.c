@@ -1,4 +1,5 @@
 /* The modules and sites that a trace defines, and the public questions about them. */
+#include <stdlib.h>
 #include <string.h>
 
 #include "trace/replay/replay.h"
@@ -67,6 +68,15 @@ clt_site clt_site_of(uint64_t recorded)
 struct clt_traced_site *clt_site_at(clt_site site)
 {
     return site > 0 && site <= site_count ? sites[site - 1] : NULL;
+}
+
+void clt_sites_forget(void)
+{
+    while (site_count > 0)
+        free(sites[--site_count]);
+    free(sites);
+    sites = NULL;
+    clt_table_clear(&modules);
 }
 
 const char *clt_site_function(clt_site site)

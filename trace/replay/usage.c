@@ -29,9 +29,8 @@ static void keep_higher(struct clt_sample *kept, struct clt_sample other)
 /* One sample for each stretch of time, with its highest values. Stretches double as it fills. */
 static void sample(struct clt_traced_process *process)
 {
-    uint64_t started = process->header.started;
     struct clt_sample now = {
-        .seconds = clt_replay.time > started ? (double)(clt_replay.time - started) / 1e9 : 0,
+        .seconds = clt_process_age(process),
         .objects = HASH_CNT(hh, process->objects) - process->usage[CLT_PLATFORM].live_count -
                    process->usage[CLT_DEVICE].live_count,
         .bytes = process->usage[CLT_USAGE_OF_MEMORY].live_bytes,
