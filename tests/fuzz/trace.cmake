@@ -1,0 +1,5 @@
+target_link_libraries(fuzz_trace PRIVATE cltrack_decoding cltrack_observers)
+if(CLTRACK_FUZZ)
+  target_compile_options(cltrack_decoding PRIVATE -fsanitize=fuzzer-no-link)
+  target_compile_options(cltrack_observers PRIVATE -fsanitize=fuzzer-no-link)
+endif()

@@ -1,0 +1,12 @@
+# Replay of a stored trace, and whole recordings. Each is there if its part is built.
+
+if(TARGET cltrack_replay)
+  file(COPY version-1 DESTINATION "${CMAKE_CURRENT_BINARY_DIR}")
+  cltrack_test(replay SOURCES stored.c traces.c LIBRARIES test_support DEPENDS program_observed)
+endif()
+if(TARGET cltrack_replay AND TARGET cltrack_record)
+  cltrack_test(recording SOURCES recording.c sessions.c traces.c
+    LIBRARIES test_support DEPENDS program_observed LABELS drivers)
+  # Root has one session daemon, so two of these at once would each see the other's sessions.
+  set_tests_properties(recording PROPERTIES ENVIRONMENT CRITERION_JOBS=1)
+endif()

@@ -1,0 +1,133 @@
+/* A recorded run and its replay agree. */
+#include <signal.h>
+
+#include "tests/trace/traces.h"
+
+#define TOUR(...) "on-misuse=refuse", trace_option(), __VA_ARGS__
+
+/* Everything but the times, which a live run samples. */
+static void assert_same_report(const struct run *live, const struct run *replayed)
+{
+    const struct run *runs[] = {live, replayed};
+    for (size_t i = 0; i < 2; i++) {
+        assert_run(runs[i], runs[i]->report);
+        size_t index;
+        json_t *process;
+        json_array_foreach (json_at(runs[i]->report, "processes"), index, process) {
+            json_object_del(process, "timeline");
+            json_object_del(json_at(process, "peak"), "seconds");
+        }
+    }
+    cr_assert(json_equal(live->report, replayed->report), "%s\n%s", run_describe(live),
+              run_describe(replayed));
+}
+
+Test(recording, on_pocl_is_read_by_babeltrace2_and_replays_to_the_same_report_and_calls)
+{
+    struct run *live = RUN(.program = "observed", .arguments = LIST("tour"), .driver = DRIVER_POCL,
+                           .options = LIST(TOUR(observer("call_logger"))));
+    assert_status(live, 23);
+    cr_assert_str_eq(text_at(assert_finding(live, "leak", "sub-buffer"), "names.0"), "tile <1>");
+    cr_assert_eq(count_objects(live, "double-release", "buffer"), 2);
+
+    struct run *text = shell("babeltrace2 trace");
+    assert_printed(text, "cltrack:clEnqueueNDRangeKernel_entry");
+    assert_printed(text, "global_work_size_values = [ [0] = 8, [1] = 2 ]");
+    assert_printed(text, "kind = ( \"sub-buffer\"");
+
+    struct run *replayed = replay(trace_folder(), LIST(observer_flag("call_logger")));
+    assert_status(replayed, 23);
+    assert_run(replayed, !strstr(replayed->err, "cltrack: "));
+    assert_same_report(live, replayed);
+    assert_reported(replayed, "launches fill over 16 items");
+    cr_assert_str_eq(lines_starting(replayed->err, "call "), lines_starting(live->err, "call "));
+}
+
+Test(recording, gives_a_plug_in_the_same_events_and_answers_as_the_run)
+{
+    struct run *live =
+        RUN(.program = "observed", .arguments = LIST("tour"),
+            .options = LIST(TOUR(observer("narrator"))), .environment = LIST("NARRATOR=details"));
+    setenv("NARRATOR", "details", 1);
+    struct run *replayed = replay(trace_folder(), LIST(observer_flag("narrator")));
+    assert_printed(replayed, "finding wrong-kind context\n");
+    cr_assert_str_eq(replayed->out, strstr(live->out, "start\n"));
+}
+
+Test(recording, survives_sigkill)
+{
+    struct run *live =
+        RUN(.program = "observed", .arguments = LIST("killed"), .options = LIST(TOUR("strict")));
+    assert_run(live, live->signal == SIGKILL);
+    struct run *replayed = replay(trace_folder(), LIST("--strict", observer_flag("narrator")));
+    assert_finding(replayed, "live", "sub-buffer");
+    assert_printed(replayed, "end, abrupt\n");
+    assert_same_report(live, replayed);
+}
+
+Test(recording, follows_fork_and_exec)
+{
+    struct run *live =
+        RUN(.program = "observed", .arguments = LIST("family"), .options = LIST(trace_option()));
+    struct run *replayed = replay(trace_folder(), NULL);
+    cr_assert_eq(json_array_size(json_at(replayed->report, "processes")), 3);
+    cr_assert_eq(count_objects(replayed, "leak", "buffer"), 3);
+    cr_assert_eq(count_findings(replayed, NULL, NULL), count_findings(live, NULL, NULL));
+}
+
+Test(recording, has_the_releases_of_the_last_destructors)
+{
+    struct run *live = RUN(.program = "observed", .options = LIST(trace_option()),
+                           .arguments = LIST("late", program_path("liblate_releaser.so")));
+    assert_clean(live);
+    struct run *replayed = replay(trace_folder(), NULL);
+    assert_clean(replayed);
+    assert_same_report(live, replayed);
+}
+
+Test(recording, has_what_another_plug_in_did_and_does_not_tell_of_it)
+{
+    struct run *live = RUN(.program = "observed", .arguments = LIST("leak"),
+                           .environment = LIST("NARRATOR=meddles"),
+                           .options = LIST(trace_option(), observer("narrator")));
+    assert_finding(live, "leak", "sampler");
+    struct run *replayed = replay(trace_folder(), LIST(observer_flag("narrator")));
+    assert_same_report(live, replayed);
+    assert_run(replayed, !strstr(replayed->out, "created sampler"));
+}
+
+Test(recording, has_an_injected_failure)
+{
+    struct run *live = RUN(.program = "observed", .arguments = LIST("leak"),
+                           .options = LIST(trace_option(), "fail=clCreateBuffer@1"));
+    struct run *replayed = replay(trace_folder(), NULL);
+    assert_run(replayed, json_at(replayed->report, "processes.0.injected"));
+    assert_same_report(live, replayed);
+}
+
+Test(recording, shows_growth)
+{
+    RUN(.program = "observed", .arguments = LIST("grow"), .options = LIST(trace_option()));
+    json_t *growth = assert_finding(replay(trace_folder(), NULL), "growth", "buffer");
+    cr_assert_eq(number_at(growth, "count"), 60);
+}
+
+Test(recording, loses_nothing_of_a_flood_from_four_threads)
+{
+    struct run *live =
+        RUN(.program = "observed", .arguments = LIST("flood"), .options = LIST(trace_option()));
+    assert_clean(live);
+    struct run *replayed = replay(trace_folder(), LIST("--calls"));
+    assert_clean(replayed);
+    assert_run(replayed, !*replayed->err && text_count(replayed->out, " 40000 ") == 2);
+    cr_assert_eq(number_at(replayed->report, "summary.objects_created"), 40004);
+}
+
+Test(recording, cuts_a_long_source_and_replay_says_so)
+{
+    assert_clean(
+        RUN(.program = "observed", .arguments = LIST("long"), .options = LIST(trace_option())));
+    struct run *replayed = replay(trace_folder(), LIST(observer_flag("call_logger")));
+    assert_reported(replayed, "lengths=[300000]");
+    assert_reported(replayed, "in 1 call an array or a text was too long to record");
+}
