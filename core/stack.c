@@ -77,13 +77,15 @@ clt_ref clt_stack_resume(const struct clt_run *run, const struct clt_guard *guar
     const void *frame = run->origin;
     unsigned function = run->function;
     while (!clt_guard_is_end(guard)) {
-        if (clt_guard_mark(guard) >= CLT_MARK_COUNT) {
-            struct clt_run_key key = {guard, clt_stack_word(guard->slot), function};
-            run = clt_stack_cache_find(cache, key);
-            if (!run->origin)
-                return miss(thread, frame, function);
-            guard = run->guards;
-        } else if (clt_guard_check(guard)) {
+        if (clt_likely(guard->value == CLT_GUARD_FORK)) {
+            do {
+                struct clt_run_key key = {guard, clt_stack_word(guard->slot), function};
+                run = clt_stack_cache_find(cache, key);
+                if (clt_unlikely(!run->origin))
+                    return miss(thread, frame, function);
+                guard = run->guards;
+            } while (guard->value == CLT_GUARD_FORK);
+        } else if (clt_guard_mark(guard) < CLT_MARK_COUNT && clt_guard_check(guard)) {
             guard++;
         } else {
             return miss(thread, frame, function);

@@ -10,9 +10,6 @@
 /* Entries for each run. A second probe is a mispredicted branch, so the table stays sparse. */
 #define SPARSENESS 4
 
-/* No address is this, so no slot of a stack that can be unwound holds it. */
-#define FORK (UINT64_C(0xdead) << 48)
-
 _Static_assert(FIRST_SIZE / 2 > sizeof(struct clt_walker){0}.guards, "any run fits when empty");
 
 static size_t run_capacity(const struct clt_stack_cache *cache)
@@ -88,7 +85,7 @@ static const struct clt_guard *share(struct clt_stack_cache *cache, const struct
     if (known->origin && memcmp(known->guards, guards, count * sizeof *guards) == 0)
         return known->guards;
 
-    const struct clt_guard end = {&clt_guard_marks[CLT_MARK_END], 1};
+    const struct clt_guard end = {&clt_guard_marks[CLT_MARK_END], CLT_GUARD_END};
     const struct clt_guard *copy = store(cache, guards, count, end);
     if (!known->origin)
         add_run(cache, key, copy, 0);
@@ -99,7 +96,7 @@ static const struct clt_guard *share(struct clt_stack_cache *cache, const struct
 static void cut(struct clt_stack_cache *cache, struct clt_run *run, size_t at)
 {
     const struct clt_guard *old = &run->guards[at];
-    run->guards = store(cache, run->guards, at, (struct clt_guard){old->slot, FORK});
+    run->guards = store(cache, run->guards, at, (struct clt_guard){old->slot, CLT_GUARD_FORK});
     add_run(cache, (struct clt_run_key){&run->guards[at], old->value, run->function}, old + 1,
             run->site);
 }
@@ -127,7 +124,7 @@ static enum graft graft(struct clt_stack_cache *cache, struct clt_run_key key, c
         if (at == count || run->guards[at].slot != guards[at].slot ||
             clt_guard_mark(&guards[at]) < CLT_MARK_COUNT)
             return GRAFT_CONFLICT;
-        if (run->guards[at].value != FORK)
+        if (run->guards[at].value != CLT_GUARD_FORK)
             cut(cache, run, at);
         key.origin = &run->guards[at];
         key.value = guards[at].value;

@@ -33,6 +33,13 @@ enum clt_guard_mark {
 
 extern CLT_HIDDEN const uintptr_t clt_guard_marks[CLT_MARK_COUNT];
 
+/*
+ * The values of the guard that ends a stack, and of one that has become a fork. They are no
+ * addresses, so no slot of a stack that can be unwound holds them.
+ */
+#define CLT_GUARD_END UINTPTR_MAX
+#define CLT_GUARD_FORK (UINTPTR_MAX - 1)
+
 /* The guard's clt_guard_mark, or at least CLT_MARK_COUNT if it guards the stack. */
 static inline size_t clt_guard_mark(const struct clt_guard *guard)
 {
@@ -62,7 +69,7 @@ clt_guard_first_failing(const struct clt_guard *guard)
 
 static inline bool clt_guard_is_end(const struct clt_guard *guard)
 {
-    return guard->slot == &clt_guard_marks[CLT_MARK_END];
+    return guard->value == CLT_GUARD_END;
 }
 
 #endif

@@ -23,17 +23,19 @@ static CLT_ALWAYS_INLINE void clt_birth_describe(const struct clt_local *local,
     clt_store_release(record->owned, 0);
 }
 
-/* Counts the object, and makes it held. */
-static CLT_ALWAYS_INLINE void clt_birth_finish(struct clt_local *local,
-                                               const struct clt_entry *entry,
-                                               const struct clt_birth *birth, unsigned flags)
+/* Counts the object, and makes it held. Returns that state. */
+static CLT_ALWAYS_INLINE uint64_t clt_birth_finish(struct clt_local *local,
+                                                   const struct clt_entry *entry,
+                                                   const struct clt_birth *birth, unsigned flags)
 {
     clt_usage_add(local, birth->kind, flags, birth->bytes);
     if (!clt_kind_is_root(birth->kind))
         clt_store(local->counters->created, local->counters->created + 1);
     /* The hint goes first: once held, a mapping may be another thread's to release. */
     clt_index_set_hint(entry, birth->key, birth->kind);
-    clt_store_release(entry->record->state, clt_state_with(entry->state, CLT_PHASE_HELD, 1));
+    uint64_t held = clt_state_moved(entry->state, CLT_PHASE_BUILDING, CLT_PHASE_HELD) + 1;
+    clt_store_release(entry->record->state, held);
+    return held;
 }
 
 #endif

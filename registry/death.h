@@ -25,8 +25,8 @@ static CLT_ALWAYS_INLINE clt_ref clt_death_record(struct clt_local *local,
         clt_kernel_forget_arguments(record);
 
     clt_ref parent = clt_load(record->parent);
-    clt_store_release(record->state,
-                      clt_state_with(state, CLT_PHASE_DEAD, 0) | CLT_STATE_IN_HISTORY);
+    clt_store_release(record->state, clt_state_moved(state, CLT_PHASE_DYING, CLT_PHASE_DEAD) |
+                                         CLT_STATE_IN_HISTORY);
     if (clt_unlikely(!(state & CLT_STATE_IN_HISTORY)))
         clt_pool_remember(local, clt_generation_make(ref, state));
     return parent;

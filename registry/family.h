@@ -107,15 +107,26 @@ void clt_family_relist(const struct clt_local *local, clt_ref child, clt_ref par
                        clt_ref family);
 void clt_family_unlist(clt_ref child);
 
+static inline bool clt_family_has_list(clt_ref family, uint32_t list)
+{
+    return list - (CLT_LIST_OF_FAMILY + family) <
+           CLT_SHARDS * sizeof(struct clt_shard) / CLT_LEDGER_UNIT;
+}
+
 /* Makes sure that `child`, which is being built, is on a list of `parent`. */
 static inline void clt_family_list(const struct clt_local *local, clt_ref child, uint32_t list,
                                    clt_ref parent, clt_ref family)
 {
-    bool listed = family ? list - (CLT_LIST_OF_FAMILY + family) <
-                               CLT_SHARDS * sizeof(struct clt_shard) / CLT_LEDGER_UNIT
-                         : list == parent;
-    if (clt_unlikely(!listed))
+    if (clt_unlikely(!(family ? clt_family_has_list(family, list) : list == parent)))
         clt_family_relist(local, child, parent, family);
+}
+
+/* The same, for a parent whose memo clt_family_recall made. */
+static inline void clt_family_list_in(const struct clt_local *local, clt_ref child, uint32_t list,
+                                      const struct clt_memo *parent)
+{
+    if (clt_unlikely(!clt_family_has_list(parent->family, list)))
+        clt_family_relist(local, child, parent->ref, parent->family);
 }
 
 /* As clt_ownership_children. */

@@ -74,17 +74,6 @@ struct clt_entry clt_index_find_slow(uint64_t key)
     return entry;
 }
 
-static struct clt_bucket *bucket_of(const struct clt_entry *entry)
-{
-    return (struct clt_bucket *)((uintptr_t)entry->key & ~(sizeof(struct clt_bucket) - 1));
-}
-
-static clt_ref *record_slot(const struct clt_entry *entry)
-{
-    struct clt_bucket *bucket = bucket_of(entry);
-    return &bucket->records[entry->key - bucket->keys];
-}
-
 static uint64_t *insert(uintptr_t table, uint64_t key, clt_ref ref)
 {
     for (struct clt_bucket *bucket = clt_index_home(table, key);;
@@ -186,7 +175,7 @@ enum clt_put clt_index_put(uint64_t key, clt_ref old, struct clt_entry *entry)
         result = CLT_PUT_RACED;
     } else if (found.record) {
         clt_store_release(*found.key, key);
-        clt_store_release(*record_slot(&found), entry->ref);
+        clt_store_release(*clt_index_record_slot(&found), entry->ref);
         entry->key = found.key;
     } else if (stripe->count < stripe_limit(found.table, percent)) {
         entry->key = insert(found.table, key, entry->ref);
@@ -204,9 +193,9 @@ void clt_index_remove(uint64_t key, clt_ref ref)
     struct stripe *stripe = begin_write(key, &found);
     if (found.record && found.ref == ref) {
         clt_store(*found.key, 0);
-        clt_store_release(*record_slot(&found), 0);
+        clt_store_release(*clt_index_record_slot(&found), 0);
         for (struct clt_bucket *bucket = clt_index_home(found.table, key);
-             bucket != bucket_of(&found); bucket = next_bucket(found.table, bucket))
+             bucket != clt_index_bucket_of(&found); bucket = next_bucket(found.table, bucket))
             clt_sub(bucket->passed, 1);
         stripe->count--;
     }

@@ -117,6 +117,24 @@ static CLT_ALWAYS_INLINE struct clt_entry clt_index_find(uint64_t key)
     return clt_index_find_slow(key);
 }
 
+static inline struct clt_bucket *clt_index_bucket_of(const struct clt_entry *entry)
+{
+    return (struct clt_bucket *)((uintptr_t)entry->key & ~(sizeof(struct clt_bucket) - 1));
+}
+
+static inline clt_ref *clt_index_record_slot(const struct clt_entry *entry)
+{
+    struct clt_bucket *bucket = clt_index_bucket_of(entry);
+    return &bucket->records[entry->key - bucket->keys];
+}
+
+/* Whether a search would still find `entry`, whose record has kept its handle since. */
+static inline bool clt_index_still_has(const struct clt_entry *entry)
+{
+    return clt_likely(clt_load_acquire(*clt_index_record_slot(entry)) == entry->ref) &&
+           clt_likely(clt_load(clt_index_table) == entry->table);
+}
+
 /* For the creator of a record, once it is held. A hint lost to growth only slows the check. */
 static inline void clt_index_set_hint(const struct clt_entry *entry, uint64_t key, clt_kind kind)
 {

@@ -63,8 +63,8 @@ static CLT_ALWAYS_INLINE bool find_arguments(const void *kernel, struct clt_argu
     return true;
 }
 
-static __attribute__((noinline)) uint64_t *find_new_slot(struct clt_arguments *chunk,
-                                                         unsigned index, bool make)
+static __attribute__((noinline)) struct clt_argument *find_new_slot(struct clt_arguments *chunk,
+                                                                    unsigned index, bool make)
 {
     for (; chunk && index >= CLT_CHUNK_SLOTS; index -= CLT_CHUNK_SLOTS) {
         struct clt_arguments *none = NULL;
@@ -78,13 +78,14 @@ static __attribute__((noinline)) uint64_t *find_new_slot(struct clt_arguments *c
     uint32_t used = clt_load(chunk->used);
     while (used <= index && !clt_cas(chunk->used, &used, index + 1))
         continue;
-    return &chunk->objects[index];
+    return &chunk->slots[index];
 }
 
-static CLT_ALWAYS_INLINE uint64_t *find_slot(struct clt_arguments *first, unsigned index, bool make)
+static CLT_ALWAYS_INLINE struct clt_argument *find_slot(struct clt_arguments *first, unsigned index,
+                                                        bool make)
 {
     if (clt_likely(index < clt_load(first->used)))
-        return &first->objects[index];
+        return &first->slots[index];
     return index < ARGUMENTS_MAX ? find_new_slot(first, index, make) : NULL;
 }
 
@@ -117,9 +118,9 @@ static struct clt_arguments *copy_chunks(const struct clt_arguments *from)
     struct clt_arguments *first = new_chunk();
     for (unsigned base = 0; first && from; from = clt_load_acquire(from->next)) {
         for (unsigned i = 0; i < clt_load(from->used); i++) {
-            uint64_t *slot = find_slot(first, base + i, true);
+            struct clt_argument *slot = find_slot(first, base + i, true);
             if (slot)
-                *slot = clt_load(from->objects[i]);
+                clt_argument_set(slot, clt_load(from->slots[i].object));
         }
         base += CLT_CHUNK_SLOTS;
     }
@@ -208,16 +209,16 @@ struct clt_binding clt_track_argument_begin(struct clt_call call, const void *ke
 }
 
 static CLT_COLD bool check_released(struct clt_call call, const void *kernel, unsigned index,
-                                    uint64_t *slot, clt_ref label)
+                                    struct clt_argument *slot, clt_ref label)
 {
     /* If it died too long ago to recall, it is most likely a buffer. */
     struct clt_record object = {.kind = CLT_BUFFER};
-    clt_check_recall(clt_load(*slot), &object);
+    clt_check_recall(clt_load(slot->object), &object);
     enum clt_phase phase = clt_state_phase(object.state);
     if (phase == CLT_PHASE_HELD || (object.flags & CLT_RECORD_DOUBTED))
         return true;
     if (!can_be_argument(object.kind, true) && classify(kernel, index) == CLT_ARGUMENT_SCALAR) {
-        clt_store(*slot, 0);
+        clt_argument_set(slot, 0);
         return true;
     }
     struct clt_misuse misuse = {CLT_FINDING_STALE_ARGUMENT, clt_expect_of(object.kind), &object,
@@ -229,8 +230,7 @@ static CLT_COLD bool check_released(struct clt_call call, const void *kernel, un
     return clt_finding_report(call, &misuse);
 }
 
-static __attribute__((noinline)) struct clt_launch launch_slowly(struct clt_call call,
-                                                                 const void *kernel)
+struct clt_launch clt_track_launch(struct clt_call call, const void *kernel)
 {
     struct clt_arguments *chunk = NULL;
     if (clt_unlikely(!find_arguments(kernel, &chunk) || !chunk))
@@ -238,10 +238,9 @@ static __attribute__((noinline)) struct clt_launch launch_slowly(struct clt_call
     struct clt_launch launch = {chunk->label, true};
     for (unsigned base = 0; chunk; chunk = clt_load_acquire(chunk->next)) {
         for (unsigned i = 0, used = clt_load(chunk->used); i < used; i++) {
-            uint64_t object = clt_load(chunk->objects[i]);
-            if (object && clt_unlikely(!clt_generation_is_held(object)))
+            if (!clt_argument_is_sound(&chunk->slots[i]))
                 launch.allowed &=
-                    check_released(call, kernel, base + i, &chunk->objects[i], launch.label);
+                    check_released(call, kernel, base + i, &chunk->slots[i], launch.label);
         }
         base += CLT_CHUNK_SLOTS;
     }
@@ -254,7 +253,7 @@ uint64_t clt_kernel_next_object(const struct clt_record *kernel, unsigned *index
         (struct clt_arguments *)(uintptr_t)clt_load_acquire(kernel->detail);
     for (unsigned base = 0; chunk; base += CLT_CHUNK_SLOTS, chunk = clt_load_acquire(chunk->next)) {
         for (; *index < base + CLT_CHUNK_SLOTS; ++*index) {
-            uint64_t object = clt_load(chunk->objects[*index - base]);
+            uint64_t object = clt_load(chunk->slots[*index - base].object);
             if (object)
                 return object;
         }
@@ -266,28 +265,8 @@ bool clt_kernel_objects_are_held(const struct clt_record *kernel)
 {
     const struct clt_arguments *chunk =
         (struct clt_arguments *)(uintptr_t)clt_load_acquire(kernel->detail);
-    for (; chunk; chunk = clt_load_acquire(chunk->next)) {
-        for (unsigned i = 0, used = clt_load(chunk->used); i < used; i++) {
-            uint64_t object = clt_load(chunk->objects[i]);
-            if (object && !clt_generation_is_held(object))
-                return false;
-        }
-    }
+    for (; chunk; chunk = clt_load_acquire(chunk->next))
+        if (!clt_arguments_are_sound(chunk))
+            return false;
     return true;
-}
-
-struct clt_launch clt_track_launch(struct clt_call call, const void *kernel)
-{
-    const struct clt_local *local = clt_local_peek();
-    if (clt_unlikely(!local) || !clt_memo_is_of(&local->kernel, kernel))
-        return launch_slowly(call, kernel);
-    const struct clt_arguments *chunk = local->kernel.data;
-    if (clt_unlikely(clt_load(chunk->next)))
-        return launch_slowly(call, kernel);
-    for (size_t i = clt_load(chunk->used); i > 0; i--) {
-        uint64_t object = clt_load(chunk->objects[i - 1]);
-        if (object && clt_unlikely(!clt_generation_is_held(object)))
-            return launch_slowly(call, kernel);
-    }
-    return (struct clt_launch){chunk->label, true};
 }

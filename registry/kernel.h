@@ -2,17 +2,52 @@
 #ifndef CLT_REGISTRY_KERNEL_H
 #define CLT_REGISTRY_KERNEL_H
 
-#include "registry/layout.h"
+#include "registry/state.h"
 
-#define CLT_CHUNK_SLOTS 13
+#define CLT_CHUNK_SLOTS 15
+
+/* All zeroes for anything but an object. The last three fields follow from the first. */
+struct clt_argument {
+    uint64_t object; /* a generation */
+    uint64_t handle;
+    const struct clt_record *record;
+    uint32_t stamp;
+};
 
 /* A kernel's `detail` points to the first chunk. Slots never move, so setting one takes no lock. */
 struct clt_arguments {
     struct clt_arguments *next;
     clt_ref label;
-    uint32_t used;                     /* the slots from here on are 0 */
-    uint64_t objects[CLT_CHUNK_SLOTS]; /* generations, or 0 for anything else */
+    uint32_t used; /* the slots from here on are 0 */
+    struct clt_argument slots[CLT_CHUNK_SLOTS];
 };
+
+static inline void clt_argument_set(struct clt_argument *argument, uint64_t object)
+{
+    const struct clt_record *record = object ? clt_generation_record(object) : NULL;
+    clt_store(argument->object, object);
+    clt_store(argument->handle, record ? clt_load(record->handle) : 0);
+    clt_store(argument->record, record);
+    clt_store(argument->stamp, clt_generation_stamp(object));
+}
+
+/* Whether it is no object, or one that the program still holds. */
+static CLT_ALWAYS_INLINE bool clt_argument_is_sound(const struct clt_argument *argument)
+{
+    const struct clt_record *record = clt_load(argument->record);
+    return !record || clt_likely(clt_state_stamp(clt_load_acquire(record->state)) ==
+                                 clt_load(argument->stamp));
+}
+
+/* Whether all in this one chunk are. */
+static CLT_ALWAYS_INLINE bool clt_arguments_are_sound(const struct clt_arguments *chunk)
+{
+    const struct clt_argument *end = chunk->slots + clt_load(chunk->used);
+    for (const struct clt_argument *argument = chunk->slots; argument != end; argument++)
+        if (!clt_argument_is_sound(argument))
+            return false;
+    return true;
+}
 
 /* Frees what a kernel that is being destroyed knows of its arguments. */
 void clt_kernel_forget_arguments(struct clt_record *kernel);

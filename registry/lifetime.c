@@ -57,6 +57,7 @@ static CLT_ALWAYS_INLINE clt_ref destroy(struct clt_local *local, struct clt_rec
         synchronize(local, record);
         return ref;
     }
+    state = clt_state_with(state, CLT_PHASE_DYING, 0);
     clt_ref parent = clt_death_record(local, record, ref, state, clt_load(record->kind));
     return clt_death_leave(local, parent);
 }

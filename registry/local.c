@@ -14,7 +14,8 @@ static struct clt_local *make_local(struct clt_thread *thread)
         return NULL;
     }
     local->thread = thread;
-    local->kernel = local->queue = local->context = clt_memo_of_nothing();
+    local->kernel = clt_memo_of_nothing();
+    local->events = local->buffers = clt_lane_of_nothing();
     local->shard = clt_family_shard_for(thread->number);
     local->counters = clt_ledger_at(counters);
     local->counters->next = clt_load(clt_summary->threads);

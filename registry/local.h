@@ -41,9 +41,9 @@ struct clt_local {
     uint32_t grave_next;
     clt_ref fresh_next; /* the unused end of this thread's block of records */
     clt_ref fresh_end;
-    struct clt_memo kernel;                /* its data is the kernel's first clt_arguments */
-    struct clt_memo queue;                 /* its data is this thread's shard of the family */
-    struct clt_memo context;               /* likewise */
+    struct clt_memo kernel; /* its data is the kernel's first clt_arguments */
+    struct clt_lane events;
+    struct clt_lane buffers;
     struct clt_tally tallies[CLT_TALLIES]; /* not yet added to the global ones */
     clt_ref spare[CLT_SPARE_RECORDS];
     clt_ref own_dead[CLT_OWN_DEAD];       /* some of the records in `history`, by clt_pool_own */

@@ -5,7 +5,7 @@
 #ifndef CLT_REGISTRY_MEMO_H
 #define CLT_REGISTRY_MEMO_H
 
-#include "registry/layout.h"
+#include "registry/state.h"
 
 struct clt_memo {
     const void *handle;
@@ -14,6 +14,14 @@ struct clt_memo {
     clt_ref ref;
     clt_ref family;
     uint32_t mark; /* the record's state without its references */
+};
+
+/* What a thread remembers of its events, or of its buffers. */
+struct clt_lane {
+    struct clt_memo parent; /* its data is this thread's shard of the family */
+    uint64_t key;           /* of `newest` */
+    struct clt_entry
+        newest; /* its state is HELD with one reference, whatever the record's is now */
 };
 
 static inline uint32_t clt_memo_mark(uint64_t state)
@@ -25,6 +33,14 @@ static inline struct clt_memo clt_memo_of_nothing(void)
 {
     static const struct clt_record nothing;
     return (struct clt_memo){.record = &nothing, .mark = CLT_PHASE_HELD};
+}
+
+static inline struct clt_lane clt_lane_of_nothing(void)
+{
+    struct clt_memo nothing = clt_memo_of_nothing();
+    struct clt_entry newest = {(struct clt_record *)nothing.record,
+                               .state = clt_state_with(0, CLT_PHASE_HELD, 1)};
+    return (struct clt_lane){nothing, 0, newest};
 }
 
 static inline bool clt_memo_is_current(const struct clt_memo *memo)

@@ -4,6 +4,8 @@
 
 #include "registry/index.h"
 
+#define CLT_STATE_GENERATION (UINT64_C(1) << CLT_STATE_GENERATION_SHIFT)
+
 /* `state` with another phase and count. */
 static inline uint64_t clt_state_with(uint64_t state, enum clt_phase phase, uint32_t references)
 {
@@ -11,11 +13,16 @@ static inline uint64_t clt_state_with(uint64_t state, enum clt_phase phase, uint
            references;
 }
 
+/* `state`, whose phase is known to be `from`, in another phase. It is one addition. */
+static inline uint64_t clt_state_moved(uint64_t state, enum clt_phase from, enum clt_phase to)
+{
+    return state + (((uint64_t)to - from) << CLT_STATE_PHASE_SHIFT);
+}
+
 /* The state in which the record's next life begins. */
 static inline uint64_t clt_state_reborn(uint64_t state)
 {
-    return clt_state_with(state, CLT_PHASE_BUILDING, 0) +
-           (UINT64_C(1) << CLT_STATE_GENERATION_SHIFT);
+    return clt_state_with(state, CLT_PHASE_BUILDING, 0) + CLT_STATE_GENERATION;
 }
 
 /*
@@ -42,20 +49,25 @@ static inline bool clt_generation_matches(uint64_t generation, uint64_t state)
     return clt_state_generation(state) == (uint32_t)generation;
 }
 
-/* Whether `state` has that generation, and is held. */
-static inline bool clt_state_is_held_as(uint64_t state, uint64_t generation)
+/* The same for every state of one generation and phase, and for no other. */
+static inline uint32_t clt_state_stamp(uint64_t state)
 {
-    const int gap = CLT_STATE_GENERATION_SHIFT - CLT_STATE_PHASE_SHIFT;
-    uint32_t found = (uint32_t)(state >> CLT_STATE_PHASE_SHIFT);
-    uint32_t wanted = ((uint32_t)generation << gap) + CLT_PHASE_HELD;
-    return (found & ~(uint32_t)(CLT_STATE_IN_HISTORY >> CLT_STATE_PHASE_SHIFT)) == wanted;
+    return (uint32_t)(state >> CLT_STATE_PHASE_SHIFT) |
+           (uint32_t)(CLT_STATE_IN_HISTORY >> CLT_STATE_PHASE_SHIFT);
+}
+
+/* The stamp that the object with this generation has while it is held. */
+static inline uint32_t clt_generation_stamp(uint64_t generation)
+{
+    return clt_state_stamp(
+        clt_state_with(generation << CLT_STATE_GENERATION_SHIFT, CLT_PHASE_HELD, 0));
 }
 
 /* Whether the object that got this generation from the registry is still held. */
 static inline bool clt_generation_is_held(uint64_t generation)
 {
-    return clt_state_is_held_as(clt_load_acquire(clt_generation_record(generation)->state),
-                                generation);
+    uint64_t state = clt_load_acquire(clt_generation_record(generation)->state);
+    return clt_state_stamp(state) == clt_generation_stamp(generation);
 }
 
 static inline bool clt_kind_is_root(clt_kind kind)

@@ -11,6 +11,7 @@
 
 #include "registry/expect.h"
 #include "registry/index.h"
+#include "registry/kernel.h"
 #include "registry/layout.h"
 
 /* The OpenCL call under way. It is passed by value, in two registers. */
@@ -162,7 +163,8 @@ typedef enum clt_argument_class (*clt_argument_probe)(const void *kernel, unsign
 void clt_track_set_probe(clt_argument_probe function);
 
 struct clt_binding {
-    uint64_t *slot;  /* where to store `object` if the driver accepts the argument, or NULL */
+    struct clt_argument
+        *slot;       /* where to store `object` if the driver accepts the argument, or NULL */
     uint64_t object; /* CLT_BINDING_REFUSED if the call must be refused */
 };
 
@@ -178,7 +180,7 @@ struct clt_binding clt_track_argument_begin(struct clt_call call, const void *ke
 static inline void clt_track_argument_end(struct clt_binding binding, bool succeeded)
 {
     if (succeeded && binding.slot)
-        clt_store(*binding.slot, binding.object);
+        clt_argument_set(binding.slot, binding.object);
 }
 
 struct clt_launch {

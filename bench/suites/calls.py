@@ -31,6 +31,7 @@ def run(bench: Bench) -> None:
     compare_on_heap(bench, contenders, "calls_libc", ", on libc's heap")
 
     bench.compare("launch, arguments swapped each time", contenders.all("swap"))
+    bench.compare("create + release, 16 at a time", contenders.all("batches"))
     bench.compare("create + release, no address used twice",
                   contenders.all("create", BENCH_FRESH_ADDRESSES="1"))
     bench.compare("retain + release", contenders.all("retain"))

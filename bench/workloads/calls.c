@@ -8,6 +8,7 @@
 
 /* A real driver's queue is drained this often. */
 #define LAUNCHES_IN_FLIGHT 1024
+#define BATCH 16
 
 static INLINE void use(cl_mem buffer)
 {
@@ -54,6 +55,19 @@ static void run_create(struct bench_thread *thread, size_t rounds)
 {
     while (rounds--)
         BENCH_CHECK(clReleaseMemObject(create(thread)));
+}
+
+static void run_batches(struct bench_thread *thread, size_t rounds)
+{
+    cl_mem buffers[BATCH];
+    while (rounds) {
+        size_t count = rounds < BATCH ? rounds : BATCH;
+        for (size_t i = 0; i < count; i++)
+            buffers[i] = create(thread);
+        for (size_t i = 0; i < count; i++)
+            BENCH_CHECK(clReleaseMemObject(buffers[i]));
+        rounds -= count;
+    }
 }
 
 static void run_sub_buffer(struct bench_thread *thread, size_t rounds)
@@ -242,6 +256,7 @@ int main(int argc, char **argv)
         {"use", NULL, run_use},
         {"retain", NULL, run_retain},
         {"create", NULL, run_create},
+        {"batches", NULL, run_batches},
         {"sub-buffer", NULL, run_sub_buffer},
         {"launch", NULL, run_launch},
         {"swap", NULL, run_swap},
