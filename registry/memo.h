@@ -43,6 +43,13 @@ static inline struct clt_lane clt_lane_of_nothing(void)
     return (struct clt_lane){nothing, 0, newest};
 }
 
+/* Field by field: a wider load would stall on a recent store to just one of them. */
+static inline struct clt_entry clt_lane_newest(const struct clt_lane *lane)
+{
+    const struct clt_entry *newest = &lane->newest;
+    return (struct clt_entry){clt_load(newest->record), clt_load(newest->ref), clt_load(newest->state), clt_load(newest->key), clt_load(newest->table)};
+}
+
 static inline bool clt_memo_is_current(const struct clt_memo *memo)
 {
     return clt_memo_mark(clt_load_ordered(memo->record->state)) == memo->mark;

@@ -48,7 +48,7 @@ void clt_pool_strip(struct clt_local *local, uint64_t generation);
 
 static inline bool clt_pool_needs_strip(const struct clt_record *record)
 {
-    return clt_load(record->extra) || (clt_load(record->flags) & CLT_RECORD_REMEMBERED);
+    return clt_load(record->extra) | (clt_load(record->flags) & CLT_RECORD_REMEMBERED);
 }
 
 /* Finds what is left of a REMEMBERED object whose record has gone to another. */

@@ -21,11 +21,9 @@ void clt_quick_leave_other(struct clt_local *local, struct clt_memo *memo, clt_r
 static CLT_ALWAYS_INLINE bool clt_quick_find_single(const struct clt_lane *lane, uint64_t key,
                                                     clt_kind kind, struct clt_entry *entry)
 {
-    if (clt_likely(lane->key == key) &&
-        clt_likely(clt_load_acquire(lane->newest.record->state) == lane->newest.state)) {
-        *entry = lane->newest;
+    *entry = clt_lane_newest(lane);
+    if (clt_likely(lane->key == key) && clt_likely(clt_load_acquire(entry->record->state) == entry->state))
         return true;
-    }
     return clt_index_find_at_home(key, entry) && clt_load(entry->record->kind) == kind &&
            entry->state == clt_state_with(entry->state, CLT_PHASE_HELD, 1);
 }
