@@ -5,6 +5,7 @@
 #include "core/stack_hit.h"
 #include "registry/birth.h"
 #include "registry/notify.h"
+#include "registry/ownership.h"
 #include "registry/pool.h"
 #include "registry/quick.h"
 
@@ -63,17 +64,19 @@ static CLT_ALWAYS_INLINE bool clt_quick_claim(struct clt_local *local,
     return true;
 }
 
-static CLT_ALWAYS_INLINE bool clt_quick_revive(struct clt_local *local,
-                                               const struct clt_birth *birth, clt_ref site)
+/* Returns the generation or, with nothing changed, 0 if the case is not the usual one. */
+static CLT_ALWAYS_INLINE uint64_t clt_quick_revive(struct clt_local *local,
+                                                   const struct clt_birth *birth, clt_ref site,
+                                                   bool is_owned)
 {
     struct clt_lane *lane = clt_quick_lane(local, birth->kind);
     struct clt_memo *parent = &lane->parent;
     if (clt_unlikely(!clt_memo_is_of(parent, birth->parent)) &&
         !clt_quick_recall_parent(local, parent, birth->parent))
-        return false;
+        return 0;
     uint64_t dead = clt_quick_find_dead(lane, birth->key);
     if (clt_unlikely(!dead))
-        return false;
+        return 0;
     struct clt_entry entry = lane->newest;
     entry.state = clt_state_moved(dead, CLT_PHASE_DEAD, CLT_PHASE_BUILDING) + CLT_STATE_GENERATION;
 
@@ -81,24 +84,30 @@ static CLT_ALWAYS_INLINE bool clt_quick_revive(struct clt_local *local,
     if (clt_unlikely(!clt_memo_is_current(parent)) ||
         clt_unlikely(!clt_quick_claim(local, &entry, dead))) {
         clt_quick_disown(local, parent);
-        return false;
+        return 0;
     }
-    if (clt_unlikely(clt_pool_needs_strip(entry.record)))
+    /* After one of the object API's there most likely comes another, so that case is inline. */
+    if (is_owned && clt_likely(!clt_load(entry.record->extra)))
+        clt_pool_bury(local, clt_generation_make(entry.ref, dead), entry.record);
+    else if (clt_unlikely(clt_pool_needs_strip(entry.record)))
         clt_pool_strip(local, clt_generation_make(entry.ref, dead));
     unsigned flags = (birth->kind == CLT_BUFFER ? CLT_RECORD_OWNS_MEMORY : 0) |
-                     (local->thread->disabled ? CLT_RECORD_IGNORED : 0);
+                     (local->thread->disabled ? CLT_RECORD_IGNORED : 0) |
+                     (is_owned ? CLT_RECORD_REMEMBERED : 0);
     clt_birth_describe(local, entry.record, birth, parent->ref, flags, site);
+    if (is_owned)
+        clt_store(entry.record->owned, 1);
     clt_family_list_in(local, entry.ref, entry.record->list, parent);
     lane->newest.state = clt_birth_finish(local, &entry, birth, flags);
     if (clt_notify_wanted(CLT_LIFETIME_CREATED))
         clt_notify_lifetime(CLT_LIFETIME_CREATED, entry.ref, site, 1);
-    return true;
+    return clt_generation_make(entry.ref, entry.state);
 }
 
-/* As clt_track_create, in every case, for CLT_EVENT or CLT_BUFFER. */
-static CLT_ALWAYS_INLINE void clt_quick_create(struct clt_call call, clt_kind kind,
-                                               const void *handle, const void *parent,
-                                               uint64_t value)
+/* With `is_owned`, it goes on as clt_ownership_take and returns what that does. */
+static CLT_ALWAYS_INLINE uint64_t clt_quick_create_as(struct clt_call call, clt_kind kind,
+                                                      const void *handle, const void *parent,
+                                                      uint64_t value, bool is_owned)
 {
     struct clt_thread *thread = clt_thread_current;
     struct clt_local *local = clt_local_peek();
@@ -107,11 +116,29 @@ static CLT_ALWAYS_INLINE void clt_quick_create(struct clt_call call, clt_kind ki
         clt_ref site = clt_likely(call.frame)
                            ? clt_stack_capture_inline(thread, call.frame, call.function)
                            : call.site;
-        if (clt_likely(clt_quick_revive(local, &birth, site)))
-            return;
+        uint64_t generation = clt_quick_revive(local, &birth, site, is_owned);
+        if (clt_likely(generation))
+            return generation;
         call = (struct clt_call){NULL, site, call.function};
     }
     clt_quick_create_slowly(call, kind, handle, parent, value);
+    return is_owned ? clt_ownership_take(handle) : 0;
+}
+
+/* As clt_track_create, in every case, for CLT_EVENT or CLT_BUFFER. */
+static CLT_ALWAYS_INLINE void clt_quick_create(struct clt_call call, clt_kind kind,
+                                               const void *handle, const void *parent,
+                                               uint64_t value)
+{
+    clt_quick_create_as(call, kind, handle, parent, value, false);
+}
+
+/* The same for an event, and then clt_ownership_take. */
+static CLT_ALWAYS_INLINE uint64_t clt_quick_create_owned_event(struct clt_call call,
+                                                               const void *event,
+                                                               const void *parent, uint64_t label)
+{
+    return clt_quick_create_as(call, CLT_EVENT, event, parent, label, true);
 }
 
 #endif

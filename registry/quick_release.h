@@ -18,27 +18,30 @@ struct clt_quick_release {
 void clt_quick_leave_other(struct clt_local *local, struct clt_memo *memo, clt_ref parent);
 
 /* Finds an object of `kind` to which the program has just one reference. */
-static CLT_ALWAYS_INLINE bool clt_quick_find_single(const struct clt_lane *lane, uint64_t key,
-                                                    clt_kind kind, struct clt_entry *entry)
+static CLT_ALWAYS_INLINE bool clt_quick_find_single(const struct clt_thread *thread,
+                                                    const void *handle, clt_kind kind,
+                                                    struct clt_entry *entry)
 {
+    if (clt_unlikely(!thread) || clt_unlikely(!thread->registry))
+        return false;
+    const struct clt_lane *lane = clt_quick_lane(thread->registry, kind);
+    uint64_t key = (uintptr_t)handle;
     *entry = clt_lane_newest(lane);
-    if (clt_likely(lane->key == key) && clt_likely(clt_load_acquire(entry->record->state) == entry->state))
+    if (clt_likely(lane->key == key) &&
+        clt_likely(clt_load_acquire(entry->record->state) == entry->state))
         return true;
     return clt_index_find_at_home(key, entry) && clt_load(entry->record->kind) == kind &&
            entry->state == clt_state_with(entry->state, CLT_PHASE_HELD, 1);
 }
 
-/* `call` has a frame. */
-static CLT_ALWAYS_INLINE bool clt_quick_release_begin(struct clt_call call, const void *handle,
-                                                      clt_kind kind,
+/* Begins it, for an entry that clt_quick_find_single gave. `call` has a frame. */
+static CLT_ALWAYS_INLINE bool clt_quick_release_entry(struct clt_call call, const void *handle,
+                                                      struct clt_thread *thread,
+                                                      struct clt_entry entry,
                                                       struct clt_quick_release *release)
 {
-    struct clt_thread *thread = clt_thread_current;
-    struct clt_local *local = clt_local_peek();
-    struct clt_entry entry;
-    if (clt_unlikely(!local) ||
-        !clt_quick_find_single(clt_quick_lane(local, kind), (uintptr_t)handle, kind, &entry) ||
-        clt_unlikely(clt_load(entry.record->children)))
+    struct clt_local *local = thread->registry;
+    if (clt_unlikely(clt_load(entry.record->children)))
         return false;
 
     struct clt_record *record = entry.record;
@@ -54,6 +57,16 @@ static CLT_ALWAYS_INLINE bool clt_quick_release_begin(struct clt_call call, cons
     if (clt_notify_wanted(CLT_LIFETIME_RELEASED))
         clt_notify_lifetime(CLT_LIFETIME_RELEASED, entry.ref, site, 0);
     return true;
+}
+
+static CLT_ALWAYS_INLINE bool clt_quick_release_begin(struct clt_call call, const void *handle,
+                                                      clt_kind kind,
+                                                      struct clt_quick_release *release)
+{
+    struct clt_thread *thread = clt_thread_current;
+    struct clt_entry entry;
+    return clt_quick_find_single(thread, handle, kind, &entry) &&
+           clt_quick_release_entry(call, handle, thread, entry, release);
 }
 
 static CLT_ALWAYS_INLINE void clt_quick_release_end(const struct clt_quick_release *release,

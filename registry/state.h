@@ -63,11 +63,16 @@ static inline uint32_t clt_generation_stamp(uint64_t generation)
         clt_state_with(generation << CLT_STATE_GENERATION_SHIFT, CLT_PHASE_HELD, 0));
 }
 
+/* Whether `state` has that generation, and is held. */
+static inline bool clt_state_is_held_as(uint64_t state, uint64_t generation)
+{
+    return clt_state_stamp(state) == clt_generation_stamp(generation);
+}
+
 /* Whether the object that got this generation from the registry is still held. */
 static inline bool clt_generation_is_held(uint64_t generation)
 {
-    uint64_t state = clt_load_acquire(clt_generation_record(generation)->state);
-    return clt_state_stamp(state) == clt_generation_stamp(generation);
+    return clt_state_is_held_as(clt_load_acquire(clt_generation_record(generation)->state), generation);
 }
 
 static inline bool clt_kind_is_root(clt_kind kind)

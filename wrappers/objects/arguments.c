@@ -140,7 +140,7 @@ cl_int clt_kernel_set_args(clt_kernel kernel, clt_arg_list arguments)
         cl_int status = call(kernel.id, (cl_uint)i, size, value);
         if (clt_unlikely(status != CL_SUCCESS))
             return go_on_after(status, kernel, arguments, i);
-        clt_store(bound->objects[i], object);
+        clt_argument_set(&bound->slots[i], object);
     }
     return CL_SUCCESS;
 }

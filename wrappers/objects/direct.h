@@ -7,7 +7,8 @@
 #ifndef CLT_OBJECTS_DIRECT_H
 #define CLT_OBJECTS_DIRECT_H
 
-#include "registry/quick.h"
+#include "registry/quick_create.h"
+#include "registry/quick_release.h"
 #include "wrappers/intercept/exports.h"
 #include "wrappers/intercept/hooks.h"
 

@@ -115,12 +115,7 @@ static CLT_COLD cl_int end_in_full(clt_queue queue, clt_kernel kernel, clt_event
 
 static CLT_ALWAYS_INLINE bool are_held(const struct clt_arguments *arguments)
 {
-    for (size_t i = clt_load(arguments->used); i > 0; i--) {
-        uint64_t object = clt_load(arguments->objects[i - 1]);
-        if (object && clt_unlikely(!clt_generation_is_held(object)))
-            return false;
-    }
-    return !clt_load(arguments->next);
+    return clt_arguments_are_sound(arguments) && !clt_load(arguments->next);
 }
 
 static CLT_ALWAYS_INLINE bool is_plain(const clt_run_options *options)

@@ -43,13 +43,14 @@ static CLT_ALWAYS_INLINE bool is_of_a_command(const struct clt_record *event)
 cl_int clt_event_release(clt_event event)
 {
     const enum clt_function function = CLT_FN_clReleaseEvent;
+    struct clt_thread *thread = clt_thread_current;
     struct clt_entry entry;
     struct clt_quick_release release;
-    if (!clt_is_direct(function) || !clt_index_find_at_home((uintptr_t)event.id, &entry) ||
+    if (!clt_is_direct(function) || !clt_quick_find_single(thread, event.id, CLT_EVENT, &entry) ||
         clt_unlikely(clt_generation_make(entry.ref, entry.state) != event.generation) ||
         clt_unlikely(!clt_load(entry.record->owned)) ||
         clt_unlikely(!is_of_a_command(entry.record)) ||
-        !clt_quick_release_entry(CLT_CALL(function), event.id, entry, CLT_EVENT, &release))
+        !clt_quick_release_entry(CLT_CALL(function), event.id, thread, entry, &release))
         return release_event_in_full(event);
     cl_int status = CLT_DIRECT(clReleaseEvent)(event.id);
     clt_quick_release_end(&release, CLT_EVENT,
