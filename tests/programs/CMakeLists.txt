@@ -1,6 +1,6 @@
 # Plain OpenCL programs and libraries, for the suites to run under cltrack.
 
-add_library(program_fixture STATIC fixture.c)
+add_library(program_fixture STATIC fixture.c main.c)
 cltrack_test_code(program_fixture)
 
 foreach(name churn correct_callbacks correct_handles extensions hardships leaks misuse notes

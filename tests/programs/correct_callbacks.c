@@ -143,7 +143,7 @@ static void svm_free_callback_does_the_freeing(void)
     wait_until_done();
 }
 
-static const struct scenario scenarios[] = {
+const struct scenario program_scenarios[] = {
     SCENARIO(released_event_is_valid_in_its_callback),
     SCENARIO(callback_of_a_complete_event_releases_it),
     SCENARIO(destructor_callback_is_not_delayed),
@@ -154,9 +154,3 @@ static const struct scenario scenarios[] = {
     SCENARIO(svm_free_callback_does_the_freeing),
     {0},
 };
-
-int main(int argc, char **argv)
-{
-    (void)argc;
-    return fixture_main(scenarios, argv);
-}

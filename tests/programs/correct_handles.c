@@ -222,7 +222,7 @@ static void svm_is_freed_either_way(void)
     clSVMFree(context, first);
 }
 
-static const struct scenario scenarios[] = {
+const struct scenario program_scenarios[] = {
     SCENARIO(null_outputs_and_handles),
     SCENARIO(null_buffer_as_argument),
     SCENARIO(failed_calls_create_nothing),
@@ -241,9 +241,3 @@ static const struct scenario scenarios[] = {
     SCENARIO(svm_is_freed_either_way),
     {0},
 };
-
-int main(int argc, char **argv)
-{
-    (void)argc;
-    return fixture_main(scenarios, argv);
-}

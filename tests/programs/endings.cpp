@@ -76,14 +76,17 @@ void leak_and_end_the_main_thread()
     pthread_exit(nullptr);
 }
 
+void leak_and_release_the_context()
+{
+    MARK("created");
+    clCreateBuffer(context, CL_MEM_READ_WRITE, 64, nullptr, nullptr);
+    clReleaseContext(context);
+}
+
 void leak_in_exit_code()
 {
     clRetainContext(context);
-    atexit([] {
-        MARK("created");
-        clCreateBuffer(context, CL_MEM_READ_WRITE, 64, nullptr, nullptr);
-        clReleaseContext(context);
-    });
+    atexit(leak_and_release_the_context);
 }
 
 void crash()

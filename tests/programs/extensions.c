@@ -124,7 +124,7 @@ static void handing_back_to_gl_drops_no_reference(void)
     OK(clReleaseMemObject(shared));
 }
 
-static const struct scenario scenarios[] = {
+const struct scenario program_scenarios[] = {
     SCENARIO(command_buffer_runs_without_a_queue_list),
     SCENARIO(command_buffer_records_a_dead_buffer),
     SCENARIO(semaphores),
@@ -134,9 +134,3 @@ static const struct scenario scenarios[] = {
     SCENARIO(handing_back_to_gl_drops_no_reference),
     {0},
 };
-
-int main(int argc, char **argv)
-{
-    (void)argc;
-    return fixture_main(scenarios, argv);
-}

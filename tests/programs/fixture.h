@@ -33,6 +33,8 @@ void fixture_open(void);
 void fixture_close(void);
 /* A whole `main`: runs the scenarios between the two. */
 int fixture_main(const struct scenario *scenarios, char **argv);
+/* A program that defines this table needs no `main` of its own. */
+extern const struct scenario program_scenarios[];
 
 /* Whether the name of the platform holds `part`. */
 bool on_platform(const char *part);

@@ -184,7 +184,7 @@ static void one_buffer_on_each_platform(void)
     context = own_context;
 }
 
-static const struct scenario scenarios[] = {
+const struct scenario program_scenarios[] = {
     SCENARIO(leak),
     SCENARIO(release_twice),
     SCENARIO(hold_many),
@@ -199,9 +199,3 @@ static const struct scenario scenarios[] = {
     SCENARIO(one_buffer_on_each_platform),
     {0},
 };
-
-int main(int argc, char **argv)
-{
-    CHECK(argc > 1);
-    return fixture_main(scenarios, argv);
-}

@@ -172,7 +172,7 @@ static void leak_inside_a_callback(void)
     wait_until_done();
 }
 
-static const struct scenario scenarios[] = {
+const struct scenario program_scenarios[] = {
     SCENARIO(leak_context),
     SCENARIO(leak_queue),
     SCENARIO(leak_buffers_at_one_site),
@@ -191,9 +191,3 @@ static const struct scenario scenarios[] = {
     SCENARIO(leak_inside_a_callback),
     {0},
 };
-
-int main(int argc, char **argv)
-{
-    (void)argc;
-    return fixture_main(scenarios, argv);
-}

@@ -138,7 +138,7 @@ static void launch_with_an_argument_whose_address_is_reused(void)
     OK(clReleaseMemObject(successor));
 }
 
-static const struct scenario scenarios[] = {
+const struct scenario program_scenarios[] = {
     SCENARIO(release_twice),
     SCENARIO(release_a_parent_that_only_its_child_holds),
     SCENARIO(free_svm_twice),
@@ -152,9 +152,3 @@ static const struct scenario scenarios[] = {
     SCENARIO(launch_with_an_argument_whose_address_is_reused),
     {0},
 };
-
-int main(int argc, char **argv)
-{
-    (void)argc;
-    return fixture_main(scenarios, argv);
-}

@@ -112,7 +112,7 @@ static void unlisted_creator_reuses_a_dead_address(void)
     EXPECT("unknown-handle", "buffer", "clReleaseMemObject", 1, 0);
 }
 
-static const struct scenario scenarios[] = {
+const struct scenario program_scenarios[] = {
     SCENARIO(buffer_straight_from_the_driver),
     SCENARIO(sub_buffer_keeps_its_buffer),
     SCENARIO(image_keeps_its_buffer),
@@ -123,9 +123,3 @@ static const struct scenario scenarios[] = {
     SCENARIO(unlisted_creator_reuses_a_dead_address),
     {0},
 };
-
-int main(int argc, char **argv)
-{
-    (void)argc;
-    return fixture_main(scenarios, argv);
-}

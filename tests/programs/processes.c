@@ -51,7 +51,9 @@ static void child_leaks(void)
 
 static void run_leaks_program(void)
 {
-    execl(getenv("NEXT_PROGRAM"), "leaks", "leak_sub_buffer", (char *)NULL);
+    const char *path = getenv("NEXT_PROGRAM");
+    CHECK(path != NULL);
+    execl(path, "leaks", "leak_sub_buffer", (char *)NULL);
     CHECK(false);
 }
 
@@ -101,14 +103,8 @@ static void fork_while_threads_create(void)
         pthread_join(threads[i], NULL);
 }
 
-static const struct scenario scenarios[] = {
+const struct scenario program_scenarios[] = {
     SCENARIO(child_only_exits),           SCENARIO(child_leaks),
     SCENARIO(child_runs_another_program), SCENARIO(become_another_program),
     SCENARIO(fork_while_threads_create),  {0},
 };
-
-int main(int argc, char **argv)
-{
-    (void)argc;
-    return fixture_main(scenarios, argv);
-}

@@ -24,7 +24,7 @@ enum way {
     WAY_NONE, /* as it is; with command_path() as the program, this runs a subcommand */
 };
 
-#define EACH_WAY(way) for (enum way way = WAY_COMMAND; way < WAY_NONE; way++)
+#define EACH_WAY(way) for (enum way way = WAY_COMMAND; (way) < WAY_NONE; (way)++)
 
 #define LIST(...) ((const char *const[]){__VA_ARGS__, NULL})
 
