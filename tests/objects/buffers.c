@@ -1,4 +1,6 @@
 /* Host memory, sub-buffers, views and mappings. */
+#include <sys/mman.h>
+
 #include "tests/objects/fixture.h"
 
 OBJECT_TEST(buffers, a_host_flag_needs_a_pointer)
@@ -45,19 +47,29 @@ OBJECT_TEST(buffers, wrapping_finds_the_memory_of_use_host_ptr)
     clReleaseMemObject(part);
 }
 
-/* Under AddressSanitizer, an early free fails the memset and a missing one the leak check. */
+int __asan_address_is_poisoned(const volatile void *address) __attribute__((weak));
+
+/* For a block so large that freeing it unmaps it, unless AddressSanitizer holds it back. */
+static bool is_freed(void *block)
+{
+    return msync(block, 1, MS_ASYNC) != 0 ||
+           (__asan_address_is_poisoned && __asan_address_is_poisoned(block));
+}
+
 OBJECT_TEST(buffers, allocated_memory_lasts_as_long_as_the_driver_has_the_buffer)
 {
-    clt_buffer buffer = clt_buffer_allocate(context, CL_MEM_USE_HOST_PTR, 1 << 20);
+    const size_t size = 33 << 20;
+    clt_buffer buffer = clt_buffer_allocate(context, CL_MEM_USE_HOST_PTR, size);
     char *host = clt_buffer_host(buffer);
-    cr_assert(host && (uintptr_t)host % 4096 == 0 && host[(1 << 20) - 1] == 0);
+    cr_assert(host && (uintptr_t)host % 4096 == 0 && host[size - 1] == 0);
     test_driver()->run_callbacks(TEST_CALLBACKS_HELD);
     clRetainMemObject(buffer.id);
     assert_ok(clt_release(context));
-    memset(host, 1, 1 << 20);
+    cr_assert_not(is_freed(host));
     clReleaseMemObject(buffer.id);
-    memset(host, 2, 1 << 20);
-    cr_assert_eq(test_driver()->calls("clSetMemObjectDestructorCallback"), 1);
+    cr_assert_not(is_freed(host));
+    test_driver()->drain();
+    cr_assert(is_freed(host));
 }
 
 OBJECT_TEST(buffers, a_view_has_other_host_memory)

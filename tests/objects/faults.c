@@ -8,6 +8,7 @@
 int vector_add_main(void);
 int image_filter_main(void);
 int tiled_pipeline_main(void);
+int tour_main(void);
 
 /* What a forked child tells of one run. */
 struct outcome {
@@ -16,6 +17,7 @@ struct outcome {
     char failed[64];     /* the name of the nth */
     char reported[64];   /* the call of the last error */
     cl_int code;
+    bool is_silent;
     unsigned long left;   /* objects in the driver */
     unsigned long misuse; /* findings, and dead handles that reached the driver */
 };
@@ -68,8 +70,11 @@ static struct outcome run_once(int (*example)(void), unsigned long nth, const ch
     int status;
     cr_assert(waitpid(child, &status, 0) == child && status == 0, "call %lu (%s), '%s': status %#x",
               nth, outcome->failed, options, status);
-    cr_assert(!outcome->left && !outcome->misuse, "call %lu (%s), '%s': %lu left, %lu misuses", nth,
-              outcome->failed, options, outcome->left, outcome->misuse);
+    /* A call that returns nothing cannot tell anyone of its failure. */
+    outcome->is_silent = strcmp(outcome->failed, "clSVMFree") == 0;
+    cr_assert((!outcome->left || outcome->is_silent) && !outcome->misuse,
+              "call %lu (%s), '%s': %lu left, %lu misuses", nth, outcome->failed, options,
+              outcome->left, outcome->misuse);
     return *outcome;
 }
 
@@ -87,9 +92,11 @@ static void fail_each_call(int (*example)(void))
         struct outcome got = run_once(example, nth, "");
         bool is_query =
             strncmp(got.failed, "clGet", strlen("clGet")) == 0 && strstr(got.failed, "Info");
-        if (is_query && got.code == CL_SUCCESS)
+        if ((is_query || got.is_silent) && got.code == CL_SUCCESS)
             continue;
-        cr_assert(got.code == CL_OUT_OF_RESOURCES && strcmp(got.reported, got.failed) == 0,
+        /* clSVMAlloc gives no code of its own. */
+        bool has_code = got.code == CL_OUT_OF_RESOURCES || strcmp(got.failed, "clSVMAlloc") == 0;
+        cr_assert(has_code && strcmp(got.reported, got.failed) == 0,
                   "call %lu, %s, was reported as '%s'", nth, got.failed, got.reported);
         for (int i = 0; i < 3; i++)
             reported[i] += strcmp(got.failed, queries[i]) == 0;
@@ -116,14 +123,33 @@ Test(faults, tiled_pipeline_reports_each_failed_call_and_leaks_nothing)
     fail_each_call(tiled_pipeline_main);
 }
 
-Test(faults, running_out_of_memory_is_survived_or_reported)
+Test(faults, the_rest_of_the_api_reports_each_failed_call_and_leaks_nothing)
+{
+    fail_each_call(tour_main);
+}
+
+/* It goes on until the failure has long stopped mattering, which is past the last allocation. */
+static void fail_each_allocation(int (*example)(void))
 {
     unsigned reported = 0;
-    for (unsigned nth = 1; nth <= 200; nth++) {
-        struct outcome got = run_once(tiled_pipeline_main, 0, text_format("fail-alloc=%u", nth));
-        cr_assert(got.code == CL_SUCCESS || got.code == CL_OUT_OF_HOST_MEMORY,
-                  "allocation %u: %s from %s", nth, clt_error_name(got.code), got.reported);
-        reported += got.code != CL_SUCCESS;
+    for (unsigned nth = 1, last = 0; nth <= last + 20; nth++) {
+        struct outcome got = run_once(example, 0, text_format("fail-alloc=%u", nth));
+        if (got.code == CL_SUCCESS)
+            continue;
+        cr_assert_eq(got.code, CL_OUT_OF_HOST_MEMORY, "allocation %u: %s from %s", nth,
+                     clt_error_name(got.code), got.reported);
+        reported++;
+        last = nth;
     }
     cr_assert_gt(reported, 20);
+}
+
+Test(faults, the_pipeline_survives_or_reports_running_out_of_memory)
+{
+    fail_each_allocation(tiled_pipeline_main);
+}
+
+Test(faults, the_rest_of_the_api_survives_or_reports_running_out_of_memory)
+{
+    fail_each_allocation(tour_main);
 }
