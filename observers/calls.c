@@ -3,7 +3,7 @@
 
 #include "core/chain_dispatch.h"
 
-void clt_call_emit(const clt_call_event *call, const struct clt_chain *event, uint64_t key)
+void clt_call_emit(const struct clt_chain *event, uint64_t key, const clt_call_event *call)
 {
     clt_chain_dispatch(event, key, call);
 }

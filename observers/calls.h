@@ -18,12 +18,12 @@ static inline unsigned clt_function_of(const clt_call_event *call)
 }
 
 /* Runs the observers of `event`, which is the call's entry or its exit. */
-void clt_call_emit(const clt_call_event *call, const struct clt_chain *event, uint64_t key);
+void clt_call_emit(const struct clt_chain *event, uint64_t key, const clt_call_event *call);
 
 static CLT_ALWAYS_INLINE void clt_call_enter(const clt_call_event *call, unsigned function)
 {
     if (clt_event_is_observed(CLT_EVENT_ENTRY + function))
-        clt_call_emit(call, &clt_chains[CLT_EVENT_ENTRY + function], CLT_KEY_PLAIN);
+        clt_call_emit(&clt_chains[CLT_EVENT_ENTRY + function], CLT_KEY_PLAIN, call);
 }
 
 static CLT_ALWAYS_INLINE void clt_call_exit(clt_call_event *call, unsigned function, cl_int status)
@@ -32,8 +32,8 @@ static CLT_ALWAYS_INLINE void clt_call_exit(clt_call_event *call, unsigned funct
         return;
     call->status = status;
     call->is_exit = true;
-    clt_call_emit(call, &clt_chains[CLT_EVENT_EXIT + function],
-                  status == CL_SUCCESS ? CLT_KEY_PLAIN : CLT_KEY_FAILED);
+    clt_call_emit(&clt_chains[CLT_EVENT_EXIT + function],
+                  status == CL_SUCCESS ? CLT_KEY_PLAIN : CLT_KEY_FAILED, call);
 }
 
 /* Says whether a function has any observer. The wrappers define it, where there are wrappers. */

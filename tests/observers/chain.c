@@ -54,6 +54,18 @@ Test(chain, does_not_recurse_into_any_chain)
     cr_assert_eq(calls, 1);
 }
 
+Test(chain, works_with_full_fences_where_the_kernel_lacks_the_heavy_one)
+{
+    add_to(chains, 1, count_call, &calls);
+    first = add_to(chains, 1, count_call, &other_calls);
+    clt_fence_is_asymmetric = false;
+    dispatch(chains);
+    clt_chain_remove(first);
+    dispatch(chains);
+    cr_assert_eq(calls, 2);
+    cr_assert_eq(other_calls, 1);
+}
+
 Test(chain, refuses_a_removal_too_many)
 {
     first = add_to(chains, 1, count_call, &calls);
