@@ -5,12 +5,15 @@ import os
 import shutil
 import unittest
 
-from selenium import webdriver
-from selenium.webdriver.chrome.service import Service
-from selenium.webdriver.common.by import By
-from selenium.webdriver.common.keys import Keys
-
 from harness import COMMAND, JOB, CommandTest, sample
+
+try:
+    from selenium import webdriver
+    from selenium.webdriver.chrome.service import Service
+    from selenium.webdriver.common.by import By
+    from selenium.webdriver.common.keys import Keys
+except ImportError:
+    webdriver = None
 
 MARKUP = "</script><!--<img src=x onerror=\"document.title='owned'\">&amp;"
 
@@ -40,7 +43,8 @@ def many_findings(count):
     return report
 
 
-@unittest.skipUnless(shutil.which("chromedriver"), "chromium-driver is not installed")
+@unittest.skipUnless(webdriver and shutil.which("chromedriver"),
+                     "needs Selenium and Chromium: run scripts/install-packages browser")
 class Page(CommandTest):
     @classmethod
     def setUpClass(cls):

@@ -1,9 +1,13 @@
 /* Finds installed drivers, and points the loader at one. */
 #include "tests/support/drivers.h"
 
+#include <CL/cl.h>
 #include <criterion/criterion.h>
+#include <dlfcn.h>
 #include <glob.h>
 #include <stdlib.h>
+#include <sys/wait.h>
+#include <unistd.h>
 
 #include "tests/support/files.h"
 
@@ -35,9 +39,46 @@ static const char *installed_file(enum driver driver)
     return path;
 }
 
+static bool is_mesa(enum driver driver)
+{
+    return driver == DRIVER_RUSTICL || driver == DRIVER_CLOVER;
+}
+
+static bool loader_finds_a_device(void)
+{
+    void *loader = dlopen("libOpenCL.so.1", RTLD_NOW);
+    if (!loader)
+        return false;
+    __typeof__(clGetPlatformIDs) *list_platforms = dlsym(loader, "clGetPlatformIDs");
+    __typeof__(clGetDeviceIDs) *list_devices = dlsym(loader, "clGetDeviceIDs");
+    cl_platform_id platform;
+    cl_device_id device;
+    return list_platforms(1, &platform, NULL) == CL_SUCCESS &&
+           list_devices(platform, CL_DEVICE_TYPE_ALL, 1, &device, NULL) == CL_SUCCESS;
+}
+
+/* It asks in a child, since a loader reads its environment only once. */
+static bool has_device(enum driver driver)
+{
+    static bool found[DRIVER_GIVEN];
+    if (found[driver])
+        return true;
+    pid_t child = fork();
+    if (child == 0) {
+        driver_set_environment(driver);
+        _exit(!loader_finds_a_device());
+    }
+    int status = -1;
+    waitpid(child, &status, 0);
+    return found[driver] = status == 0;
+}
+
 bool driver_is_installed(enum driver driver)
 {
-    return !drivers[driver].pattern || installed_file(driver);
+    if (drivers[driver].pattern && !installed_file(driver))
+        return false;
+    /* Which of its two drivers runs on a CPU depends on the release of Mesa. */
+    return !is_mesa(driver) || has_device(driver);
 }
 
 void driver_set_environment(enum driver driver)
@@ -50,7 +91,7 @@ void driver_set_environment(enum driver driver)
     if (vendors)
         setenv("OCL_ICD_VENDORS", vendors, 1);
     unsetenv("OCL_ICD_FILENAMES");
-    if (driver == DRIVER_RUSTICL || driver == DRIVER_CLOVER) {
+    if (is_mesa(driver)) {
         setenv("RUSTICL_ENABLE", "llvmpipe", 1);
         setenv("LP_CL", "1", 1);
     }
@@ -59,7 +100,7 @@ void driver_set_environment(enum driver driver)
 void driver_select(enum driver driver)
 {
     if (!driver_is_installed(driver))
-        cr_skip_test("%s is not installed", driver_name(driver));
+        cr_skip_test("%s is not installed, or has no device here", driver_name(driver));
     driver_set_environment(driver);
 }
 

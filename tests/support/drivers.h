@@ -19,6 +19,7 @@ enum driver {
 };
 
 const char *driver_name(enum driver driver);
+/* False too for one that has no device on this machine. */
 bool driver_is_installed(enum driver driver);
 
 /*

@@ -104,7 +104,7 @@ struct run *run_start(const struct request *request)
 {
     static unsigned serial;
     if (!driver_is_installed(request->driver))
-        cr_skip_test("%s is not installed", driver_name(request->driver));
+        cr_skip_test("%s is not installed, or has no device here", driver_name(request->driver));
 
     struct run *run = kept(calloc(1, sizeof *run));
     run->out = calloc(1, 1);
