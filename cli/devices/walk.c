@@ -27,7 +27,7 @@ static void visit_platform(const struct clt_devices_walk *walk, clt_platform pla
     else if (count || walk->keeps_empty_platforms)
         walk->platform(caps, walk->user);
     /* The filter has read every device's capabilities, so this cannot fail. */
-    for (size_t i = 0; i < count; i++)
+    for (size_t i = 0; devices && i < count; i++)
         walk->device(clt_device_capabilities(devices[i]), walk->user);
     free(devices);
 }
@@ -56,7 +56,7 @@ bool clt_devices_walk(const struct clt_devices_walk *walk)
     clt_platform *platforms = clt_platform_list(NULL, &count);
     if (!platforms)
         fail(walk, NULL);
-    for (size_t i = 0; i < count; i++)
+    for (size_t i = 0; platforms && i < count; i++)
         visit_platform(walk, platforms[i], filter);
     free(platforms);
     return true;

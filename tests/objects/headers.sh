@@ -16,12 +16,12 @@ compile() {
 for version in 100 110 120 200 210 220 300; do
     compile "$own" -x c -std=c11 -DCL_TARGET_OPENCL_VERSION=$version
 done
-for compiler in gcc clang; do
-    if ! command -v $compiler >/dev/null; then
-        echo "$compiler is not installed, so it is not tried"
+for each in gcc clang; do
+    if ! command -v "$each" >/dev/null; then
+        echo "$each is not installed, so it is not tried"
         continue
     fi
-    compile $compiler -x c -std=c11
-    compile $compiler -x c++ -std=c++11 -DCL_TARGET_OPENCL_VERSION=110
-    compile $compiler -x c++ -std=c++20
+    compile "$each" -x c -std=c11
+    compile "$each" -x c++ -std=c++11 -DCL_TARGET_OPENCL_VERSION=110
+    compile "$each" -x c++ -std=c++20
 done

@@ -121,3 +121,9 @@ cl_int clt_carry_prepare(clt_object object, enum clt_function function)
     return !object.id || clt_side_of(object.generation) ? CL_SUCCESS
                                                         : clt_fail_for_memory(function);
 }
+
+clt_object clt_carry_wrap(clt_kind kind, void *id)
+{
+    clt_object object = clt_wrap(kind, id);
+    return clt_carry_prepare(object, clt_class_of(kind)->info) ? clt_failed() : object;
+}

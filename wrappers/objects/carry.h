@@ -23,6 +23,9 @@ static CLT_ALWAYS_INLINE cl_int clt_carry_check(uint64_t generation)
 /* Lets a queue or kernel, unless it is a failed one, be marked even once memory has run out. */
 cl_int clt_carry_prepare(clt_object object, enum clt_function function);
 
+/* Wraps a queue or kernel, and prepares it. */
+clt_object clt_carry_wrap(clt_kind kind, void *id);
+
 /* Gives the last error to an object, unless it has one. Clearing `culprit`, a queue, clears it. */
 void clt_carry_mark(uint64_t generation, uint64_t culprit);
 

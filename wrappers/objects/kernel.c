@@ -77,10 +77,7 @@ clt_kernel clt_kernel_clone(clt_kernel kernel)
 
 clt_kernel clt_kernel_wrap(cl_kernel id)
 {
-    clt_object kernel = clt_wrap(CLT_KERNEL, id);
-    if (clt_carry_prepare(kernel, CLT_FN_clGetKernelInfo) != CL_SUCCESS)
-        return CLT_FAILED(clt_kernel);
-    return CLT_AS(clt_kernel, kernel);
+    return CLT_AS(clt_kernel, clt_carry_wrap(CLT_KERNEL, id));
 }
 
 clt_program clt_kernel_program(clt_kernel kernel)

@@ -98,12 +98,17 @@ clt_program clt_program_compile(clt_context context, const char *source, const c
 static cl_program *ids_to_link(clt_context context, const clt_program *programs, size_t count)
 {
     const enum clt_function function = CLT_FN_clLinkProgram;
-    cl_int status = need_linker(context, function);
-    if (status == CL_SUCCESS && (!programs || !count))
-        status = clt_fail(CL_INVALID_VALUE, function, "there is no program to link");
-    for (size_t i = 0; status == CL_SUCCESS && i < count; i++)
-        status = CLT_USE(programs[i], function);
-    cl_program *ids = status == CL_SUCCESS ? clt_array_new(count, sizeof *ids, function) : NULL;
+    if (need_linker(context, function) != CL_SUCCESS)
+        return NULL;
+    if (!programs || !count) {
+        clt_fail(CL_INVALID_VALUE, function, "there is no program to link");
+        return NULL;
+    }
+    for (size_t i = 0; i < count; i++) {
+        if (CLT_USE(programs[i], function) != CL_SUCCESS)
+            return NULL;
+    }
+    cl_program *ids = clt_array_new(count, sizeof *ids, function);
     for (size_t i = 0; ids && i < count; i++)
         ids[i] = programs[i].id;
     return ids;

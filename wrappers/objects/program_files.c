@@ -69,12 +69,14 @@ static cl_int append_source(FILE *source, const char *path, const char *call)
 {
     struct contents file;
     cl_int status = read_file(path, &file, call);
-    if (status == CL_SUCCESS && strlen(file.bytes) != file.size)
+    if (status != CL_SUCCESS || !file.bytes) {
+        /* It has failed already. */
+    } else if (strlen(file.bytes) != file.size) {
         status = clt_fail_in(CL_INVALID_VALUE, call,
                              "'%s' has a NUL byte, so it is no source in UTF-8: for a binary, use "
                              "clt_program_load",
                              path);
-    if (status == CL_SUCCESS) {
+    } else {
         size_t mark = strlen(BYTE_ORDER_MARK);
         write_line_directive(source, path);
         fputs(file.bytes + (strncmp(file.bytes, BYTE_ORDER_MARK, mark) == 0 ? mark : 0), source);
@@ -173,7 +175,9 @@ cl_int clt_program_save(clt_program program, clt_device device, const char *path
 {
     size_t count;
     clt_binary *binaries = clt_program_binaries(program, &count);
-    cl_int status = binaries ? CLT_USE(device, CLT_FN_clGetProgramInfo) : clt_failure_code();
+    if (!binaries)
+        return clt_failure_code();
+    cl_int status = CLT_USE(device, CLT_FN_clGetProgramInfo);
     status = status ? status : save(binaries, count, device, path);
     free(binaries);
     return status;

@@ -16,10 +16,7 @@ clt_queue clt_queue_create(clt_context context, clt_device device,
 
 clt_queue clt_queue_wrap(cl_command_queue id)
 {
-    clt_object queue = clt_wrap(CLT_QUEUE, id);
-    if (clt_carry_prepare(queue, CLT_FN_clGetCommandQueueInfo) != CL_SUCCESS)
-        return CLT_FAILED(clt_queue);
-    return CLT_AS(clt_queue, queue);
+    return CLT_AS(clt_queue, clt_carry_wrap(CLT_QUEUE, id));
 }
 
 clt_device clt_queue_device(clt_queue queue)

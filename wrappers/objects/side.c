@@ -1,4 +1,4 @@
-/* Side data, and the lists that lead to it. */
+/* Side data, and the list of queues. */
 #include "wrappers/objects/side.h"
 
 #include <utlist.h>
@@ -13,8 +13,6 @@ static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static pthread_cond_t unclaimed = PTHREAD_COND_INITIALIZER;
 
 static struct clt_side *queues;
-/* Leak checkers do not look into the ledger, so without this list they would report every side. */
-static struct clt_side *others;
 
 static void before_fork(void)
 {
@@ -24,7 +22,6 @@ static void before_fork(void)
 /* The child has a new ledger, where the parent's generations may come to mean other objects. */
 static void in_child(void)
 {
-    DL_CONCAT(others, queues);
     queues = NULL;
     pthread_cond_init(&unclaimed, NULL);
     clt_objects_unlock();
@@ -46,19 +43,14 @@ void clt_objects_unlock(void)
     pthread_mutex_unlock(&lock);
 }
 
-static struct clt_side **list_of(const struct clt_side *side)
-{
-    return side->context ? &queues : &others;
-}
-
 static void destroy(struct clt_attachment *attachment)
 {
     struct clt_side *side = (struct clt_side *)attachment;
     clt_objects_lock();
     clt_carry_forget(side);
     clt_view_end_all(side);
-    struct clt_side **list = list_of(side);
-    DL_DELETE(*list, side);
+    if (side->context)
+        DL_DELETE(queues, side);
     clt_objects_unlock();
     if (side->details)
         side->free_details(side->details);
@@ -74,10 +66,11 @@ struct clt_side *clt_side_of(uint64_t generation)
     side->generation = generation;
     if (clt_kind_at(generation) == CLT_QUEUE)
         side->context = clt_parent_at(generation);
-    clt_objects_lock();
-    struct clt_side **list = list_of(side);
-    DL_APPEND(*list, side);
-    clt_objects_unlock();
+    if (side->context) {
+        clt_objects_lock();
+        DL_APPEND(queues, side);
+        clt_objects_unlock();
+    }
     struct clt_attachment *attached = clt_ownership_attach(generation, &side->attachment);
     if (attached != &side->attachment)
         destroy(&side->attachment);

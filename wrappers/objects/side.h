@@ -22,7 +22,7 @@ struct clt_side {
     pthread_t claimant;          /* of a queue that is claimed */
     bool is_claimed;
     struct clt_view *views;
-    struct clt_side *prev, *next;                 /* among the queues, or among all others */
+    struct clt_side *prev, *next;                 /* among the queues that have a context */
     struct clt_side *prev_carrier, *next_carrier; /* among those with a failure */
 };
 

@@ -80,9 +80,9 @@ bool clt_view_open(clt_object *view, void **host)
     return is_open;
 }
 
-static void end(struct clt_view *view)
+static void end(struct clt_side *side, struct clt_view *view)
 {
-    DL_DELETE(view->side->views, view);
+    DL_DELETE(side->views, view);
     view->side = NULL;
     if (ended_count == ENDED_MAX) {
         struct clt_view *oldest = ended;
@@ -100,12 +100,12 @@ void clt_view_end(uint64_t generation)
     clt_objects_lock();
     struct clt_view *view = find(generation);
     if (view && view->side)
-        end(view);
+        end(view->side, view);
     clt_objects_unlock();
 }
 
 void clt_view_end_all(struct clt_side *side)
 {
     while (side->views)
-        end(side->views);
+        end(side, side->views);
 }

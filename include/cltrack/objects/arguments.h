@@ -80,7 +80,7 @@ template <typename T> struct clt_arg_traits<T *> {
     template <> struct clt_arg_traits<value_type> {                                                \
         static const uint32_t type = arg_type;                                                     \
     };
-#define CLT_ARG_OBJECT_TRAITS_(type, kind) CLT_ARG_TRAITS_(type, uint32_t(CLT_ARG_OBJECT) + kind)
+#define CLT_ARG_OBJECT_TRAITS_(type, kind) CLT_ARG_TRAITS_(type, uint32_t(CLT_ARG_OBJECT) + (kind))
 CLT_EACH_CLASS(CLT_ARG_OBJECT_TRAITS_)
 CLT_ARG_TRAITS_(cl_mem, CLT_ARG_HANDLE)
 CLT_ARG_TRAITS_(cl_sampler, CLT_ARG_HANDLE)
