@@ -20,15 +20,16 @@ static inline unsigned clt_function_of(const clt_call_event *call)
 /* Runs the observers of `event`, which is the call's entry or its exit. */
 void clt_call_emit(const struct clt_chain *event, uint64_t key, const clt_call_event *call);
 
+/* These two are reached only while the function has some observer. */
 static CLT_ALWAYS_INLINE void clt_call_enter(const clt_call_event *call, unsigned function)
 {
-    if (clt_event_is_observed(CLT_EVENT_ENTRY + function))
+    if (clt_likely(clt_load(clt_chains[CLT_EVENT_ENTRY + function].version)))
         clt_call_emit(&clt_chains[CLT_EVENT_ENTRY + function], CLT_KEY_PLAIN, call);
 }
 
 static CLT_ALWAYS_INLINE void clt_call_exit(clt_call_event *call, unsigned function, cl_int status)
 {
-    if (!clt_event_is_observed(CLT_EVENT_EXIT + function))
+    if (clt_unlikely(!clt_load(clt_chains[CLT_EVENT_EXIT + function].version)))
         return;
     call->status = status;
     call->is_exit = true;

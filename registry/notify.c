@@ -30,8 +30,8 @@ const void *clt_private_item(clt_ref ref)
 
 static void *handle_of(const struct clt_record *record, clt_kind kind)
 {
-    return (void *)(uintptr_t)(kind == CLT_MAPPING ? clt_load(record->detail)
-                                                   : clt_load(record->handle));
+    const uint64_t *handle = kind == CLT_MAPPING ? &record->detail : &record->handle;
+    return (void *)(uintptr_t)clt_load(*handle);
 }
 
 CLT_COLD static void record_nested(enum clt_lifetime lifetime, const clt_object_event *event)
@@ -45,12 +45,12 @@ void clt_notify_lifetime(enum clt_lifetime event, clt_ref record, clt_ref site, 
 {
     const struct clt_record *object = clt_ledger_at(record);
     clt_ref parent = clt_load(object->parent);
-    const struct clt_record *above = parent ? clt_ledger_at(parent) : NULL;
+    uintptr_t above = clt_likely(parent) ? clt_load(clt_record_at(parent)->handle) : 0;
     clt_kind kind = clt_load(object->kind);
     clt_object_event told = {
         .size = sizeof told,
         .handle = handle_of(object, kind),
-        .parent = above ? (void *)(uintptr_t)clt_load(above->handle) : NULL,
+        .parent = (void *)above,
         .bytes = clt_load(object->bytes),
         .generation = clt_generation_make(record, clt_load(object->state)),
         .kind = kind,
