@@ -1,11 +1,14 @@
 # Plain OpenCL programs and libraries, for the suites to run under cltrack.
 
-add_library(program_fixture STATIC fixture.c main.c)
+add_library(program_fixture STATIC fixture.c)
 cltrack_test_code(program_fixture)
+add_library(program_main STATIC main.c)
+cltrack_test_code(program_main)
+target_link_libraries(program_main PUBLIC program_fixture)
 
 foreach(name churn correct_callbacks correct_handles extensions hardships leaks misuse notes
         processes)
-  cltrack_test_program(${name} SOURCES ${name}.c LIBRARIES program_fixture)
+  cltrack_test_program(${name} SOURCES ${name}.c LIBRARIES program_main)
 endforeach()
 cltrack_test_program(opener NO_LOADER SOURCES opener.c)
 
@@ -25,15 +28,15 @@ add_dependencies(test_programs cltrack cltrack_command cltrack_audit test_driver
 # The leaks again, in programs that bring a runtime of their own or choose their loader by DT_RPATH.
 # None of these mixes with a sanitizer build.
 if(NOT CLTRACK_SANITIZE)
-  cltrack_test_program(leaks_asan SOURCES leaks.c LIBRARIES program_fixture)
+  cltrack_test_program(leaks_asan SOURCES leaks.c LIBRARIES program_main)
   target_compile_options(program_leaks_asan_code PRIVATE -fsanitize=address)
   target_link_options(program_leaks_asan PRIVATE -fsanitize=address)
   target_link_options(program_leaks_asan-drop-in PRIVATE -fsanitize=address)
 
-  cltrack_test_program(leaks_jemalloc SOURCES leaks.c LIBRARIES program_fixture cltrack_heap)
+  cltrack_test_program(leaks_jemalloc SOURCES leaks.c LIBRARIES program_main cltrack_heap)
 
   cltrack_test_program(leaks_rpath NO_LOADER SOURCES leaks.c
-    LIBRARIES program_fixture test_plain_loader)
+    LIBRARIES program_main test_plain_loader)
   target_link_options(program_leaks_rpath PRIVATE -Wl,--disable-new-dtags)
 
   add_dependencies(test_programs program_leaks_asan program_leaks_jemalloc program_leaks_rpath)
