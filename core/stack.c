@@ -76,7 +76,7 @@ clt_ref clt_stack_resume(const struct clt_run *run, const struct clt_guard *guar
     const struct clt_stack_cache *cache = thread->stacks;
     const void *frame = run->origin;
     unsigned function = run->function;
-    while (guard) {
+    while (!clt_guard_is_end(guard)) {
         if (clt_likely(guard->value == CLT_GUARD_FORK)) {
             do {
                 struct clt_run_key key = {guard, clt_stack_word(guard->slot), function};

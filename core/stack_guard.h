@@ -56,7 +56,6 @@ clt_stack_word(const uintptr_t *slot)
     return *slot;
 }
 
-/* NULL if that is the end, so that the stack is proven. */
 static CLT_ALWAYS_INLINE const struct clt_guard *
 clt_guard_first_failing(const struct clt_guard *guard)
 {
@@ -64,8 +63,13 @@ clt_guard_first_failing(const struct clt_guard *guard)
 #pragma GCC unroll 16
         for (int i = 0; i < 16; i++)
             if (clt_unlikely(clt_stack_word(guard[i].slot) != guard[i].value))
-                return clt_likely(guard[i].value == CLT_GUARD_END) ? NULL : &guard[i];
+                return &guard[i];
     }
+}
+
+static inline bool clt_guard_is_end(const struct clt_guard *guard)
+{
+    return guard->value == CLT_GUARD_END;
 }
 
 #endif

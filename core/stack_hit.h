@@ -11,7 +11,7 @@ extern CLT_HIDDEN unsigned clt_stack_epoch;
 /* Captures from the start, by any means. */
 clt_ref clt_stack_search(const void *frame, unsigned function, struct clt_thread *thread);
 
-/* Goes on from `guard` of a first run, which clt_guard_first_failing gave. */
+/* Goes on from `guard` of a first run, which has failed and is not its end. */
 clt_ref clt_stack_resume(const struct clt_run *run, const struct clt_guard *guard,
                          struct clt_thread *thread);
 
@@ -33,7 +33,7 @@ static CLT_ALWAYS_INLINE clt_ref clt_stack_capture_inline(struct clt_thread *thr
     if (!clt_run_has_key(run, key))
         return clt_stack_search(frame, function, thread);
     const struct clt_guard *guard = clt_guard_first_failing(run->guards);
-    return clt_likely(!guard) ? run->site : clt_stack_resume(run, guard, thread);
+    return clt_likely(clt_guard_is_end(guard)) ? run->site : clt_stack_resume(run, guard, thread);
 }
 
 #endif
