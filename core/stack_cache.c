@@ -7,8 +7,8 @@
 
 #define FIRST_SIZE (64u << 10)
 
-/* Entries for each run. A second probe is a mispredicted branch, so the table stays sparse. */
-#define SPARSENESS 4
+/* Entries for each run. More would save second probes, but cost more in misses of the TLB. */
+#define SPARSENESS 2
 
 _Static_assert(FIRST_SIZE / 2 > sizeof(struct clt_walker){0}.guards, "any run fits when empty");
 

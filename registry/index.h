@@ -128,13 +128,6 @@ static inline clt_ref *clt_index_record_slot(const struct clt_entry *entry)
     return &bucket->records[entry->key - bucket->keys];
 }
 
-/* Whether a search would still find `entry`, whose record has kept its handle since. */
-static inline bool clt_index_still_has(const struct clt_entry *entry)
-{
-    return clt_likely(clt_load_acquire(*clt_index_record_slot(entry)) == entry->ref) &&
-           clt_likely(clt_load(clt_index_table) == entry->table);
-}
-
 /* For the creator of a record, once it is held. A hint lost to growth only slows the check. */
 static inline void clt_index_set_hint(const struct clt_entry *entry, uint64_t key, clt_kind kind)
 {

@@ -19,6 +19,7 @@ struct clt_memo {
 /* What a thread remembers of its events, or of its buffers. */
 struct clt_lane {
     struct clt_memo parent; /* its data is this thread's shard of the family */
+    const clt_ref *slot;    /* where the index has the ref of `newest` */
     uint64_t key;           /* of `newest` */
     struct clt_entry
         newest; /* its state is HELD with one reference, whatever the record's is now */
@@ -40,14 +41,16 @@ static inline struct clt_lane clt_lane_of_nothing(void)
     struct clt_memo nothing = clt_memo_of_nothing();
     struct clt_entry newest = {(struct clt_record *)nothing.record,
                                .state = clt_state_with(0, CLT_PHASE_HELD, 1)};
-    return (struct clt_lane){nothing, 0, newest};
+    return (struct clt_lane){.parent = nothing, .newest = newest};
 }
 
 /* Field by field: a wider load would stall on a recent store to just one of them. */
 static inline struct clt_entry clt_lane_newest(const struct clt_lane *lane)
 {
     const struct clt_entry *newest = &lane->newest;
-    return (struct clt_entry){clt_load(newest->record), clt_load(newest->ref), clt_load(newest->state), clt_load(newest->key), clt_load(newest->table)};
+    return (struct clt_entry){clt_load(newest->record), clt_load(newest->ref),
+                              clt_load(newest->state), clt_load(newest->key),
+                              clt_load(newest->table)};
 }
 
 static inline bool clt_memo_is_current(const struct clt_memo *memo)

@@ -41,11 +41,13 @@ static CLT_ALWAYS_INLINE uint64_t clt_quick_find_dead(struct clt_lane *lane, uin
     /* While it was dying, another thread may have put a new record under its key. */
     if (clt_likely(lane->key == key) &&
         clt_likely(clt_load_acquire(lane->newest.record->state) == dead) &&
-        clt_index_still_has(&lane->newest))
+        clt_likely(clt_load_acquire(*lane->slot) == lane->newest.ref) &&
+        clt_likely(clt_load(clt_index_table) == lane->newest.table))
         return dead;
     if (!clt_index_find_at_home(key, &entry) || clt_state_phase(entry.state) != CLT_PHASE_DEAD)
         return 0;
     lane->key = key;
+    lane->slot = clt_index_record_slot(&entry);
     lane->newest = entry;
     lane->newest.state = clt_state_with(entry.state, CLT_PHASE_HELD, 1);
     return entry.state;
