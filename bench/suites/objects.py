@@ -4,10 +4,11 @@ from runner import Bench
 
 
 def run(bench: Bench) -> None:
+    # Many short turns, so that some of each are undisturbed even on a busy machine.
     launch = bench.compare("launch through the object API", {
         "raw": bench.worker("objects", "raw-launch"),
         "objects": bench.worker("objects", "launch"),
-    }, starts=5, turns=15)
+    }, starts=5, turns=300, seconds=0.0002)
     bench.must("object API's launch, over the tracked raw calls",
                launch["objects"].least - launch["raw"].least, 10, "ns")
 
