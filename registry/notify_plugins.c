@@ -58,7 +58,8 @@ void clt_load_plugins(void)
 /* The wait has an end: this thread may hold the dynamic linker's lock, which the loader needs. */
 void clt_await_plugins(void)
 {
-    if ((!clt_options.trace && clt_options.observer_count == 0) || clt_load(loader) == gettid())
+    bool expected = clt_options.trace || clt_options.observer_count > 0;
+    if (!expected || clt_load_acquire(loaded) || clt_load(loader) == gettid())
         return;
     for (unsigned waited = 0; !clt_load_acquire(loaded); waited++) {
         if (waited < PATIENCE_MILLISECONDS)

@@ -14,7 +14,7 @@ def measure(bench: Bench, title: str, workload: str, events: int) -> None:
         "2 observers": bench.worker("observers", workload, size=2),
         f"{MANY} observers": bench.worker("observers", workload, size=MANY),
         "removed": bench.worker("observers", f"{workload}-removed", size=MANY),
-    }, starts=5)
+    }, starts=5, turns=40, seconds=0.001)
     none, one, _, many, removed = (figure.least / events for figure in row.figures.values())
     bench.must(f"{title}: one observer, for each event", one - none, 5, "ns")
     bench.must(f"{title}: each further observer", (many - one) / (MANY - 1), 3, "ns")

@@ -2,6 +2,7 @@
 
 import shutil
 from pathlib import Path
+from typing import Callable
 
 from runner import Bench
 
@@ -16,6 +17,10 @@ def record(bench: Bench, rounds: int) -> Path:
     bench.execute([bench.command, f"--trace={folder}", bench.built("bench_calls_plain"), "create",
                    "1", "0"], text=f"rounds {rounds}\n")
     return folder
+
+
+def timer(bench: Bench, *argv: str) -> Callable[[], float]:
+    return lambda: bench.execute(argv).seconds
 
 
 def peak_mebibytes(bench: Bench, folder: Path) -> float:
@@ -35,13 +40,10 @@ def run(bench: Bench) -> None:
     rounds = 300 if bench.quick else 300_000
     events = rounds * EVENTS_A_ROUND
     short, long = record(bench, rounds // 3), record(bench, rounds)
-    commands = {
-        "babeltrace2 dummy": ["babeltrace2", "--output-format=dummy", long],
-        "report": [bench.command, "replay", long],
-        "every call observed": [bench.command, "replay", "--calls", long],
-    }
     row = bench.sample(f"replay {events:,} events", "s", {
-        label: lambda argv=argv: bench.execute(argv).seconds for label, argv in commands.items()
+        "babeltrace2 dummy": timer(bench, "babeltrace2", "--output-format=dummy", str(long)),
+        "report": timer(bench, str(bench.command), "replay", str(long)),
+        "every call observed": timer(bench, str(bench.command), "replay", "--calls", str(long)),
     }, turns=2)
     limit = max(events / 1e6, 2 * row["babeltrace2 dummy"].least)
     bench.must("replay at a million events a second, or within twice the dummy sink",

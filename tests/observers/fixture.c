@@ -38,12 +38,13 @@ cl_mem make_buffer(size_t size)
 
 void tell(const char *format, ...)
 {
-    char part[CLT_CALL_TEXT_SIZE];
+    char *part;
     va_list arguments;
     va_start(arguments, format);
-    vsnprintf(part, sizeof part, format, arguments);
+    int length = vasprintf(&part, format, arguments);
     va_end(arguments);
-    story = text_format("%s%s%s", story, *story ? "; " : "", part);
+    cr_assert_geq(length, 0);
+    story = text_format("%s%s%s", story, *story ? "; " : "", (char *)kept(part));
 }
 
 const char *take_story(void)

@@ -63,8 +63,9 @@ void clt_trace_call(const clt_call_event *call, void *unused)
     for (size_t i = 0; i < signature->count; i++) {
         struct clt_trace_argument *argument = &payload.arguments[i];
         argument->bits = clt_argument_bits(call, &parameters[i]);
-        if (parameters[i].extent != CLT_EXTENT_NONE)
-            argument->values = values_of(call, &parameters[i]);
+        if (parameters[i].extent == CLT_EXTENT_NONE)
+            continue;
+        argument->values = values_of(call, &parameters[i]);
         if (parameters[i].extent == CLT_EXTENT_STRINGS)
             memory = join_strings(call, &parameters[i], argument);
     }

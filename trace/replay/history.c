@@ -162,10 +162,9 @@ static void find_name(const struct clt_trace_list *traces)
 void clt_history_start(const char *object, const struct clt_trace_list *traces)
 {
     wanted = object;
-    char *end = NULL;
-    if (strncmp(wanted, "0x", 2) == 0)
-        wanted_handle = strtoull(wanted, &end, 16);
-    if (!wanted_handle || *end) {
+    char *end;
+    wanted_handle = strtoull(wanted, &end, 16);
+    if (strncmp(wanted, "0x", 2) != 0 || !wanted_handle || *end) {
         wanted_handle = 0;
         find_name(traces);
     }
