@@ -1,4 +1,5 @@
 /* The start of an object's life: finding it a record, and joining it to its parent. */
+#include <pthread.h>
 #include <sched.h>
 
 #include "core/alloc.h"
@@ -9,13 +10,29 @@
 #include "registry/notify.h"
 #include "registry/pool.h"
 
+/*
+ * Several threads may be given the handle of a mapping or a default queue at once. Without this
+ * lock one could take over a dead record while another replaced it, having seen it still dying.
+ */
+static pthread_mutex_t repeat_lock = PTHREAD_MUTEX_INITIALIZER;
+
+static bool may_repeat(clt_kind kind)
+{
+    return kind == CLT_QUEUE || kind == CLT_MAPPING;
+}
+
+void clt_lifetime_after_fork(void)
+{
+    pthread_mutex_init(&repeat_lock, NULL);
+}
+
 /* Whether the driver may return the handle of this held object again, without making a new one. */
 static bool is_repeat(clt_kind kind, const struct clt_record *held)
 {
     clt_kind was = clt_load(held->kind);
     if (kind == CLT_DEVICE && was == CLT_SUB_DEVICE)
         return true;
-    return kind == was && (clt_kind_is_root(kind) || kind == CLT_QUEUE || kind == CLT_MAPPING);
+    return kind == was && (clt_kind_is_root(kind) || may_repeat(kind));
 }
 
 /* Takes over a dead record where it is, which is what a reused address usually allows. */
@@ -54,32 +71,44 @@ struct claim {
     uint64_t displaced;     /* an object that we took for held, though the address is free again */
 };
 
+/* On CLT_PUT_RACED, `*repeated` is the held object that has only been handed out again, if any. */
+static enum clt_put try_claim(struct clt_local *local, clt_kind kind, uint64_t key,
+                              struct claim *claim, uint64_t *repeated)
+{
+    struct clt_entry old = clt_index_find(key);
+    enum clt_phase phase = clt_state_phase(old.state);
+    uint64_t held = phase == CLT_PHASE_HELD ? clt_generation_make(old.ref, old.state) : 0;
+    *claim = (struct claim){old, held};
+    *repeated = held && is_repeat(kind, old.record) ? held : 0;
+    if (*repeated || phase == CLT_PHASE_BUILDING)
+        return CLT_PUT_RACED;
+    if (phase == CLT_PHASE_DEAD)
+        return claim_dead(local, &claim->entry) ? CLT_PUT_DONE : CLT_PUT_RACED;
+    return claim_fresh(local, key, old.ref, &claim->entry);
+}
+
 static __attribute__((noinline)) struct claim claim_slowly(struct clt_local *local, clt_kind kind,
                                                            uint64_t key, clt_ref site)
 {
     for (;;) {
-        struct claim claim = {.entry = clt_index_find(key)};
-        struct clt_entry old = claim.entry;
-        enum clt_phase phase = clt_state_phase(old.state);
-        uint64_t generation = clt_generation_make(old.ref, old.state);
-        if (phase == CLT_PHASE_BUILDING) {
-            sched_yield();
-        } else if (phase == CLT_PHASE_DEAD) {
-            if (claim_dead(local, &claim.entry))
-                return claim;
-        } else if (phase == CLT_PHASE_HELD && is_repeat(kind, old.record)) {
-            if (clt_kind_is_root(kind) || clt_lifetime_retain(generation, site))
-                return (struct claim){0};
-        } else {
-            enum clt_put put = claim_fresh(local, key, old.ref, &claim.entry);
-            claim.displaced = phase == CLT_PHASE_HELD ? generation : 0;
-            if (put == CLT_PUT_DONE)
-                return claim;
-            if (put == CLT_PUT_NO_MEMORY) {
-                clt_ledger_note_gap(CLT_GAP_MEMORY);
-                return (struct claim){0};
-            }
+        struct claim claim;
+        uint64_t repeated;
+        if (may_repeat(kind))
+            pthread_mutex_lock(&repeat_lock);
+        enum clt_put put = try_claim(local, kind, key, &claim, &repeated);
+        if (may_repeat(kind))
+            pthread_mutex_unlock(&repeat_lock);
+
+        if (put == CLT_PUT_DONE)
+            return claim;
+        if (put == CLT_PUT_NO_MEMORY) {
+            clt_ledger_note_gap(CLT_GAP_MEMORY);
+            return (struct claim){0};
         }
+        if (!repeated)
+            sched_yield();
+        else if (clt_kind_is_root(kind) || clt_lifetime_retain(repeated, site))
+            return (struct claim){0};
     }
 }
 
@@ -165,7 +194,7 @@ bool clt_lifetime_create(struct clt_call call, const struct clt_birth *birth)
     /* Before the claim: this can run observers, which must not meet a record half built. */
     struct parent parent = join_parent(local, birth->parent);
     struct claim claim = {.entry = clt_index_find(birth->key)};
-    if (clt_unlikely(!claim_dead(local, &claim.entry))) {
+    if (clt_unlikely(may_repeat(birth->kind) || !claim_dead(local, &claim.entry))) {
         claim = claim_slowly(local, birth->kind, birth->key, site);
         if (!claim.entry.record) {
             leave_parent(local, parent);

@@ -43,4 +43,6 @@ void clt_lifetime_drop_extra(struct clt_local *local, struct clt_record *record)
 /* Destroys the object if it is kept alive by nothing any more, and so on up its parents. */
 void clt_lifetime_collect(struct clt_local *local, clt_ref ref);
 
+void clt_lifetime_after_fork(void);
+
 #endif

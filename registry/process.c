@@ -15,6 +15,7 @@
 #include "registry/extra.h"
 #include "registry/family.h"
 #include "registry/finding.h"
+#include "registry/lifetime.h"
 #include "registry/notify.h"
 #include "registry/notify_plugins.h"
 #include "registry/pool.h"
@@ -53,6 +54,7 @@ static void after_fork(void)
 static void restart_after_fork(void)
 {
     clt_pool_after_fork();
+    clt_lifetime_after_fork();
     clt_extra_after_fork();
     clt_family_after_fork();
     clt_finding_after_fork();

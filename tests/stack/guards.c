@@ -75,9 +75,11 @@ Test(guards, are_not_read_beyond_the_end_of_a_shorter_stack)
 {
     const size_t half = 256 << 10;
     fiber_stack = mmap(NULL, 2 * half, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-    struct path shorter = {.hops = {{hop_given_fiber, half}, {end_plain, 0}}};
+    /* It gives both innermost frames one alignment, whatever a sanitizer does to the others. */
+    const struct hop aligner = {hops_lean[REALIGNED], 0};
+    struct path shorter = {.hops = {{hop_given_fiber, half}, aligner, {end_plain, 0}}};
     struct path longer = {
-        .hops = {{hop_given_fiber, half}, {hops_lean[LARGE], 0}, {end_plain, 0}},
+        .hops = {{hop_given_fiber, half}, {hops_lean[LARGE], 0}, aligner, {end_plain, 0}},
     };
     const char *target = path_follow(&shorter).frame;
     longer.hops[0].size += target - (const char *)path_follow(&longer).frame;
