@@ -17,6 +17,7 @@ OBJECT_TEST(errors, there_is_none_at_first_and_success_keeps_the_last)
     cr_assert_null(failed.id);
     assert_ok(clt_release(failed));
     assert_ok(clt_release((clt_buffer){0}));
+    assert_ok(clt_release((clt_event){0}));
     new_buffer(8);
     assert_error(CL_INVALID_BUFFER_SIZE, "clCreateBuffer",
                  "clCreateBuffer: CL_INVALID_BUFFER_SIZE: ");

@@ -115,53 +115,61 @@ static __attribute__((noinline)) cl_int set_all(clt_kernel kernel, clt_arg_list 
     return set_from(kernel, arguments, 0);
 }
 
-/* Whether the registry's record of the argument is right already, and proves an object held. */
-static CLT_ALWAYS_INLINE bool is_bound(const struct clt_argument *slot, const clt_arg *argument)
+/* Goes on from an argument that differs from the last launch's, still without a lookup. */
+static __attribute__((noinline)) cl_int rebind_from(clt_kernel kernel, clt_arg_list arguments,
+                                                    size_t first)
 {
-    if (!clt_load(slot->record))
-        return argument->type == CLT_ARG_BYTES;
+    struct clt_arguments *bound = clt_arguments_of(clt_generation_record(kernel.generation));
+    for (size_t i = first; i < arguments.count; i++) {
+        const clt_arg *argument = &arguments.items[i];
+        const struct clt_value *value = argument->value;
+        bool is_object = has_handle(argument->type) && value && i < clt_load(bound->used) &&
+                         clt_held(value->id, value->generation);
+        if (!is_object && argument->type != CLT_ARG_BYTES)
+            return set_from(kernel, arguments, i);
+        cl_int status = CLT_DIRECT(clSetKernelArg)(
+            kernel.id, (cl_uint)i, is_object ? sizeof value->id : argument->size, value);
+        if (status != CL_SUCCESS)
+            return go_on_after(status, kernel, arguments, i);
+        clt_argument_set(&bound->slots[i], is_object ? value->generation : 0);
+    }
+    return CL_SUCCESS;
+}
+
+/* Whether `argument` is the object in `slot`, whose record is `record`, and is still held. */
+static CLT_ALWAYS_INLINE bool is_bound(const struct clt_argument *slot,
+                                       const struct clt_record *record, const clt_arg *argument)
+{
     const struct clt_value *value = argument->value;
-    return clt_likely(argument->type == CLT_ARG_OBJECT + CLT_BUFFER ||
-                      has_handle(argument->type)) &&
+    return (clt_likely(argument->type == CLT_ARG_OBJECT + CLT_BUFFER) ||
+            has_handle(argument->type)) &&
            clt_likely(value) && clt_likely(value->generation == clt_load(slot->object)) &&
            clt_likely((uintptr_t)value->id == clt_load(slot->handle)) &&
-           clt_argument_is_sound(slot);
-}
-
-static CLT_ALWAYS_INLINE bool is_held_handle(const clt_arg *argument)
-{
-    const struct clt_value *value = argument->value;
-    return has_handle(argument->type) && value && clt_held(value->id, value->generation);
-}
-
-static __attribute__((noinline)) cl_int
-rebind(cl_kernel kernel, cl_uint index, struct clt_argument *slot, const struct clt_value *value)
-{
-    CLT_TRY(CLT_DIRECT(clSetKernelArg)(kernel, index, sizeof value->id, &value->id));
-    clt_argument_set(slot, value->generation);
-    return CL_SUCCESS;
+           clt_likely(clt_state_stamp(clt_load_acquire(record->state)) == clt_load(slot->stamp));
 }
 
 cl_int clt_kernel_set_args(clt_kernel kernel, clt_arg_list arguments)
 {
     const struct clt_record *record = clt_held(kernel.id, kernel.generation);
-    struct clt_arguments *bound = record ? clt_arguments_of(record) : NULL;
+    const struct clt_arguments *bound = record ? clt_arguments_of(record) : NULL;
     if (clt_unlikely(!bound) || clt_unlikely(arguments.count > CLT_CHUNK_SLOTS) ||
         clt_carry_any() || !clt_is_direct(CLT_FN_clSetKernelArg))
         return set_all(kernel, arguments);
 
-    clt_pointer_clSetKernelArg call = CLT_DIRECT(clSetKernelArg);
-    struct clt_argument *slot = bound->slots;
-    for (size_t i = 0; i < arguments.count; i++, slot++) {
-        const clt_arg *argument = &arguments.items[i];
-        size_t size = argument->type == CLT_ARG_BYTES ? argument->size : sizeof(cl_mem);
-        cl_int status;
-        if (clt_likely(is_bound(slot, argument)))
-            status = call(kernel.id, (cl_uint)i, size, argument->value);
-        else if (i < clt_load(bound->used) && is_held_handle(argument))
-            status = rebind(kernel.id, (cl_uint)i, slot, argument->value);
-        else
-            return set_from(kernel, arguments, i);
+    const struct clt_argument *slot = bound->slots;
+    const clt_arg *argument = arguments.items;
+    for (size_t i = 0; i < arguments.count; i++, slot++, argument++) {
+        const struct clt_record *object = clt_load(slot->record);
+        size_t size = sizeof(cl_mem);
+        if (clt_likely(object)) {
+            if (!is_bound(slot, object, argument))
+                return rebind_from(kernel, arguments, i);
+        } else {
+            if (clt_unlikely(argument->type != CLT_ARG_BYTES))
+                return rebind_from(kernel, arguments, i);
+            size = argument->size;
+        }
+        cl_int status = CLT_DIRECT(clSetKernelArg)(kernel.id, (cl_uint)i, size, argument->value);
         if (clt_unlikely(status != CL_SUCCESS))
             return go_on_after(status, kernel, arguments, i);
     }

@@ -61,12 +61,14 @@ static CLT_ALWAYS_INLINE cl_int enqueue(clt_pointer_clEnqueueNDRangeKernel call,
                                         const cl_event *wait, cl_event *event)
 {
     size_t local[3];
-    if (options->local[0]) {
+    const size_t *group = NULL;
+    if (clt_unlikely(options->local[0])) {
+        group = local;
         for (int i = 0; i < 3; i++)
             local[i] = options->local[i] ? options->local[i] : 1;
     }
-    cl_int status = call(queue, kernel, (cl_uint)global->dimensions, offset, global->size,
-                         options->local[0] ? local : NULL, wait_count, wait, event);
+    cl_int status = call(queue, kernel, (cl_uint)global->dimensions, offset, global->size, group,
+                         wait_count, wait, event);
     return clt_driver(status, LAUNCH);
 }
 
@@ -120,8 +122,8 @@ static CLT_ALWAYS_INLINE bool are_held(const struct clt_arguments *arguments)
 
 static CLT_ALWAYS_INLINE bool is_plain(const clt_run_options *options)
 {
-    return (options->size == sizeof *options || !options->size) && !options->wait_count &&
-           !has_offset(options);
+    return (clt_likely(options->size == sizeof *options) || !options->size) &&
+           clt_likely(!options->wait_count) && clt_likely(!has_offset(options));
 }
 
 cl_int clt_queue_run(clt_queue queue, clt_kernel kernel, clt_range global,
