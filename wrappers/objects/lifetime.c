@@ -26,11 +26,6 @@ cl_int clt_object_release(clt_object object)
     return clt_cascade_release(object.generation);
 }
 
-static __attribute__((noinline)) cl_int release_event_in_full(clt_event event)
-{
-    return clt_object_release(CLT_OBJECT(event));
-}
-
 /* A user event, whose parent is a context, may need more than its release. */
 static CLT_ALWAYS_INLINE bool is_of_a_command(const struct clt_record *event)
 {
@@ -38,6 +33,18 @@ static CLT_ALWAYS_INLINE bool is_of_a_command(const struct clt_record *event)
     bool names_a_kernel = clt_load(event->detail);
     return clt_likely(names_a_kernel) ||
            (parent && clt_load(clt_record_at(parent)->kind) == CLT_QUEUE);
+}
+
+/* A command's event has no children, so it needs no cascade. */
+static __attribute__((noinline)) cl_int release_event_in_full(clt_event event)
+{
+    const struct clt_record *record = clt_held(event.id, event.generation);
+    if (!record || !is_of_a_command(record))
+        return clt_object_release(CLT_OBJECT(event));
+    if (clt_ownership_drop(event.generation) == CLT_DROP_NONE)
+        return CL_SUCCESS;
+    cl_int status = clReleaseEvent(event.id);
+    return status == CL_SUCCESS ? status : clt_release_again(CLT_OBJECT(event), status);
 }
 
 cl_int clt_event_release(clt_event event)
