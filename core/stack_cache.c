@@ -7,8 +7,8 @@
 
 #define FIRST_SIZE (64u << 10)
 
-/* Entries for each run. More would save second probes, but cost more in misses of the TLB. */
-#define SPARSENESS 2
+/* A sparser table would save probes, but cost more than that in misses of the cache and the TLB. */
+#define FULL_AT_PERCENT 65
 
 _Static_assert(FIRST_SIZE / 2 > sizeof(struct clt_walker){0}.guards, "any run fits when empty");
 
@@ -112,7 +112,7 @@ static enum graft graft(struct clt_stack_cache *cache, struct clt_run_key key, c
 {
     const struct clt_guard *guards = cache->walker.guards;
     size_t count = cache->walker.guard_count;
-    if (cache->run_count + 3 > run_capacity(cache) / SPARSENESS ||
+    if (cache->run_count + 3 > run_capacity(cache) * FULL_AT_PERCENT / 100 ||
         cache->guard_count + count + 1 > guard_capacity(cache))
         return GRAFT_FULL;
 

@@ -12,8 +12,8 @@ def run(bench: Bench) -> None:
         row = bench.compare(f"random use of {count:,} objects", contenders.all("crowd", count),
                             starts=1 if count > MILLION else 3)
         if count == MILLION:
-            bench.must("a million objects, 1/8 of Khronos's", ours(row), share(row, KHRONOS, 8),
-                       "ns")
+            bench.must(f"a million objects, 1/8 of {KHRONOS}", ours(row),
+                       share(row, KHRONOS, 8), "ns")
             miss = bench.compare("one cache miss, in a table of that size",
                                  {"load": contenders.all("chase", 24 * count)[BARE]})
             bench.aim("a million objects, one cache miss", ours(row), miss["load"].median, "ns")

@@ -22,6 +22,6 @@ def run(bench: Bench) -> None:
         added = ours(rows[MOST]) if MOST in rows else None
         tenth = share(rows[MOST], INTEL, 10) if MOST in rows else None
         growth = None if added is None else added / ours(rows[1])
-        bench.must(f"{title} on {MOST} threads, 1/10 of Intel's", added, tenth, "ns")
+        bench.must(f"{title} on {MOST} threads, 1/10 of {INTEL}", added, tenth, "ns")
         bench.must(f"{title} on {MOST} threads, against one thread", growth, 2.5, "times")
         bench.aim(f"{title} on {MOST} threads, flat", growth, FLAT, "times")
