@@ -36,6 +36,9 @@ endforeach()
 # Unmodified programs, for the other contenders and the other ways in.
 bench_program(calls_plain workloads/calls.c ${CLTRACK_OPENCL_LIBRARY} cltrack_heap)
 bench_program(calls_libc workloads/calls.c ${CLTRACK_OPENCL_LIBRARY})
+bench_module(calls_plugin workloads/calls.c)
+target_link_libraries(bench_calls_plugin PRIVATE bench_harness ${CLTRACK_OPENCL_LIBRARY})
+bench_program(calls_hosted plugin_host.c cltrack_heap)
 
 # Every suite runs, on tiny sizes. No time is asserted.
 add_test(NAME bench COMMAND "${PROJECT_SOURCE_DIR}/scripts/bench" --quick

@@ -1,7 +1,7 @@
 """What a call costs on one thread, on the do-nothing driver."""
 
 from runner import Bench
-from runner.contenders import DROP_IN, INTEL, KHRONOS, Contenders, ours, share
+from runner.contenders import BARE, COMMAND, DROP_IN, INTEL, KHRONOS, Contenders, only, ours, share
 
 
 def compare_on_heap(bench: Bench, contenders: Contenders, program: str, suffix: str) -> None:
@@ -30,6 +30,11 @@ def run(bench: Bench) -> None:
     compare_on_heap(bench, contenders, "calls_plain", "")
     compare_on_heap(bench, contenders, "calls_libc", ", on libc's heap")
 
+    for title, workers in (
+        ("with stack-depth=0", contenders.all("create", CLTRACK_OPTIONS="stack-depth=0")),
+        ("from a library opened with dlopen", contenders.all("create", program="calls_hosted")),
+    ):
+        bench.compare(f"create + release, {title}", only(workers, BARE, KHRONOS, COMMAND))
     bench.compare("launch, arguments swapped each time", contenders.all("swap"))
     bench.compare("create + release, 16 at a time", contenders.all("batches"))
     bench.compare("create + release, no address used twice",
