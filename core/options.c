@@ -210,8 +210,8 @@ bool clt_options_set(struct clt_options *options, const struct clt_option *optio
                      const char *value, const char *origin)
 {
     if (option->syntax[0] == '=' && (!value || !*value)) {
-        clt_log("%s%s needs a value after an equals sign, as in %s%s", origin, option->name, option->name,
-                option->syntax);
+        clt_log("%s%s needs a value after an equals sign, as in %s%s", origin, option->name,
+                option->name, option->syntax);
         return false;
     }
     const char *problem = set_value(options, option, value);

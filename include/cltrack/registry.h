@@ -77,7 +77,7 @@ CLT_API clt_state clt_lookup(const void *handle, clt_object_info *info);
  */
 typedef bool (*clt_visitor)(const clt_object_info *info, void *user);
 
-/* Visits the held and kept-alive objects of `kinds`, a set made of CLT_KIND_BIT or CLT_ALL_KINDS. */
+/* Visits the held and kept-alive objects of `kinds`: CLT_ALL_KINDS, or CLT_KIND_BIT values. */
 CLT_API size_t clt_each_object(clt_kinds kinds, clt_visitor visit, void *user);
 
 /* Visits the held and kept-alive objects whose parent is `handle`. A platform's are its devices. */
@@ -91,8 +91,8 @@ typedef struct clt_usage {
 } clt_usage;
 
 /*
- * The objects of one kind. Live figures are exact when no other thread is in a call. Peaks are exact
- * for one thread; each further thread can put them off by 32 objects and 1 MiB.
+ * The objects of one kind. Live figures are exact when no other thread is in a call. Peaks are
+ * exact for one thread; each further thread can put them off by 32 objects and 1 MiB.
  */
 CLT_API clt_usage clt_usage_of(clt_kind kind);
 
