@@ -36,10 +36,11 @@ static void check_transfers(void)
     clt_queue_write(queue, source, TRANSFER(.async = true));
     clt_queue_write(queue, target, TRANSFER(.host = "................"));
     clt_queue_copy(queue, source, target, TRANSFER(.origin = 14, .target_origin = 1));
-    clt_queue_copy_rect(queue, source, target,
-                        REGION(.region = {2, 2}, .source = {{1, 0}, 4}, .target = {{2, 2}, 4}));
+    clt_queue_copy_rect(
+        queue, source, target,
+        REGION(.region = {2, 2}, .source = {{1, 0}, 4, 0}, .target = {{2, 2}, 4, 0}));
     clt_queue_write_rect(queue, target,
-                         REGION(.region = {1, 2}, .host = "XY", .target = {{0, 1}, 4}));
+                         REGION(.region = {1, 2}, .host = "XY", .target = {{0, 1}, 4, 0}));
     clt_queue_barrier(queue, NULL);
     char *mapped = clt_queue_map(queue, target, CL_MAP_READ | CL_MAP_WRITE, TRANSFER(.origin = 12));
     cr_assert(mapped && mapped[2] == 'f', "%s", clt_last_error()->message);
@@ -49,7 +50,8 @@ static void check_transfers(void)
     cr_assert_str_eq(got, ".op.X...Y.bc!.fg");
 
     memset(text, '-', 16);
-    assert_ok(clt_queue_read_rect(queue, source, REGION(.region = {2, 2}, .source = {{1, 1}, 4})));
+    assert_ok(
+        clt_queue_read_rect(queue, source, REGION(.region = {2, 2}, .source = {{1, 1}, 4, 0})));
     assert_ok(clt_queue_read(queue, source, TRANSFER(.origin = 15)));
     cr_assert_str_eq(text, "-----fg--jk----p");
 
