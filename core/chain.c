@@ -106,6 +106,8 @@ static void publish(const struct clt_chain_owner *owner, struct clt_chain *chain
                     struct clt_chain_version *version)
 {
     struct clt_chain_version *old = chain->version;
+    bool is_single = version && version->count == 1 && clt_load(clt_fence_is_asymmetric);
+    clt_store_release(chain->single, is_single ? version->links[0] : NULL);
     clt_store_release(chain->version, version);
     if (old)
         LL_PREPEND2(retired, old, next_retired);
@@ -115,9 +117,12 @@ static void publish(const struct clt_chain_owner *owner, struct clt_chain *chain
 
 static bool is_being_read(const struct clt_chain_version *version)
 {
-    for (struct clt_thread *thread = clt_thread_first(); thread; thread = thread->next)
-        if (clt_load_acquire(thread->dispatching) == (uintptr_t)version)
+    for (struct clt_thread *thread = clt_thread_first(); thread; thread = thread->next) {
+        uintptr_t announced = clt_load_acquire(thread->dispatching);
+        if (announced == (uintptr_t)version ||
+            (version->count == 1 && announced == (uintptr_t)version->links[0]))
             return true;
+    }
     return false;
 }
 
@@ -255,10 +260,16 @@ static void leave_chains(struct clt_link *link)
     clt_fence_heavy();
 }
 
+static bool is_running(const struct clt_thread *thread, const struct clt_link *link)
+{
+    return clt_load_acquire(thread->running) == link ||
+           clt_load_acquire(thread->dispatching) == (uintptr_t)link;
+}
+
 static void wait_until_not_running(const struct clt_link *link)
 {
     for (struct clt_thread *thread = clt_thread_first(); thread; thread = thread->next) {
-        for (unsigned round = 0; clt_load_acquire(thread->running) == link; round++) {
+        for (unsigned round = 0; is_running(thread, link); round++) {
             if (round < YIELDS_BEFORE_SLEEP)
                 sched_yield();
             else

@@ -44,6 +44,7 @@ struct clt_chain_version {
 
 struct clt_chain {
     struct clt_chain_version *version;
+    struct clt_link *single; /* its only link, if it has one and light fences need no instruction */
 };
 
 enum clt_chain_change {

@@ -39,7 +39,6 @@ void clt_fence_heavy(void)
     if (membarrier(MEMBARRIER_CMD_REGISTER_PRIVATE_EXPEDITED) == 0 &&
         membarrier(MEMBARRIER_CMD_PRIVATE_EXPEDITED) == 0)
         return;
-    /* A sandbox has since forbidden it. Go back to full fences, and let stores in flight land. */
-    clt_store(clt_fence_is_asymmetric, false);
+    /* A sandbox has since forbidden it. Light fences rely on us, so let their stores land. */
     usleep(10000);
 }

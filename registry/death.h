@@ -16,7 +16,8 @@ static CLT_ALWAYS_INLINE clt_ref clt_death_record(struct clt_local *local,
 {
     clt_usage_remove(local, record, kind);
     if (clt_notify_wanted(CLT_LIFETIME_DESTROYED))
-        clt_notify_lifetime(CLT_LIFETIME_DESTROYED, ref, clt_load(record->changed), 0);
+        clt_notify_inline(CLT_LIFETIME_DESTROYED, record, clt_generation_make(ref, state), kind,
+                          clt_load(record->changed), 0);
     if (clt_unlikely(clt_load(record->extra)))
         clt_lifetime_drop_extra(local, record);
     if (clt_unlikely(clt_kind_has_family(kind)) && clt_family_of(record))

@@ -28,12 +28,6 @@ const void *clt_private_item(clt_ref ref)
     return ref ? clt_ledger_at(ref) : NULL;
 }
 
-static void *handle_of(const struct clt_record *record, clt_kind kind)
-{
-    const uint64_t *handle = kind == CLT_MAPPING ? &record->detail : &record->handle;
-    return (void *)(uintptr_t)clt_load(*handle);
-}
-
 CLT_COLD static void record_nested(enum clt_lifetime lifetime, const clt_object_event *event)
 {
     const struct clt_recorder *current = clt_load_acquire(recorder);
@@ -41,25 +35,17 @@ CLT_COLD static void record_nested(enum clt_lifetime lifetime, const clt_object_
         current->nested_lifetime(lifetime, event);
 }
 
+void clt_notify_deliver(const struct clt_chain *chain, uint64_t key, const clt_object_event *event)
+{
+    if (clt_unlikely(!clt_chain_dispatch(chain, key, event)))
+        record_nested((enum clt_lifetime)(chain - clt_chains), event);
+}
+
 void clt_notify_lifetime(enum clt_lifetime event, clt_ref record, clt_ref site, uint32_t references)
 {
-    const struct clt_record *object = clt_ledger_at(record);
-    clt_ref parent = clt_load(object->parent);
-    uintptr_t above = clt_likely(parent) ? clt_load(clt_record_at(parent)->handle) : 0;
-    clt_kind kind = clt_load(object->kind);
-    clt_object_event told = {
-        .size = sizeof told,
-        .handle = handle_of(object, kind),
-        .parent = (void *)above,
-        .bytes = clt_load(object->bytes),
-        .generation = clt_generation_make(record, clt_load(object->state)),
-        .kind = kind,
-        .references = references,
-        .site = site,
-        .owns_memory = clt_load(object->flags) & CLT_RECORD_OWNS_MEMORY,
-    };
-    if (clt_unlikely(!clt_chain_dispatch(&clt_chains[event], clt_key_of_object(kind), &told)))
-        record_nested(event, &told);
+    const struct clt_record *object = clt_record_at(record);
+    clt_notify_inline(event, object, clt_generation_make(record, clt_load(object->state)),
+                      clt_load(object->kind), site, references);
 }
 
 static void tell_finding(const clt_finding_event *event)

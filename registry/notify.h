@@ -2,8 +2,10 @@
 #ifndef CLT_REGISTRY_NOTIFY_H
 #define CLT_REGISTRY_NOTIFY_H
 
+#include <cltrack/observers.h>
+
 #include "observers/chains.h"
-#include "registry/layout.h"
+#include "registry/state.h"
 
 /*
  * Each is called with no lock held. `record` cannot die or be reused during the call.
@@ -29,6 +31,31 @@ static inline bool clt_notify_wanted(enum clt_lifetime event)
 /* `references` is the count after the event. */
 void clt_notify_lifetime(enum clt_lifetime event, clt_ref record, clt_ref site,
                          uint32_t references);
+
+void clt_notify_deliver(const struct clt_chain *chain, uint64_t key, const clt_object_event *event);
+
+/* As clt_notify_lifetime, for a hot path that has the record and knows its kind. */
+static CLT_ALWAYS_INLINE void clt_notify_inline(enum clt_lifetime event,
+                                                const struct clt_record *record,
+                                                uint64_t generation, clt_kind kind, clt_ref site,
+                                                uint32_t references)
+{
+    const uint64_t *handle = kind == CLT_MAPPING ? &record->detail : &record->handle;
+    clt_ref parent = clt_load(record->parent);
+    clt_object_event told = {
+        .size = sizeof told,
+        .handle = (void *)(uintptr_t)clt_load(*handle),
+        .parent =
+            clt_likely(parent) ? (void *)(uintptr_t)clt_load(clt_record_at(parent)->handle) : NULL,
+        .bytes = clt_load(record->bytes),
+        .generation = generation,
+        .kind = kind,
+        .references = references,
+        .site = site,
+        .owns_memory = kind == CLT_BUFFER || (clt_load(record->flags) & CLT_RECORD_OWNS_MEMORY),
+    };
+    clt_notify_deliver(&clt_chains[event], clt_key_of_object(kind), &told);
+}
 
 /* Every occurrence of a misuse finding, before the call is forwarded. */
 void clt_notify_finding(const struct clt_ledger_finding *finding, const void *handle,

@@ -102,7 +102,8 @@ static CLT_ALWAYS_INLINE uint64_t clt_quick_revive(struct clt_local *local,
     clt_family_list_in(local, entry.ref, entry.record->list, parent);
     lane->newest.state = clt_birth_finish(local, &entry, birth, flags);
     if (clt_notify_wanted(CLT_LIFETIME_CREATED))
-        clt_notify_lifetime(CLT_LIFETIME_CREATED, entry.ref, site, 1);
+        clt_notify_inline(CLT_LIFETIME_CREATED, entry.record,
+                          clt_generation_make(entry.ref, entry.state), birth->kind, site, 1);
     return clt_generation_make(entry.ref, entry.state);
 }
 

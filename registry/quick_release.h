@@ -36,7 +36,7 @@ static CLT_ALWAYS_INLINE bool clt_quick_find_single(const struct clt_thread *thr
 
 /* Begins it, for an entry that clt_quick_find_single gave. `call` has a frame. */
 static CLT_ALWAYS_INLINE bool clt_quick_release_entry(struct clt_call call, const void *handle,
-                                                      struct clt_thread *thread,
+                                                      clt_kind kind, struct clt_thread *thread,
                                                       struct clt_entry entry,
                                                       struct clt_quick_release *release)
 {
@@ -55,7 +55,8 @@ static CLT_ALWAYS_INLINE bool clt_quick_release_entry(struct clt_call call, cons
     clt_store_release(record->changed, site);
     clt_index_confirm_cleared(&entry, (uintptr_t)handle);
     if (clt_notify_wanted(CLT_LIFETIME_RELEASED))
-        clt_notify_lifetime(CLT_LIFETIME_RELEASED, entry.ref, site, 0);
+        clt_notify_inline(CLT_LIFETIME_RELEASED, record, clt_generation_make(entry.ref, dying),
+                          kind, site, 0);
     return true;
 }
 
@@ -66,7 +67,7 @@ static CLT_ALWAYS_INLINE bool clt_quick_release_begin(struct clt_call call, cons
     struct clt_thread *thread = clt_thread_current;
     struct clt_entry entry;
     return clt_quick_find_single(thread, handle, kind, &entry) &&
-           clt_quick_release_entry(call, handle, thread, entry, release);
+           clt_quick_release_entry(call, handle, kind, thread, entry, release);
 }
 
 static CLT_ALWAYS_INLINE void clt_quick_release_end(const struct clt_quick_release *release,

@@ -57,7 +57,7 @@ cl_int clt_event_release(clt_event event)
         clt_unlikely(clt_generation_make(entry.ref, entry.state) != event.generation) ||
         clt_unlikely(!clt_load(entry.record->owned)) ||
         clt_unlikely(!is_of_a_command(entry.record)) ||
-        !clt_quick_release_entry(CLT_CALL(function), event.id, thread, entry, &release))
+        !clt_quick_release_entry(CLT_CALL(function), event.id, CLT_EVENT, thread, entry, &release))
         return release_event_in_full(event);
     cl_int status = CLT_DIRECT(clReleaseEvent)(event.id);
     clt_quick_release_end(&release, CLT_EVENT,
