@@ -53,7 +53,7 @@ clt_chain_dispatch(const struct clt_chain *chain, uint64_t key, const void *even
         clt_store_release(self->dispatching, 0);
         return clt_chain_dispatch_any(chain, key, event);
     }
-    struct clt_thread *thread __attribute__((cleanup(clt_chain_leave))) = self;
+    struct clt_thread *thread __attribute__((cleanup(clt_chain_leave), unused)) = self;
     if (clt_likely((clt_load(link->request.guard) & key) == key))
         link->request.callback(event, link->request.user);
     return true;
