@@ -10,6 +10,8 @@
 #define STRIPES (1 << STRIPE_BITS)
 #define EMPTY_SHIFT 63
 #define GROW_AT_PERCENT 70
+/* The first table is left early: clt_index_says_held bets on its keys being in their first slot. */
+#define FIRST_GROW_AT_PERCENT 8
 #define FULL_AT_PERCENT 90
 #define INHERITED_MAX 8
 
@@ -43,6 +45,8 @@ static struct clt_bucket *next_bucket(uintptr_t table, struct clt_bucket *bucket
 
 static size_t stripe_limit(uintptr_t table, size_t percent)
 {
+    if ((table & 63) == CLT_INDEX_FIRST_SHIFT && percent == GROW_AT_PERCENT)
+        percent = FIRST_GROW_AT_PERCENT;
     return bucket_count(table) * CLT_BUCKET_SLOTS / STRIPES * percent / 100;
 }
 

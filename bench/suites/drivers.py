@@ -12,7 +12,7 @@ from runner.contenders import BARE, COMMAND, INTEL, KHRONOS, MUTEX, Contenders, 
 from runner.worker import Running
 
 AGAIN = "bare again"
-STARTS = 12
+STARTS = 40
 
 
 def slowdown(row: Row, label: str) -> Tuple[float, float]:
