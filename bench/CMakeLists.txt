@@ -2,10 +2,7 @@
 
 find_library(CLTRACK_OPENCL_LIBRARY OpenCL REQUIRED)
 add_custom_target(bench)
-add_dependencies(bench cltrack)
-if(TARGET cltrack_command)
-  add_dependencies(bench cltrack_command)
-endif()
+add_dependencies(bench cltrack cltrack_command)
 
 function(bench_module name)
   add_library(bench_${name} MODULE ${ARGN})

@@ -14,9 +14,7 @@ add_dependencies(cltrack_api cltrack_generate)
 add_library(cltrack SHARED)
 add_library(cltrack::cltrack ALIAS cltrack)
 foreach(part model core observers registry intercept objects)
-  if(TARGET cltrack_${part})
-    target_sources(cltrack PRIVATE $<TARGET_OBJECTS:cltrack_${part}>)
-  endif()
+  target_sources(cltrack PRIVATE $<TARGET_OBJECTS:cltrack_${part}>)
 endforeach()
 target_link_libraries(cltrack INTERFACE cltrack_api PRIVATE Threads::Threads ${CMAKE_DL_LIBS})
 set_target_properties(cltrack PROPERTIES
@@ -25,10 +23,8 @@ set_target_properties(cltrack PROPERTIES
 # nodelete: the registry and the exit handler outlive a loader that is closed. Bsymbolic: our own
 # cl* calls reach our own exports, even where a loader comes first in the search order.
 target_link_options(cltrack PRIVATE -Wl,-z,nodelete -Wl,-Bsymbolic-functions)
-if(EXISTS "${PROJECT_SOURCE_DIR}/model/templates/libcltrack.map.j2")
-  target_link_options(cltrack PRIVATE "-Wl,--version-script=${CLTRACK_GENERATED}/libcltrack.map")
-  set_target_properties(cltrack PROPERTIES LINK_DEPENDS "${CLTRACK_GENERATED}/libcltrack.map")
-endif()
+target_link_options(cltrack PRIVATE "-Wl,--version-script=${CLTRACK_GENERATED}/libcltrack.map")
+set_target_properties(cltrack PROPERTIES LINK_DEPENDS "${CLTRACK_GENERATED}/libcltrack.map")
 
 file(MAKE_DIRECTORY "${CLTRACK_BUILD_MODULEDIR}/loader")
 # Its own name is there too, so that under the command a program linked to another installation

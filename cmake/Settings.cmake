@@ -56,7 +56,5 @@ function(cltrack_part name)
   target_link_libraries(cltrack_${name} PUBLIC cltrack_internal)
   # Stack capture unwinds through these frames, and C++ callbacks may throw through them.
   target_compile_options(cltrack_${name} PRIVATE -fasynchronous-unwind-tables)
-  if(TARGET cltrack_generate)
-    add_dependencies(cltrack_${name} cltrack_generate)
-  endif()
+  add_dependencies(cltrack_${name} cltrack_generate)
 endfunction()

@@ -21,7 +21,7 @@ void clt_stack_skip_module(const void *address);
  */
 clt_ref clt_stack_capture(struct clt_thread *thread, const void *frame, unsigned function);
 
-/* The site with these frames, whose modules are refs of this ledger. For replaying a trace. */
+/* The site with these frames, whose modules are refs of this ledger. */
 clt_ref clt_stack_intern(unsigned function, const struct clt_ledger_frame *frames, unsigned depth);
 
 /* In a forked child, after clt_ledger_abandon: forgets sites and modules, and resets locks. */

@@ -10,7 +10,7 @@ bool clt_process_start(void);
 /* Whether this process has a ledger. It starts nothing. */
 bool clt_process_is_tracking(void);
 
-/* Whether the registry is fed from a trace, and not by a running program. */
+/* Whether it was started by clt_track_start_offline. */
 bool clt_process_is_offline(void);
 
 #endif

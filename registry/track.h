@@ -30,7 +30,7 @@ struct clt_call {
  */
 void clt_track_start(void);
 
-/* For replay: opens the ledger only. There is no report at exit, and misuse is not announced. */
+/* Opens the ledger only, for a registry on its own: no options, plug-ins, printing or report. */
 void clt_track_start_offline(void);
 
 /* The site of `call`, captured now. */
