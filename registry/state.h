@@ -72,7 +72,8 @@ static inline bool clt_state_is_held_as(uint64_t state, uint64_t generation)
 /* Whether the object that got this generation from the registry is still held. */
 static inline bool clt_generation_is_held(uint64_t generation)
 {
-    return clt_state_is_held_as(clt_load_acquire(clt_generation_record(generation)->state), generation);
+    return clt_state_is_held_as(clt_load_acquire(clt_generation_record(generation)->state),
+                                generation);
 }
 
 static inline bool clt_kind_is_root(clt_kind kind)
