@@ -10,6 +10,7 @@
 #include <sys/auxv.h>
 
 #include "core/ledger_layout.h"
+#include "core/linker_data.h"
 
 #if defined(DLFO_STRUCT_HAS_EH_DBASE) && !defined(CLT_WITHOUT_FIND_OBJECT)
 #define HAS_FIND_OBJECT 1
@@ -173,11 +174,14 @@ bool clt_image_is_loaded(const struct clt_elf_image *image, const uint8_t *build
 {
     /* With these bounds it is the file of the running function, so nobody is unloading it. */
     struct dl_find_object found;
-    return _dl_find_object((void *)image->start, &found) == 0 &&
-           (uintptr_t)found.dlfo_map_start == image->start &&
-           (uintptr_t)found.dlfo_map_end == image->end &&
-           memcmp(image->build_id, build_id, image->build_id_length) == 0 &&
-           strcmp(found.dlfo_link_map->l_name, image->name) == 0;
+    clt_linker_data_begin();
+    bool is_loaded = _dl_find_object((void *)image->start, &found) == 0 &&
+                     (uintptr_t)found.dlfo_map_start == image->start &&
+                     (uintptr_t)found.dlfo_map_end == image->end &&
+                     memcmp(image->build_id, build_id, image->build_id_length) == 0 &&
+                     strcmp(found.dlfo_link_map->l_name, image->name) == 0;
+    clt_linker_data_end();
+    return is_loaded;
 }
 
 #else

@@ -10,6 +10,7 @@
 
 #include "core/alloc.h"
 #include "core/ledger.h"
+#include "core/linker_data.h"
 
 #define BUCKETS 251
 
@@ -40,7 +41,7 @@ static struct clt_module *new_module(const struct clt_elf_image *image)
     return module;
 }
 
-bool clt_module_find(uintptr_t address, struct clt_module **module)
+static bool find_or_add(uintptr_t address, struct clt_module **module)
 {
     struct clt_elf_image image;
     *module = NULL;
@@ -65,6 +66,14 @@ bool clt_module_find(uintptr_t address, struct clt_module **module)
     } while (!clt_cas(*bucket, &first, made));
     *module = made;
     return true;
+}
+
+bool clt_module_find(uintptr_t address, struct clt_module **module)
+{
+    clt_linker_data_begin();
+    bool had_memory = find_or_add(address, module);
+    clt_linker_data_end();
+    return had_memory;
 }
 
 /* Undoes, in place, what the kernel does to a path in a line of /proc/self/maps. */

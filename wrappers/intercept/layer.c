@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "config.h"
+#include "core/linker_data.h"
 #include "core/stack.h"
 #include "wrappers/intercept/exports.h"
 #include "wrappers/intercept/hooks.h"
@@ -44,8 +45,10 @@ void clt_layer_hide_loader(const void *address)
 {
     /* A loader may be linked into a program or a library whose frames matter. */
     Dl_info info;
+    clt_linker_data_begin();
     if (dladdr(address, &info) && info.dli_fname && strstr(basename(info.dli_fname), "libOpenCL"))
         clt_stack_skip_module(address);
+    clt_linker_data_end();
 }
 
 static cl_int initialize(const void *caller, cl_uint target_size, const clt_pointer *target,

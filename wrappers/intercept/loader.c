@@ -10,6 +10,8 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "core/linker_data.h"
+
 #define LOADER_PATTERN "libOpenCL.so*"
 
 static bool is_ours(const char *path)
@@ -149,7 +151,9 @@ static void *search(const Dl_serinfo *path, const char *name)
 void *clt_loader_open(void)
 {
     struct survey survey = {0};
+    clt_linker_data_begin();
     dl_iterate_phdr(survey_module, &survey);
+    clt_linker_data_end();
     void *loader = open_library(CLT_AUDITED_LOADER);
     if (!loader && survey.loader)
         loader = open_library(survey.loader);
