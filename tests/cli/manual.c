@@ -2,6 +2,7 @@
 #include "config.h"
 #include "core/options_parse.h"
 #include "tests/cli/cli.h"
+#include "trace/built.h"
 
 #define MAN_PAGE "share/man/man1/cltrack.1"
 #define COMPLETION "share/bash-completion/completions/cltrack"
@@ -70,6 +71,10 @@ Test(manual, so_is_every_subcommand_with_its_flags)
         cr_assert_not_null(start, "the man page lacks %s", name);
 
         struct run *run = CLTRACK(name, "--help");
+        if (!CLT_REPLAY_IS_BUILT && strcmp(name, "replay") == 0) {
+            assert_reported(run, "built without babeltrace2");
+            continue;
+        }
         assert_status(run, 0);
         assert_printed(run, text_format("cltrack %s", name));
         int length = (int)(strstr(start, "\n.S") - start);
