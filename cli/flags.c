@@ -5,8 +5,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "cli/commands.h"
-#include "report/words.h"
+#include "cli/commands/commands.h"
+#include "report/formats/text_format.h"
 
 #define HELP_COLUMN 26
 

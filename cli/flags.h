@@ -2,7 +2,7 @@
 #ifndef CLT_CLI_FLAGS_H
 #define CLT_CLI_FLAGS_H
 
-#include "core/options_parse.h"
+#include "core/options/parse.h"
 
 /* A flag that one subcommand has besides the options. */
 struct clt_extra_flag {

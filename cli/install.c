@@ -8,9 +8,9 @@
 #include <sys/auxv.h>
 #include <unistd.h>
 
-#include "cli/support.h"
+#include "cli/clock.h"
 #include "config.h"
-#include "report/words.h"
+#include "report/formats/text_format.h"
 
 static const char *library_folder(void)
 {

@@ -5,12 +5,12 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "cli/commands.h"
+#include "cli/clock.h"
+#include "cli/commands/commands.h"
 #include "cli/flags.h"
-#include "cli/support.h"
 #include "config.h"
-#include "core/channel_message.h"
-#include "report/words.h"
+#include "core/channel/message.h"
+#include "report/formats/text_format.h"
 
 struct command {
     const char *name;

@@ -46,10 +46,10 @@ target_include_directories(cltrack_internal INTERFACE
 target_compile_definitions(cltrack_internal INTERFACE _GNU_SOURCE CL_TARGET_OPENCL_VERSION=300)
 target_link_libraries(cltrack_internal INTERFACE cltrack_headers)
 
-# cltrack_part(NAME [SOURCE...]): the C files of the current folder, and any others given, as the
-# object library cltrack_NAME with hidden symbols.
+# cltrack_part(NAME [SOURCE...]): the C files of the current folder and its subfolders, and any
+# others given, as the object library cltrack_NAME with hidden symbols.
 function(cltrack_part name)
-  file(GLOB sources CONFIGURE_DEPENDS *.c)
+  file(GLOB sources CONFIGURE_DEPENDS *.c */*.c)
   add_library(cltrack_${name} OBJECT ${sources} ${ARGN})
   set_source_files_properties(${ARGN} PROPERTIES GENERATED ON)
   set_target_properties(cltrack_${name} PROPERTIES C_VISIBILITY_PRESET hidden)

@@ -4,7 +4,7 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "observers/chains.h"
+#include "observers/events.h"
 #include "observers/line.h"
 
 #define OBSERVERS_DESCRIBED 32

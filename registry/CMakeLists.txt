@@ -1,3 +1,3 @@
 cltrack_part(registry)
-# For notify.c: see core/chain_dispatch.h.
+# For notify.c: see observers/chain/dispatch.h.
 target_compile_options(cltrack_registry PRIVATE -fexceptions)

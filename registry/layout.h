@@ -6,7 +6,7 @@
 #include <cltrack/kinds.h>
 
 #include "core/atomic.h"
-#include "core/ledger_layout.h"
+#include "core/ledger/layout.h"
 #include "model/names.h"
 
 /* Raise the number with any change to this layout or the storage's. Sites hold the model's numbers.

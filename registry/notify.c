@@ -3,13 +3,13 @@
 
 #include <errno.h>
 
-#include "core/chain_dispatch.h"
-#include "core/ledger.h"
-#include "core/options.h"
-#include "registry/extra.h"
-#include "registry/notify_plugins.h"
-#include "registry/ownership.h"
+#include "core/ledger/ledger.h"
+#include "core/options/options.h"
+#include "observers/chain/dispatch.h"
+#include "observers/plugins/startup.h"
+#include "registry/api/api_refs.h"
 #include "registry/recorder.h"
+#include "registry/store/details.h"
 
 static const struct clt_recorder *recorder;
 

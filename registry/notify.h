@@ -4,8 +4,8 @@
 
 #include <cltrack/observers.h>
 
-#include "observers/chains.h"
-#include "registry/state.h"
+#include "observers/events.h"
+#include "registry/store/state.h"
 
 /*
  * Each is called with no lock held. `record` cannot die or be reused during the call.

@@ -8,18 +8,18 @@
 
 #include "config.h"
 #include "core/alloc.h"
-#include "core/channel.h"
+#include "core/channel/channel.h"
 #include "core/fence.h"
 #include "core/log.h"
-#include "core/options.h"
-#include "registry/extra.h"
-#include "registry/family.h"
-#include "registry/finding.h"
-#include "registry/lifetime.h"
+#include "core/options/options.h"
+#include "observers/plugins/startup.h"
+#include "registry/checks/finding.h"
+#include "registry/lifetime/lifetime.h"
 #include "registry/notify.h"
-#include "registry/notify_plugins.h"
-#include "registry/pool.h"
-#include "registry/usage.h"
+#include "registry/store/children.h"
+#include "registry/store/details.h"
+#include "registry/store/pool.h"
+#include "registry/store/usage.h"
 
 enum status {
     NOT_STARTED,

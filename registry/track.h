@@ -9,10 +9,10 @@
 #ifndef CLT_REGISTRY_TRACK_H
 #define CLT_REGISTRY_TRACK_H
 
-#include "registry/expect.h"
-#include "registry/index.h"
-#include "registry/kernel.h"
 #include "registry/layout.h"
+#include "registry/lifetime/kernel.h"
+#include "registry/store/handle_type.h"
+#include "registry/store/index.h"
 
 /* The OpenCL call under way. It is passed by value, in two registers. */
 struct clt_call {

@@ -10,7 +10,7 @@
 #include <string.h>
 
 #include "report/findings.h"
-#include "report/memory.h"
+#include "report/support/xalloc.h"
 
 /* How far along a family a site is looked for, which keeps the search linear. */
 #define NEIGHBOURS 256

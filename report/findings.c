@@ -4,8 +4,8 @@
 #include <string.h>
 
 #include "model/names.h"
-#include "report/memory.h"
-#include "report/vocabulary.h"
+#include "report/names.h"
+#include "report/support/xalloc.h"
 
 struct finding_key {
     const void *stacks[CLT_ROLE_COUNT];

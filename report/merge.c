@@ -3,8 +3,8 @@
 #include <string.h>
 
 #include "report/findings.h"
-#include "report/memory.h"
-#include "report/vocabulary.h"
+#include "report/names.h"
+#include "report/support/xalloc.h"
 
 static void *copy_of(const void *items, size_t count, size_t size)
 {

@@ -5,8 +5,8 @@
 #include <utlist.h>
 
 #include "report/findings.h"
-#include "report/memory.h"
-#include "report/vocabulary.h"
+#include "report/names.h"
+#include "report/support/xalloc.h"
 
 struct clt_report *clt_report_new(bool strict, const struct clt_suppressions *suppressions)
 {

@@ -7,10 +7,10 @@
 #ifndef CLT_REPORT_REPORT_H
 #define CLT_REPORT_REPORT_H
 
-#include "report/backtrace.h"
-#include "report/census.h"
+#include "report/ledger/live_counts.h"
+#include "report/support/table.h"
 #include "report/suppressions.h"
-#include "report/table.h"
+#include "report/symbols/backtrace.h"
 
 /* Ids that only a sweep gives. They follow those of clt_finding_id. */
 enum {

@@ -7,11 +7,11 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "report/file.h"
 #include "report/findings.h"
-#include "report/memory.h"
-#include "report/vocabulary.h"
-#include "report/words.h"
+#include "report/formats/text_format.h"
+#include "report/names.h"
+#include "report/support/file.h"
+#include "report/support/xalloc.h"
 
 #define ANY_ID (-1)
 

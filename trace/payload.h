@@ -2,7 +2,7 @@
 #ifndef CLT_TRACE_PAYLOAD_H
 #define CLT_TRACE_PAYLOAD_H
 
-#include "observers/signature.h"
+#include "observers/calls/signature.h"
 
 /* LTTng drops an event that outgrows a sub-buffer, so what lies behind an argument is cut. */
 #define CLT_TRACE_SUB_BUFFER_SIZE (256 << 10)

@@ -2,7 +2,7 @@
 #include <criterion/criterion.h>
 #include <math.h>
 
-#include "cli/growth.h"
+#include "report/ledger/growth.h"
 
 #define POINTS 100
 

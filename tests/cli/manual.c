@@ -1,6 +1,6 @@
 /* --help, the man page and the bash completion agree on what there is. */
 #include "config.h"
-#include "core/options_parse.h"
+#include "core/options/parse.h"
 #include "tests/cli/cli.h"
 #include "trace/built.h"
 

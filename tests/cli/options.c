@@ -4,7 +4,7 @@
 #include <limits.h>
 #include <sys/utsname.h>
 
-#include "core/options_parse.h"
+#include "core/options/parse.h"
 #include "tests/support/files.h"
 
 static struct clt_options given = CLT_OPTIONS_DEFAULTS;

@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "core/log.h"
-#include "core/options_parse.h"
+#include "core/options/parse.h"
 
 /* In place of the library's, which would print a line for most inputs. */
 void clt_log(const char *format, ...)

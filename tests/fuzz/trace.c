@@ -7,7 +7,7 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-#include "report/output.h"
+#include "report/formats/output.h"
 #include "trace/replay/packets.h"
 #include "trace/replay/replay.h"
 

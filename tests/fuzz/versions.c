@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "wrappers/objects/object.h"
+#include "wrappers/objects/support/object.h"
 
 static void check(bool condition, const char *rule)
 {

@@ -2,10 +2,10 @@
 #include <pthread.h>
 #include <string.h>
 
-#include "core/ledger_layout.h"
+#include "core/ledger/layout.h"
 #include "tests/intercept/fixture.h"
 #include "tests/support/run.h"
-#include "wrappers/intercept/loader.h"
+#include "wrappers/intercept/attach/loader.h"
 
 /* Lines of the form "NAME@@VERSION". */
 static char *symbols_of(const char *path)

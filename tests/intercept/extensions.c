@@ -1,5 +1,5 @@
 /* Function pointers that a program fetches from a driver. */
-#include "core/ledger_layout.h"
+#include "core/ledger/layout.h"
 #include "tests/intercept/fixture.h"
 
 static void track_each_call_once(void)

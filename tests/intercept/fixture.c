@@ -6,7 +6,7 @@
 #include <sys/sendfile.h>
 #include <unistd.h>
 
-#include "core/ledger_layout.h"
+#include "core/ledger/layout.h"
 
 cl_platform_id platform;
 cl_device_id device;

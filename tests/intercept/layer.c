@@ -1,7 +1,7 @@
 /* The library as a layer of loaders that come, go and share a process. */
 #include <string.h>
 
-#include "core/ledger_layout.h"
+#include "core/ledger/layout.h"
 #include "tests/intercept/fixture.h"
 
 #define SYMBOL(library, name) ((clt_pointer_##name)dlsym(library, #name))

@@ -1,6 +1,9 @@
 # The chains on their own, observers in process, and plug-ins in other programs.
 
 cltrack_test(chain SOURCES chain.c chain_threads.c LIBRARIES cltrack_core)
+target_sources(test_chain PRIVATE
+  "$<FILTER:$<TARGET_OBJECTS:cltrack_observers>,INCLUDE,/chain/[a-z]+.c.o$>")
+add_dependencies(test_chain cltrack_observers)
 target_compile_options(test_chain PRIVATE -fexceptions)
 
 cltrack_test_module(call_logger SOURCES "${PROJECT_SOURCE_DIR}/examples/call_logger/call_logger.c")

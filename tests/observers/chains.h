@@ -4,7 +4,7 @@
 
 #include <criterion/criterion.h>
 
-#include "core/chain_dispatch.h"
+#include "observers/chain/dispatch.h"
 
 #define EVERY_KEY UINT64_MAX
 

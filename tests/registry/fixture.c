@@ -3,7 +3,7 @@
 
 #include <pthread.h>
 
-#include "registry/local.h"
+#include "registry/store/thread_state.h"
 
 #define THREADS_MAX 64
 

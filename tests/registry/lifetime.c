@@ -1,7 +1,7 @@
 /* Reference counts, parents and children, and reused addresses. */
 #include "tests/registry/fixture.h"
 
-#include "registry/ownership.h"
+#include "registry/api/api_refs.h"
 
 TestSuite(lifetime, .init = start_with_context);
 

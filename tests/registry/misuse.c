@@ -1,7 +1,7 @@
 /* What counts as a finding, and what does not. */
 #include "tests/registry/fixture.h"
 
-#include "core/options.h"
+#include "core/options/options.h"
 
 TestSuite(misuse, .init = start_with_context);
 

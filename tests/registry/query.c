@@ -4,7 +4,7 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "registry/local.h"
+#include "registry/store/thread_state.h"
 
 TestSuite(query, .init = start_with_context);
 

@@ -1,7 +1,7 @@
 /* The index as it grows, the bounds on history, and many threads on one parent. */
 #include "tests/registry/fixture.h"
 
-#include "registry/local.h"
+#include "registry/store/thread_state.h"
 
 TestSuite(scale, .init = start_with_context);
 

@@ -1,7 +1,7 @@
 /* The short cuts are taken in the usual case, and what they remember never outlives its truth. */
 #include "tests/registry/fixture.h"
 
-#include "registry/quick_release.h"
+#include "registry/lifetime/quick_release.h"
 
 TestSuite(short_cut, .init = start_with_context);
 

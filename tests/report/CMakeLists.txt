@@ -6,7 +6,7 @@ cltrack_test_module(report_frames_cpp SOURCES programs/frames.cpp)
 cltrack_test_program(report_job SOURCES programs/job.c)
 
 cltrack_test(report
-  SOURCES collect.c commands.c diff.c file.c forge.c formats.c suppressions.c symbols.c view.c
+  SOURCES from_ledger.c commands.c diff.c file.c forge.c formats.c suppressions.c symbols.c reader.c
   LIBRARIES test_support cltrack_report cltrack_model
   DEPENDS cltrack_command module_report_frames module_report_frames_cpp program_report_job
           test_driver)

@@ -6,7 +6,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "report/file.h"
+#include "report/support/file.h"
 #include "tests/report/forge.h"
 
 static void assert_no_temporary_file(void)

@@ -6,8 +6,8 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-#include "report/json.h"
-#include "report/memory.h"
+#include "report/json/read.h"
+#include "report/support/xalloc.h"
 
 #define BLOCK CLT_LEDGER_BLOCK_SIZE
 #define CAPACITY ((size_t)64 << 20)

@@ -7,7 +7,7 @@
 
 #include "model/names.h"
 #include "report/findings.h"
-#include "report/output.h"
+#include "report/formats/output.h"
 #include "tests/support/files.h"
 
 /* A sealed memfd with a header and a root, and a view of it that was opened while it was small. */

@@ -3,9 +3,9 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "report/json.h"
-#include "report/text.h"
-#include "report/words.h"
+#include "report/formats/text.h"
+#include "report/formats/text_format.h"
+#include "report/json/read.h"
 #include "tests/report/forge.h"
 #include "tests/support/findings.h"
 

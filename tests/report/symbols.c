@@ -4,7 +4,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "report/source_path.h"
+#include "report/symbols/source_path.h"
 #include "tests/report/forge.h"
 #include "tests/support/run.h"
 

@@ -1,12 +1,12 @@
 # The stack cache against the plain unwinder. The capturing code sits in a library, as in real use.
 
-set(core_objects "$<FILTER:$<TARGET_OBJECTS:cltrack_core>,INCLUDE,/(stack|alloc|ledger|thread|log)[^/]*$>")
+set(core_objects "$<FILTER:$<TARGET_OBJECTS:cltrack_core>,INCLUDE,[.]dir/([.]/)?(stack|alloc|ledger|thread|log)>")
 add_library(stack_probe SHARED probe.c ${core_objects})
 target_link_libraries(stack_probe PRIVATE cltrack_internal Threads::Threads ${CMAKE_DL_LIBS})
 
 # The same, as it is built on a glibc before 2.35.
-add_library(stack_probe_old SHARED probe.c "${PROJECT_SOURCE_DIR}/core/stack_image.c"
-  "$<FILTER:${core_objects},EXCLUDE,stack_image>")
+add_library(stack_probe_old SHARED probe.c "${PROJECT_SOURCE_DIR}/core/stack/elf_image.c"
+  "$<FILTER:${core_objects},EXCLUDE,elf_image>")
 target_compile_definitions(stack_probe_old PRIVATE CLT_WITHOUT_FIND_OBJECT)
 target_link_libraries(stack_probe_old PRIVATE cltrack_internal Threads::Threads ${CMAKE_DL_LIBS})
 

@@ -3,7 +3,7 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-#include "core/stack_cache.h"
+#include "core/stack/cache.h"
 #include "path.h"
 
 TestSuite(guards, .init = probe_start);

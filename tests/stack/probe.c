@@ -8,9 +8,9 @@
 #include <unwind.h>
 
 #include "core/alloc.h"
-#include "core/ledger.h"
-#include "core/stack.h"
-#include "core/stack_cache.h"
+#include "core/ledger/ledger.h"
+#include "core/stack/cache.h"
+#include "core/stack/stack.h"
 
 static unsigned depth_limit = 32;
 static const struct link_map *own_module;

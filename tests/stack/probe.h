@@ -5,7 +5,7 @@
 #include <stdbool.h>
 #include <stddef.h>
 
-#include "core/ledger_layout.h"
+#include "core/ledger/layout.h"
 
 struct capture {
     const struct clt_ledger_site *site; /* NULL when there was no memory */

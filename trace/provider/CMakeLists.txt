@@ -7,7 +7,7 @@ set_source_files_properties(${generated} PROPERTIES GENERATED ON)
 set_source_files_properties("${CLTRACK_GENERATED}/trace/tracepoints.c" PROPERTIES
   COMPILE_OPTIONS "-O0;-g0;-w;-fno-sanitize=all")
 
-add_library(cltrack_lttng MODULE ${sources} ${generated} "${PROJECT_SOURCE_DIR}/observers/arguments.c")
+add_library(cltrack_lttng MODULE ${sources} ${generated} "${PROJECT_SOURCE_DIR}/observers/calls/arguments.c")
 target_link_libraries(cltrack_lttng PRIVATE
   cltrack_internal PkgConfig::CLTRACK_UST Threads::Threads ${CMAKE_DL_LIBS})
 set_target_properties(cltrack_lttng PROPERTIES PREFIX "" OUTPUT_NAME lttng

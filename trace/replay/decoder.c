@@ -5,8 +5,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "report/memory.h"
-#include "report/table.h"
+#include "report/support/table.h"
+#include "report/support/xalloc.h"
 #include "trace/replay/replay.h"
 
 struct piece {

@@ -4,7 +4,7 @@
 
 #include <babeltrace2/babeltrace.h>
 
-#include "report/table.h"
+#include "report/support/table.h"
 
 /*
  * Decodes and dispatches one event, or counts it as unknown. `plans` remembers how to read each

@@ -11,8 +11,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "report/memory.h"
-#include "report/words.h"
+#include "report/formats/text_format.h"
+#include "report/support/xalloc.h"
 #include "trace/replay/packets.h"
 
 #define METADATA "metadata"

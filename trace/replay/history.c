@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "report/words.h"
+#include "report/formats/text_format.h"
 #include "trace/replay/reader.h"
 #include "trace/replay/replay.h"
 

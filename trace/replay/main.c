@@ -8,13 +8,13 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
-#include "cli/checks.h"
-#include "cli/commands.h"
-#include "cli/desk.h"
+#include "cli/commands/commands.h"
 #include "cli/flags.h"
+#include "cli/supervise/requests.h"
+#include "cli/validate_options.h"
 #include "config.h"
-#include "observers/plugin.h"
-#include "report/words.h"
+#include "observers/plugins/plugin.h"
+#include "report/formats/text_format.h"
 #include "trace/names.h"
 #include "trace/replay/call_table.h"
 #include "trace/replay/history.h"

@@ -2,7 +2,7 @@
 #include <string.h>
 
 #include "config.h"
-#include "report/output.h"
+#include "report/formats/output.h"
 #include "trace/replay/replay.h"
 
 struct walk {

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "report/words.h"
+#include "report/formats/text_format.h"
 #include "trace/replay/fields.h"
 #include "trace/replay/replay.h"
 #include "trace/replay/source.h"

@@ -7,9 +7,9 @@
 
 #include <cltrack/observers.h>
 
-#include "report/memory.h"
 #include "report/report.h"
-#include "report/table.h"
+#include "report/support/table.h"
+#include "report/support/xalloc.h"
 #include "trace/replay/decoder.h"
 
 #define uthash_fatal(message) clt_must(NULL)

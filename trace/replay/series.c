@@ -1,8 +1,8 @@
 /* How many objects each site held over time, in bounded memory, for the test of growth. */
 #include <sys/param.h>
 
-#include "cli/growth.h"
-#include "cli/history.h"
+#include "report/ledger/growth.h"
+#include "report/ledger/sampler.h"
 #include "trace/replay/replay.h"
 
 #define PERIODS CLT_GROWTH_POINTS_MAX

@@ -7,8 +7,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "report/memory.h"
-#include "report/words.h"
+#include "report/formats/text_format.h"
+#include "report/support/xalloc.h"
 
 static const bt_plugin *plugin;
 static const bt_component_class_source *reader_class;

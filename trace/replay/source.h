@@ -4,7 +4,7 @@
 
 #include <babeltrace2/babeltrace.h>
 
-#include "report/table.h"
+#include "report/support/table.h"
 #include "trace/replay/folder.h"
 
 struct clt_source {

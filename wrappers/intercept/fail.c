@@ -2,8 +2,8 @@
 #include "wrappers/intercept/fail.h"
 
 #include "core/log.h"
-#include "core/options.h"
-#include "wrappers/intercept/hooks.h"
+#include "core/options/options.h"
+#include "wrappers/intercept/call_flags.h"
 
 static int chosen_function = -1;
 static unsigned long calls;

@@ -1,6 +1,6 @@
 /* Sends a function's calls through its general wrapper while it has observers. */
-#include "observers/calls.h"
-#include "wrappers/intercept/hooks.h"
+#include "observers/calls/calls.h"
+#include "wrappers/intercept/call_flags.h"
 
 void clt_call_set_observed(unsigned function, bool observed)
 {

@@ -4,8 +4,8 @@
 #include <pthread.h>
 
 #include "core/hash.h"
-#include "core/options.h"
-#include "wrappers/intercept/slots.h"
+#include "core/options/options.h"
+#include "wrappers/intercept/forward_tables.h"
 
 struct delayed {
     struct clt_release release;

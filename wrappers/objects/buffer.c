@@ -6,9 +6,9 @@
 #include <unistd.h>
 
 #include "core/alloc.h"
-#include "wrappers/objects/command.h"
 #include "wrappers/objects/context.h"
-#include "wrappers/objects/view.h"
+#include "wrappers/objects/support/command.h"
+#include "wrappers/objects/support/view.h"
 
 cl_int clt_check_host(cl_mem_flags flags, const void *host, enum clt_function function)
 {

@@ -2,7 +2,7 @@
 #ifndef CLT_OBJECTS_BUFFER_H
 #define CLT_OBJECTS_BUFFER_H
 
-#include "wrappers/objects/object.h"
+#include "wrappers/objects/support/object.h"
 
 #define CLT_HOST_POINTER_FLAGS (CL_MEM_USE_HOST_PTR | CL_MEM_COPY_HOST_PTR)
 

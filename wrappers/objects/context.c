@@ -9,7 +9,7 @@
 #include "wrappers/objects/device.h"
 #include "wrappers/objects/info.h"
 #include "wrappers/objects/platform.h"
-#include "wrappers/objects/side.h"
+#include "wrappers/objects/support/object_state.h"
 
 static void add_device(struct clt_context_facts *facts, clt_device device,
                        const struct clt_device_facts *own)

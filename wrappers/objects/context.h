@@ -3,7 +3,7 @@
 #ifndef CLT_OBJECTS_CONTEXT_H
 #define CLT_OBJECTS_CONTEXT_H
 
-#include "wrappers/objects/object.h"
+#include "wrappers/objects/support/object.h"
 
 struct clt_context_facts {
     clt_context context;

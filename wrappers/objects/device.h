@@ -2,7 +2,7 @@
 #ifndef CLT_OBJECTS_DEVICE_H
 #define CLT_OBJECTS_DEVICE_H
 
-#include "wrappers/objects/object.h"
+#include "wrappers/objects/support/object.h"
 
 struct clt_device_facts {
     clt_device_caps caps;

@@ -1,7 +1,7 @@
 /* Events: user events, waiting, callbacks and profiling. */
 #include "core/alloc.h"
-#include "wrappers/objects/command.h"
 #include "wrappers/objects/context.h"
+#include "wrappers/objects/support/command.h"
 
 clt_event clt_event_create(clt_context context)
 {

@@ -2,7 +2,7 @@
 #ifndef CLT_OBJECTS_INFO_H
 #define CLT_OBJECTS_INFO_H
 
-#include "wrappers/objects/object.h"
+#include "wrappers/objects/support/object.h"
 
 cl_int clt_ask(const clt_subject *subject, cl_uint name, void *value, size_t size);
 

@@ -1,8 +1,8 @@
 /* Kernels. */
 #include <stdlib.h>
 
-#include "wrappers/objects/carry.h"
 #include "wrappers/objects/context.h"
+#include "wrappers/objects/support/sticky_error.h"
 
 static clt_kernel own(cl_kernel id, cl_int status, enum clt_function function)
 {

@@ -6,7 +6,7 @@
 #include "core/alloc.h"
 #include "model/errors.h"
 #include "wrappers/objects/info.h"
-#include "wrappers/objects/side.h"
+#include "wrappers/objects/support/object_state.h"
 
 void *clt_wrap_listed(clt_kind kind, void *const *ids, size_t count, enum clt_function function)
 {

@@ -2,7 +2,7 @@
 #ifndef CLT_OBJECTS_PLATFORM_H
 #define CLT_OBJECTS_PLATFORM_H
 
-#include "wrappers/objects/object.h"
+#include "wrappers/objects/support/object.h"
 
 /* Arrays to free(), or NULL on failure. Listing is also how the registry learns of them. */
 clt_platform *clt_all_platforms(size_t *count);

@@ -6,7 +6,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "wrappers/objects/object.h"
+#include "wrappers/objects/support/object.h"
 
 #define BYTE_ORDER_MARK "\xef\xbb\xbf"
 

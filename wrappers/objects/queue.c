@@ -1,6 +1,6 @@
 /* Queues and synchronisation. */
-#include "wrappers/objects/command.h"
 #include "wrappers/objects/context.h"
+#include "wrappers/objects/support/command.h"
 
 clt_queue clt_queue_create(clt_context context, clt_device device,
                            cl_command_queue_properties properties)

@@ -1,7 +1,7 @@
 /* Words and white space. */
 #include <string.h>
 
-#include "wrappers/objects/object.h"
+#include "wrappers/objects/support/object.h"
 
 #define SPACES " \t\n\v\f\r"
 

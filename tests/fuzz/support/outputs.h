@@ -6,9 +6,9 @@
 #include <string.h>
 
 #include "report/diff.h"
-#include "report/json.h"
-#include "report/memory.h"
-#include "report/output.h"
+#include "report/formats/output.h"
+#include "report/json/read.h"
+#include "report/support/xalloc.h"
 
 static inline void require(bool holds, const char *what)
 {

@@ -1,0 +1,103 @@
+/* The hidden mode in which the library starts this executable, to answer one request. */
+#include <math.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "cli/clock.h"
+#include "cli/commands/commands.h"
+#include "cli/supervise/requests.h"
+#include "cli/validate_options.h"
+#include "core/options/parse.h"
+#include "report/formats/text_format.h"
+
+/* Turns report.json into report.PID.json. Devices and streams stay as they are. */
+static void make_own_path(char **path, int pid)
+{
+    if (!*path || strncmp(*path, "/dev/", strlen("/dev/")) == 0)
+        return;
+    const char *extension = strrchr(strrchr(*path, '/'), '.');
+    if (!extension)
+        extension = strchr(*path, '\0');
+    char *own = clt_must_format("%.*s.%d%s", (int)(extension - *path), *path, pid, extension);
+    free(*path);
+    *path = own;
+}
+
+static int64_t finish(const struct clt_desk *desk, struct clt_view *view)
+{
+    struct clt_report *report = clt_report_new(desk->options->strict, desk->suppressions);
+    clt_report_add_ledger(report, view, CLT_END_EXIT);
+    clt_report_publish(report, desk->options, desk->log);
+    uint64_t errors = clt_report_totals(report).errors;
+    clt_report_free(report);
+    return (int64_t)errors;
+}
+
+static int64_t answer(struct clt_options *options, const struct clt_request *request,
+                      struct clt_view *view)
+{
+    /* A log that was written to since this process began holds a sibling's report: add to it. */
+    struct clt_ledger_header header = clt_view_header(view);
+    double stale_before = (double)header.started / 1e9;
+    if (!(request->flags & CLT_REQUEST_FIRST))
+        stale_before = -INFINITY;
+    if (request->flags & CLT_REQUEST_ORPHAN) {
+        stale_before = -INFINITY;
+        make_own_path(&options->json, header.pid);
+        make_own_path(&options->html, header.pid);
+        make_own_path(&options->gen_suppressions, header.pid);
+    }
+
+    /* The program is already running, so a bad suppression file is named and nothing is hidden. */
+    struct clt_suppressions *suppressions;
+    clt_check_suppressions(options->suppressions, &suppressions);
+    struct clt_desk desk = {options, suppressions, clt_log_open(options->log_path, stale_before)};
+    int64_t reply = request->type == CLT_REQUEST_FINISH ? finish(&desk, view)
+                                                        : clt_desk_answer(&desk, request, view);
+    clt_log_close(desk.log);
+    clt_suppressions_free(suppressions);
+    return reply;
+}
+
+/* Every signal is blocked on entry. These few stay so: they would only lose the report. */
+static void unblock_signals(void)
+{
+    sigset_t kept;
+    sigemptyset(&kept);
+    sigaddset(&kept, SIGPIPE);
+    sigaddset(&kept, SIGXFSZ);
+    sigaddset(&kept, SIGTTOU);
+    sigaddset(&kept, SIGUSR1);
+    sigaddset(&kept, SIGUSR2);
+    sigprocmask(SIG_SETMASK, &kept, NULL);
+}
+
+int clt_reporter_main(int argc, char **argv)
+{
+    unblock_signals();
+    struct clt_request request;
+    int ledger;
+    if (argc != 2 || !clt_request_receive(CLT_REPORTER_DESCRIPTOR, &request, &ledger)) {
+        clt_complain(CLT_REPORTER_FLAG " is only for a libcltrack.so of this version to use");
+        return CLT_STATUS_USAGE;
+    }
+    const char *why;
+    struct clt_view *view = clt_view_open(ledger, &why);
+    if (!view) {
+        clt_complain("cannot read the program's ledger: %s", why);
+        return CLT_STATUS_USAGE;
+    }
+
+    struct clt_options given = CLT_OPTIONS_DEFAULTS;
+    struct clt_options options;
+    clt_options_parse(&given, argv[1], "");
+    clt_options_resolve(&options, &given, 0, NULL);
+    clt_reply_send(CLT_REPORTER_DESCRIPTOR, answer(&options, &request, view));
+    clt_options_clear(&given);
+    clt_options_clear(&options);
+    clt_view_close(view);
+    close(ledger);
+    return CLT_STATUS_OK;
+}

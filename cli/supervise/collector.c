@@ -1,0 +1,277 @@
+/* The command's socket, and the loop that serves it. */
+#include "cli/supervise/collector.h"
+
+#include <errno.h>
+#include <inttypes.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/epoll.h>
+#include <sys/random.h>
+#include <unistd.h>
+#include <utlist.h>
+
+#include "cli/clock.h"
+#include "cli/supervise/child.h"
+#include "cli/supervise/followed_process.h"
+#include "cli/supervise/signals.h"
+#include "report/formats/text_format.h"
+
+/* Kept free for the files that reports read and write. */
+#define SPARE_DESCRIPTORS 48
+#define CONNECTIONS_MAX 16
+/* A tracked process takes two descriptors: its ledger, and the sign of its end. */
+#define DESCRIPTORS_PER_PROCESS 2
+
+struct clt_collector {
+    const struct clt_collector_setup *setup;
+    struct clt_report *report;
+    char *name;
+    int poller;
+    int listener;
+    int signals;
+    int connections[CONNECTIONS_MAX]; /* accepted and not yet answered; -1 where free */
+    size_t connection_count;
+    struct clt_tracked *tracked;
+    size_t tracked_count;
+    size_t tracked_max;
+    struct clt_absentees absentees;
+    double next_sample;
+};
+
+static void watch(struct clt_collector *collector, int operation, int descriptor, uint32_t events)
+{
+    struct epoll_event event = {.events = events, .data.fd = descriptor};
+    epoll_ctl(collector->poller, operation, descriptor, &event);
+}
+
+static bool listen_on(struct clt_collector *collector)
+{
+    struct sockaddr_un address;
+    socklen_t length = clt_channel_address(&address, collector->name);
+    collector->poller = epoll_create1(EPOLL_CLOEXEC);
+    collector->listener = socket(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC | SOCK_NONBLOCK, 0);
+    return collector->poller >= 0 && collector->listener >= 0 &&
+           bind(collector->listener, (struct sockaddr *)&address, length) == 0 &&
+           listen(collector->listener, SOMAXCONN) == 0;
+}
+
+struct clt_collector *clt_collector_open(const struct clt_collector_setup *setup)
+{
+    uint64_t salt;
+    if (getrandom(&salt, sizeof salt, GRND_NONBLOCK) != sizeof salt)
+        salt = (uint64_t)(clt_now() * 1e9);
+    size_t limit = clt_raise_descriptor_limit();
+    size_t reserved = SPARE_DESCRIPTORS + CONNECTIONS_MAX;
+
+    struct clt_collector *collector = clt_must(malloc(sizeof *collector));
+    *collector = (struct clt_collector){
+        .setup = setup,
+        .report = clt_report_new(setup->desk.options->strict, setup->desk.suppressions),
+        .name = clt_must_format("cltrack-%d-%016" PRIx64, getpid(), salt),
+        .signals = clt_signals_take(),
+        .tracked_max = 1 + (limit > reserved ? (limit - reserved) / DESCRIPTORS_PER_PROCESS : 0),
+        .next_sample = INFINITY,
+    };
+    memset(collector->connections, -1, sizeof collector->connections);
+    if (!listen_on(collector)) {
+        clt_complain("cannot listen on a Unix socket: %s; where that is forbidden, link the "
+                     "program with -lcltrack",
+                     strerror(errno));
+        clt_report_free(clt_collector_close(collector));
+        return NULL;
+    }
+    watch(collector, EPOLL_CTL_ADD, collector->listener, EPOLLIN);
+    watch(collector, EPOLL_CTL_ADD, collector->signals, EPOLLIN);
+    return collector;
+}
+
+const char *clt_collector_name(const struct clt_collector *collector)
+{
+    return collector->name;
+}
+
+struct clt_absentees clt_collector_absentees(const struct clt_collector *collector)
+{
+    return collector->absentees;
+}
+
+static void retire(struct clt_collector *collector, struct clt_tracked *tracked, bool is_running)
+{
+    if (collector->setup->inspect)
+        collector->setup->inspect(tracked->view, collector->setup->user);
+    if (tracked->ending >= 0)
+        watch(collector, EPOLL_CTL_DEL, tracked->ending, 0);
+    LL_DELETE(collector->tracked, tracked);
+    collector->tracked_count--;
+    clt_tracked_close(tracked, collector->report, is_running);
+}
+
+/* The process that sent `request`, or NULL if it cannot be followed. Takes over `ledger`. */
+static struct clt_tracked *find_sender(struct clt_collector *collector, pid_t pid,
+                                       const struct clt_request *request, int ledger)
+{
+    bool is_live = request->flags & CLT_REQUEST_LIVE;
+    struct clt_tracked *tracked;
+    LL_SEARCH_SCALAR(collector->tracked, tracked, pid, pid);
+    if (tracked && tracked->identity == request->identity) {
+        clt_tracked_update(tracked, ledger, is_live);
+        return tracked;
+    }
+    /* The same pid with another ledger: the process has called exec. */
+    if (tracked)
+        retire(collector, tracked, false);
+
+    if (request->type != CLT_REQUEST_OPEN || collector->tracked_count >= collector->tracked_max) {
+        collector->absentees.turned_away += request->type == CLT_REQUEST_OPEN;
+        if (ledger >= 0)
+            close(ledger);
+        return NULL;
+    }
+    tracked = clt_tracked_open(pid, ledger, is_live, collector->setup->samples);
+    if (!tracked) {
+        collector->absentees.turned_away++;
+        return NULL;
+    }
+    LL_APPEND(collector->tracked, tracked);
+    collector->tracked_count++;
+    if (tracked->ending >= 0)
+        watch(collector, EPOLL_CTL_ADD, tracked->ending, EPOLLIN);
+    if (tracked->next_visit < collector->next_sample)
+        collector->next_sample = tracked->next_visit;
+    return tracked;
+}
+
+static void answer(struct clt_collector *collector, int connection)
+{
+    struct clt_request request;
+    int ledger;
+    pid_t pid;
+    if (!clt_channel_peer_is_ours(connection, &pid) ||
+        !clt_request_receive(connection, &request, &ledger))
+        return;
+    if (request.type == CLT_REQUEST_NESTED) {
+        if (ledger >= 0)
+            close(ledger);
+        collector->absentees.nested++;
+        clt_reply_send(connection, 0);
+        return;
+    }
+    struct clt_tracked *sender = find_sender(collector, pid, &request, ledger);
+    if (sender)
+        clt_reply_send(connection,
+                       clt_desk_answer(&collector->setup->desk, &request, sender->view));
+}
+
+static int *find_connection(struct clt_collector *collector, int connection)
+{
+    for (size_t index = 0; index < CONNECTIONS_MAX; index++) {
+        if (collector->connections[index] == connection)
+            return &collector->connections[index];
+    }
+    return NULL;
+}
+
+/* While every slot is taken, further callers wait in the listener's backlog. */
+static void accept_one(struct clt_collector *collector)
+{
+    int connection = accept4(collector->listener, NULL, NULL, SOCK_CLOEXEC);
+    if (connection < 0)
+        return;
+    if (!clt_channel_peer_is_ours(connection, NULL)) {
+        collector->absentees.strangers++;
+        close(connection);
+        return;
+    }
+    *find_connection(collector, -1) = connection;
+    watch(collector, EPOLL_CTL_ADD, connection, EPOLLIN);
+    if (++collector->connection_count == CONNECTIONS_MAX)
+        watch(collector, EPOLL_CTL_MOD, collector->listener, 0);
+}
+
+static void hang_up(struct clt_collector *collector, int *slot)
+{
+    watch(collector, EPOLL_CTL_DEL, *slot, 0);
+    close(*slot);
+    *slot = -1;
+    if (collector->connection_count-- == CONNECTIONS_MAX)
+        watch(collector, EPOLL_CTL_MOD, collector->listener, EPOLLIN);
+}
+
+static void handle(struct clt_collector *collector, int descriptor)
+{
+    int *slot = find_connection(collector, descriptor);
+    if (slot) {
+        answer(collector, descriptor);
+        hang_up(collector, slot);
+    } else if (descriptor == collector->listener) {
+        accept_one(collector);
+    } else {
+        struct clt_tracked *tracked;
+        LL_SEARCH_SCALAR(collector->tracked, tracked, ending, descriptor);
+        if (tracked)
+            retire(collector, tracked, false);
+    }
+}
+
+static void visit_those_due(struct clt_collector *collector)
+{
+    double now = clt_now();
+    if (now < collector->next_sample)
+        return;
+    collector->next_sample = INFINITY;
+    struct clt_tracked *tracked;
+    struct clt_tracked *following;
+    LL_FOREACH_SAFE (collector->tracked, tracked, following) {
+        if (tracked->next_visit <= now && !clt_tracked_visit(tracked, collector->tracked_count))
+            retire(collector, tracked, false);
+        else if (tracked->next_visit < collector->next_sample)
+            collector->next_sample = tracked->next_visit;
+    }
+}
+
+bool clt_collector_serve(struct clt_collector *collector, double deadline)
+{
+    while (clt_now() < deadline) {
+        /* One event at a time, since handling one may close the descriptor of another. */
+        struct epoll_event event;
+        double wake = deadline < collector->next_sample ? deadline : collector->next_sample;
+        if (epoll_wait(collector->poller, &event, 1, clt_milliseconds_until(wake)) == 1) {
+            if (event.data.fd == collector->signals)
+                return true;
+            handle(collector, event.data.fd);
+        }
+        visit_those_due(collector);
+    }
+    return false;
+}
+
+static void complain_of_absentees(struct clt_absentees absentees)
+{
+    if (absentees.turned_away)
+        clt_complain("this report is incomplete: %zu of the processes could not be followed, and "
+                     "report by themselves; raise 'ulimit -Hn' if many ran at once",
+                     absentees.turned_away);
+    if (absentees.strangers)
+        clt_complain("a process of another user is not in this report, and reports by itself; to "
+                     "include it, run cltrack as that user");
+}
+
+struct clt_report *clt_collector_close(struct clt_collector *collector)
+{
+    /* From here on, a process that is still running reports by itself. */
+    close(collector->listener);
+    for (size_t index = 0; index < CONNECTIONS_MAX; index++) {
+        if (collector->connections[index] >= 0)
+            close(collector->connections[index]);
+    }
+    while (collector->tracked)
+        retire(collector, collector->tracked, clt_tracked_is_running(collector->tracked));
+
+    complain_of_absentees(collector->absentees);
+    struct clt_report *report = collector->report;
+    close(collector->poller);
+    free(collector->name);
+    free(collector);
+    return report;
+}

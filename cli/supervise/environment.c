@@ -1,0 +1,139 @@
+/* Builds the environment that puts a program under the tracker. */
+#include "cli/supervise/environment.h"
+
+#include <fnmatch.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "cli/clock.h"
+#include "cli/install.h"
+#include "config.h"
+#include "core/channel/message.h"
+#include "core/options/parse.h"
+
+/*
+ * An audit module makes glibc fix the size of static TLS before it loads the program's libraries.
+ * This leaves room for those that need much: jemalloc, LeakSanitizer and ThreadSanitizer.
+ */
+#define STATIC_TLS_TUNABLE "glibc.rtld.optional_static_tls"
+#define STATIC_TLS_BYTES "1048576"
+
+/* A variable that holds a list of paths, and cltrack's place in it. */
+struct path_list {
+    const char *variable;
+    const char *file;    /* in the library's folder */
+    const char *pattern; /* matches the entry of any installation, such as an outer command's */
+    bool goes_last;
+};
+
+/* The last layer is the closest to the program, so calls that other layers make are not blamed. */
+static const struct path_list layers = {"OPENCL_LAYERS", CLT_LIBRARY_FILE, "*libcltrack.so*", true};
+static const struct path_list search_path = {"LD_LIBRARY_PATH", CLT_MODULE_FOLDER "/loader",
+                                             "*/" CLT_MODULE_FOLDER "/loader", false};
+static const struct path_list auditors = {"LD_AUDIT", CLT_MODULE_FOLDER "/audit.so",
+                                          "*/" CLT_MODULE_FOLDER "/audit.so", false};
+
+void clt_environment_set(struct clt_environment *environment, const char *name, const char *value)
+{
+    char *entry = clt_must_format("%s%s%s", name, value ? "=" : "", value ? value : "");
+    size_t size = strlen(entry) + 1;
+    environment->entries = clt_must(realloc(environment->entries, environment->size + size));
+    memcpy(environment->entries + environment->size, entry, size);
+    environment->size += size;
+    free(entry);
+}
+
+void clt_environment_free(struct clt_environment *environment)
+{
+    free(environment->entries);
+    *environment = (struct clt_environment){0};
+}
+
+void clt_environment_apply(const struct clt_environment *environment)
+{
+    for (size_t at = 0; at < environment->size; at += strlen(environment->entries + at) + 1) {
+        char *entry = environment->entries + at;
+        if (strchr(entry, '='))
+            putenv(entry);
+        else
+            unsetenv(entry);
+    }
+}
+
+/* Appends `entry` to `*list`, which is NULL while it has no entry. An empty entry is one too. */
+static void append(char **list, const char *entry)
+{
+    char *longer = clt_must_format("%s%s%s", *list ? *list : "", *list ? ":" : "", entry);
+    free(*list);
+    *list = longer;
+}
+
+static void append_others(char **joined, const struct path_list *list)
+{
+    const char *current = getenv(list->variable);
+    if (!current || !*current)
+        return;
+    char *copy = clt_must(strdup(current));
+    for (char *rest = copy; rest;) {
+        const char *entry = strsep(&rest, ":");
+        if (fnmatch(list->pattern, entry, 0) != 0)
+            append(joined, entry);
+    }
+    free(copy);
+}
+
+static bool join_list(struct clt_environment *environment, const struct path_list *list)
+{
+    char *ours = clt_install_list_path(list->file);
+    if (!ours)
+        return false;
+    char *joined = NULL;
+    if (!list->goes_last)
+        append(&joined, ours);
+    append_others(&joined, list);
+    if (list->goes_last)
+        append(&joined, ours);
+    clt_environment_set(environment, list->variable, joined);
+    free(joined);
+    free(ours);
+    return true;
+}
+
+static void raise_static_tls(struct clt_environment *environment)
+{
+    const char *current = getenv("GLIBC_TUNABLES");
+    if (current && strstr(current, STATIC_TLS_TUNABLE "="))
+        return;
+    char *tunables = current && *current ? clt_must(strdup(current)) : NULL;
+    append(&tunables, STATIC_TLS_TUNABLE "=" STATIC_TLS_BYTES);
+    clt_environment_set(environment, "GLIBC_TUNABLES", tunables);
+    free(tunables);
+}
+
+bool clt_environment_attach(struct clt_environment *environment, enum clt_way ways,
+                            const struct clt_options *options, const char *channel)
+{
+    if ((ways & CLT_WAY_LAYER) && !join_list(environment, &layers))
+        return false;
+    if ((ways & CLT_WAY_STAND_IN) && !join_list(environment, &search_path))
+        return false;
+    /*
+     * Behind the stand-in, nothing depends on the Khronos loader, so its destructor would shut it
+     * down before those of plug-ins that still release objects. This keeps it working to the end.
+     */
+    if ((ways & CLT_WAY_STAND_IN) && !getenv("OCL_ICD_FORCE_LEGACY_TERMINATION"))
+        clt_environment_set(environment, "OCL_ICD_FORCE_LEGACY_TERMINATION", "1");
+    if (options->audit) {
+        if (!join_list(environment, &auditors))
+            return false;
+        raise_static_tls(environment);
+    }
+
+    /* The user's options are among the resolved ones. Left in place, they would resolve again. */
+    char *text = clt_must(clt_options_format(options));
+    clt_environment_set(environment, CLT_OPTIONS_VARIABLE, NULL);
+    clt_environment_set(environment, CLT_RUN_OPTIONS_VARIABLE, text);
+    clt_environment_set(environment, CLT_CHANNEL_VARIABLE, channel);
+    free(text);
+    return true;
+}

@@ -1,0 +1,29 @@
+/* The ledgers of a running process, opened through /proc without disturbing it. */
+#ifndef CLT_CLI_SUPERVISE_LEDGER_OF_PID_H
+#define CLT_CLI_SUPERVISE_LEDGER_OF_PID_H
+
+#include <sys/types.h>
+
+#include "report/ledger/reader.h"
+
+struct clt_target_ledger {
+    int descriptor;
+    uint64_t identity;
+    struct clt_view *view;
+    struct clt_target_ledger *next;
+};
+
+/* Reads the one operand of the subcommand `command`, or names the problem. */
+bool clt_target_read_pid(const char *command, char **operands, pid_t *pid);
+
+/*
+ * The ledger of process `pid` or, if that is a cltrack command, those of its descendants. Returns
+ * NULL if there is none, with the reason and the way out, to free, in `*error`.
+ */
+struct clt_target_ledger *clt_target_open(pid_t pid, char **error);
+void clt_target_close(struct clt_target_ledger *ledgers);
+
+/* Whether the process exists and has not ended. */
+bool clt_target_is_running(pid_t pid);
+
+#endif

@@ -1,0 +1,113 @@
+/* The command's signals. */
+#include "cli/supervise/signals.h"
+
+#include <errno.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/prctl.h>
+#include <unistd.h>
+
+#include "cli/clock.h"
+#include "cli/commands/commands.h"
+#include "core/log.h"
+
+static int events = -1;
+static sigset_t original_mask;
+static struct sigaction original_child_action;
+
+int clt_signals_take(void)
+{
+    if (events >= 0)
+        return events;
+    /* A fault of our own is delivered whatever the mask, so only signals that were sent wait. */
+    sigset_t all;
+    sigfillset(&all);
+    events = signalfd(-1, &all, SFD_CLOEXEC | SFD_NONBLOCK);
+    if (events < 0) {
+        clt_log("cannot wait for signals: %s", strerror(errno));
+        exit(CLT_STATUS_FAILED);
+    }
+    sigprocmask(SIG_BLOCK, &all, &original_mask);
+    /* With SIGCHLD ignored, the kernel would throw the program's status away. */
+    sigaction(SIGCHLD, &(struct sigaction){.sa_handler = SIG_DFL}, &original_child_action);
+    return events;
+}
+
+bool clt_signals_next(struct signalfd_siginfo *signal)
+{
+    return read(events, signal, sizeof *signal) == sizeof *signal;
+}
+
+void clt_signals_restore(void)
+{
+    if (events < 0)
+        return;
+    sigaction(SIGCHLD, &original_child_action, NULL);
+    sigprocmask(SIG_SETMASK, &original_mask, NULL);
+}
+
+static bool is_for_program(const struct signalfd_siginfo *signal, pid_t program)
+{
+    int number = (int)signal->ssi_signo;
+    if (number == SIGCHLD || number == SIGXCPU)
+        return false;
+    /* Our own SIGPIPE comes from us. The program's kill(0, ...) has reached it already. */
+    if (signal->ssi_code != SI_KERNEL)
+        return (pid_t)signal->ssi_pid != getpid() && (pid_t)signal->ssi_pid != program;
+    /* An alarm set before our exec was meant for the program; a hang-up goes to the leader only. */
+    if (number == SIGALRM || (number == SIGHUP && getsid(0) == getpid()))
+        return true;
+    /* The terminal signals its whole foreground group. */
+    return getpgid(program) != getpgrp();
+}
+
+void clt_signal_forward(const struct signalfd_siginfo *signal, pid_t program)
+{
+    if (!is_for_program(signal, program))
+        return;
+    if (signal->ssi_code == SI_QUEUE)
+        sigqueue(program, (int)signal->ssi_signo, (union sigval){.sival_int = signal->ssi_int});
+    else
+        kill(program, (int)signal->ssi_signo);
+}
+
+bool clt_signal_stops(int signal)
+{
+    return signal == SIGTSTP || signal == SIGTTIN || signal == SIGTTOU;
+}
+
+bool clt_signal_interrupts(int signal)
+{
+    if (signal != SIGINT && signal != SIGTERM && signal != SIGHUP && signal != SIGQUIT)
+        return false;
+    struct sigaction action;
+    return sigaction(signal, NULL, &action) == 0 && action.sa_handler != SIG_IGN;
+}
+
+void clt_signal_suffer(int signal)
+{
+    /* A core of ours would overwrite the program's. */
+    if (!clt_signal_stops(signal)) {
+        fflush(NULL);
+        prctl(PR_SET_DUMPABLE, 0);
+    }
+    sigset_t one;
+    sigemptyset(&one);
+    sigaddset(&one, signal);
+    sigaction(signal, &(struct sigaction){.sa_handler = SIG_DFL}, NULL);
+    raise(signal);
+    sigprocmask(SIG_UNBLOCK, &one, NULL);
+    sigprocmask(SIG_BLOCK, &one, NULL);
+}
+
+char *clt_signal_name(int signal)
+{
+#if __GLIBC_PREREQ(2, 32)
+    const char *name = sigabbrev_np(signal);
+    if (name)
+        return clt_must_format("SIG%s", name);
+#endif
+    return clt_must_format("signal %d", signal);
+}

@@ -1,0 +1,103 @@
+/* One unattended run of a program. */
+#include "cli/supervise/timed_run.h"
+
+#include <fcntl.h>
+#include <signal.h>
+#include <sys/prctl.h>
+#include <sys/stat.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "cli/clock.h"
+#include "cli/commands/commands.h"
+#include "cli/supervise/child.h"
+#include "cli/supervise/signals.h"
+
+/* Every run gets the same input: a file from its start, and else none. */
+static void set_input(int nothing)
+{
+    struct stat input;
+    if (fstat(STDIN_FILENO, &input) == 0 && S_ISREG(input.st_mode))
+        lseek(STDIN_FILENO, 0, SEEK_SET);
+    else
+        dup2(nothing, STDIN_FILENO);
+}
+
+static void prepare_process(const void *user)
+{
+    const struct clt_trial *trial = user;
+    /* A new session is also a new group, and cannot be stopped by our terminal. */
+    setsid();
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
+    int nothing = open("/dev/null", O_RDWR | O_CLOEXEC);
+    if (nothing < 0)
+        return;
+    set_input(nothing);
+    if (!trial->shows_output) {
+        dup2(nothing, STDOUT_FILENO);
+        dup2(nothing, STDERR_FILENO);
+    }
+}
+
+/* Leaves the process a zombie, so that its pid still names its group and no other. */
+static bool has_ended(pid_t pid)
+{
+    siginfo_t child = {0};
+    return waitid(P_PID, (id_t)pid, &child, WEXITED | WNOHANG | WNOWAIT) != 0 || child.si_pid != 0;
+}
+
+/* Stops the program's group along with the command. Returns for how long. */
+static double pause_together(pid_t pid, int signal)
+{
+    double stopped = clt_now();
+    kill(-pid, SIGSTOP);
+    clt_signal_suffer(signal);
+    kill(-pid, SIGCONT);
+    return clt_now() - stopped;
+}
+
+static void wait_for_program(struct clt_collector *collector, pid_t pid, double timeout,
+                             struct clt_trial_result *result)
+{
+    double started = clt_now();
+    while (!result->interruption && !result->timed_out && !has_ended(pid)) {
+        result->timed_out = !clt_collector_serve(collector, started + timeout) && !has_ended(pid);
+        struct signalfd_siginfo signal;
+        while (clt_signals_next(&signal)) {
+            int number = (int)signal.ssi_signo;
+            if (clt_signal_interrupts(number))
+                result->interruption = number;
+            else if (clt_signal_stops(number))
+                started += pause_together(pid, number);
+        }
+    }
+    result->seconds = clt_now() - started;
+    kill(-pid, SIGKILL);
+    waitpid(pid, &result->ending, 0);
+}
+
+int clt_trial_run(const struct clt_trial *trial, struct clt_trial_result *result)
+{
+    *result = (struct clt_trial_result){0};
+    struct clt_child child = {.program = trial->program, .prepare = prepare_process, .user = trial};
+    if (!clt_child_fork(&child))
+        return CLT_STATUS_CANNOT_RUN;
+
+    struct clt_environment environment = {0};
+    struct clt_collector *collector = clt_collector_open(&trial->setup);
+    int status = CLT_STATUS_USAGE;
+    if (collector && clt_environment_attach(&environment, trial->ways, trial->setup.desk.options,
+                                            clt_collector_name(collector)))
+        status = clt_child_start(&child, &environment);
+    else
+        clt_child_cancel(&child);
+    clt_environment_free(&environment);
+
+    if (status == CLT_STATUS_OK) {
+        wait_for_program(collector, child.pid, trial->timeout, result);
+        result->report = clt_collector_close(collector);
+    } else if (collector) {
+        clt_report_free(clt_collector_close(collector));
+    }
+    return status;
+}

@@ -1,0 +1,39 @@
+/*
+ * The tracked process's line to whoever prints its reports.
+ *
+ * Under the command that is the command, through its socket. Otherwise, or once the command is
+ * gone, it is the command's executable, started for each message in a way that the program cannot
+ * see. Either way symbols and formatting stay out of the tracked process. All of these keep errno.
+ */
+#ifndef CLT_CORE_CHANNEL_CHANNEL_H
+#define CLT_CORE_CHANNEL_CHANNEL_H
+
+#include <stdbool.h>
+
+#include "core/ledger/layout.h"
+
+/* Call once the ledger has its root, and again in a forked child that makes its own. */
+void clt_channel_open(void);
+
+enum clt_announcement {
+    CLT_ANNOUNCE_FAILED, /* nobody could print it */
+    CLT_ANNOUNCE_PRINTED,
+    CLT_ANNOUNCE_SUPPRESSED,
+};
+
+/*
+ * Has a misuse finding checked against the suppressions and, if `print`, printed. Returns when that
+ * is done. Calls do not overlap.
+ */
+enum clt_announcement clt_channel_announce(clt_ref finding, bool print);
+
+/* Has the objects held since `epoch` printed as leaks. Returns their number, or -1 on failure. */
+long clt_channel_check_leaks(uint32_t epoch);
+
+/*
+ * Call after the header's `exited` is set. Has the final report written, unless the command will
+ * write it. Returns the number of errors in it: 0 if it is left to the command, -1 on failure.
+ */
+long clt_channel_finish(void);
+
+#endif

@@ -1,0 +1,128 @@
+/*
+ * Starts the reporter where the program cannot see it.
+ *
+ * A child made with no exit signal is invisible to wait() and raises no SIGCHLD, but exec gives it
+ * that signal back. So such a child only stands between: it starts the reporter and waits for it.
+ * Both borrow the program's memory as vfork does, which costs nothing however large that is.
+ */
+#include "core/channel/spawn.h"
+
+#include <dlfcn.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <limits.h>
+#include <sched.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/syscall.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "config.h"
+#include "core/channel/message.h"
+
+#define STACK_SIZE ((size_t)64 * 1024)
+#define KERNEL_SIGSET_SIZE (_NSIG / 8)
+
+/* Sanitizers know nothing of the two children, which therefore make bare system calls only. */
+#if __has_attribute(disable_sanitizer_instrumentation)
+#define UNINSTRUMENTED __attribute__((disable_sanitizer_instrumentation, no_sanitize("address")))
+#else
+#define UNINSTRUMENTED __attribute__((no_sanitize("address", "thread", "undefined")))
+#endif
+
+/* glibc's other name for clone. ThreadSanitizer intercepts the usual one, and takes it for fork. */
+int __clone(int (*function)(void *), void *stack, int flags, void *argument, ...);
+
+/* All that the reporter gets of the environment: no preload, layer or option. */
+static const char *const inherited[] = {
+    "TERM",     "NO_COLOR",        "CLICOLOR_FORCE", "LANG",           "LC_ALL",
+    "LC_CTYPE", "LD_LIBRARY_PATH", "HOME",           "XDG_CACHE_HOME", "DEBUGINFOD_URLS",
+};
+#define INHERITED_COUNT (sizeof inherited / sizeof *inherited)
+
+static char executable[PATH_MAX];
+static char *environment[INHERITED_COUNT + 1];
+
+struct launch {
+    const char *arguments[4];
+    int connection;
+    char *reporter_stack;
+};
+
+/* At load, because the library's name may be relative and the program may change folder. */
+__attribute__((constructor(101))) static void find_executable(void)
+{
+    int saved_errno = errno;
+    Dl_info self;
+    char *library = dladdr(executable, &self) ? realpath(self.dli_fname, NULL) : NULL;
+    if (library) {
+        *strrchr(library, '/') = '\0';
+        int length = snprintf(executable, PATH_MAX, "%s/" CLT_LIB_TO_BIN "/cltrack", library);
+        if (length >= PATH_MAX)
+            executable[0] = '\0';
+        free(library);
+    }
+
+    size_t count = 0;
+    for (size_t index = 0; index < INHERITED_COUNT; index++) {
+        const char *value = secure_getenv(inherited[index]);
+        if (value && asprintf(&environment[count], "%s=%s", inherited[index], value) >= 0)
+            count++;
+    }
+    environment[count] = NULL;
+    errno = saved_errno;
+}
+
+UNINSTRUMENTED static int become_reporter(void *argument)
+{
+    const struct launch *launch = argument;
+    if (launch->connection == CLT_REPORTER_DESCRIPTOR)
+        syscall(SYS_fcntl, launch->connection, F_SETFD, 0);
+    else
+        syscall(SYS_dup3, launch->connection, CLT_REPORTER_DESCRIPTOR, 0);
+#ifdef SYS_close_range
+    /* The program may have used up its descriptors, and the reporter needs some. */
+    syscall(SYS_close_range, CLT_REPORTER_DESCRIPTOR + 1, ~0u, 0);
+#endif
+    syscall(SYS_execve, executable, launch->arguments, environment);
+    return 127;
+}
+
+/* Where SIGCHLD is ignored, wait4 fails, but only once the child has ended. */
+UNINSTRUMENTED static int stand_between(void *argument)
+{
+    const struct launch *launch = argument;
+    int reporter = __clone(become_reporter, launch->reporter_stack,
+                           CLONE_VM | CLONE_VFORK | SIGCHLD, argument);
+    if (reporter > 0)
+        TEMP_FAILURE_RETRY(syscall(SYS_wait4, reporter, NULL, 0, NULL));
+    return 0;
+}
+
+void clt_spawn_reporter(const char *options, int connection)
+{
+    char *stacks = mmap(NULL, 2 * STACK_SIZE, PROT_READ | PROT_WRITE,
+                        MAP_PRIVATE | MAP_ANONYMOUS | MAP_STACK, -1, 0);
+    if (stacks == MAP_FAILED)
+        return;
+    struct launch launch = {
+        .arguments = {executable, CLT_REPORTER_FLAG, options, NULL},
+        .connection = connection,
+        .reporter_stack = stacks + STACK_SIZE,
+    };
+
+    /* No handler of the program may run in a child. The reporter unblocks signals for itself. */
+    sigset_t all;
+    sigset_t saved;
+    memset(&all, 0xff, sizeof all);
+    syscall(SYS_rt_sigprocmask, SIG_SETMASK, &all, &saved, KERNEL_SIGSET_SIZE);
+    int child = __clone(stand_between, stacks + 2 * STACK_SIZE, CLONE_VM | CLONE_VFORK, &launch);
+    if (child > 0)
+        TEMP_FAILURE_RETRY(syscall(SYS_wait4, child, NULL, __WCLONE, NULL));
+    syscall(SYS_rt_sigprocmask, SIG_SETMASK, &saved, NULL, KERNEL_SIGSET_SIZE);
+    munmap(stacks, 2 * STACK_SIZE);
+}

@@ -1,0 +1,62 @@
+/* The writer's side of the ledger: making it, growing it and allocating in it. */
+#ifndef CLT_CORE_LEDGER_LEDGER_H
+#define CLT_CORE_LEDGER_LEDGER_H
+
+#include <stddef.h>
+
+#include "core/atomic.h"
+#include "core/ledger/layout.h"
+
+/* The mapping is not contiguous, so that it takes address space only as it grows. */
+#define CLT_LEDGER_SEGMENT_BITS 16
+extern CLT_HIDDEN char *clt_ledger_segments[];
+
+/* Never NULL: before the ledger is open, and if it cannot be, this is a private stand-in. */
+extern CLT_HIDDEN struct clt_ledger_header *clt_ledger;
+
+static inline void *clt_ledger_at(clt_ref ref)
+{
+    return clt_load(clt_ledger_segments[ref >> CLT_LEDGER_SEGMENT_BITS]) +
+           (size_t)(ref & ((1u << CLT_LEDGER_SEGMENT_BITS) - 1)) * CLT_LEDGER_UNIT;
+}
+
+/*
+ * Makes this process's ledger and fills its header. Where the system refuses a memfd, the ledger
+ * is in private memory. Returns false when there is no memory at all. Not thread-safe.
+ */
+bool clt_ledger_open(uint32_t version);
+
+/*
+ * Lets go of the ledger without writing to it, as a forked child must. Its addresses stay mapped,
+ * as zeroes, for a call that was under way. The interning tables start again. Not thread-safe.
+ */
+void clt_ledger_abandon(void);
+
+/* Counts the ledgers abandoned, so that a cache of refs can tell that they are void. */
+extern CLT_HIDDEN unsigned clt_ledger_serial;
+
+/*
+ * A new close-on-exec descriptor for a reader, or -1 with errno. `*live` tells whether it shows
+ * later writes: it is a copy if the ledger is private or the program closed its descriptor.
+ */
+int clt_ledger_share(bool *live);
+
+void clt_ledger_note_gap(enum clt_gap gap);
+
+/* These are thread-safe, give zeroed memory, and on failure note CLT_GAP_MEMORY and return 0. */
+clt_ref clt_ledger_new_block(enum clt_block_type type);
+clt_ref clt_ledger_alloc(size_t size);
+/* As clt_ledger_alloc, on cache lines that it shares with nothing. */
+clt_ref clt_ledger_alloc_lines(size_t size);
+/* The one blob with these bytes, cut to CLT_BLOB_MAX. */
+clt_ref clt_ledger_intern(const void *bytes, size_t length);
+
+#define CLT_BLOB_MAX 16384
+
+/* The text of a blob, or NULL for ref 0. */
+static inline const char *clt_ledger_text(clt_ref blob)
+{
+    return blob ? ((const struct clt_ledger_blob *)clt_ledger_at(blob))->bytes : NULL;
+}
+
+#endif

@@ -1,0 +1,125 @@
+/* Interns sites. */
+#include "core/stack/depot.h"
+
+#include <pthread.h>
+#include <string.h>
+
+#include "core/ledger/ledger.h"
+#include "core/stack/stack.h"
+
+struct key {
+    unsigned function;
+    unsigned depth;
+    const struct clt_ledger_frame *frames;
+};
+
+static bool keys_differ(const struct key *left, const struct key *right)
+{
+    if (left->function != right->function || left->depth != right->depth)
+        return true;
+    for (unsigned i = 0; i < left->depth; i++)
+        if (left->frames[i].offset != right->frames[i].offset ||
+            left->frames[i].module != right->frames[i].module)
+            return true;
+    return false;
+}
+
+#define HASH_KEYCMP(left, right, length) keys_differ(left, right)
+#include "core/hash.h"
+
+struct entry {
+    struct key key; /* its frames are the site's */
+    clt_ref site;
+    UT_hash_handle hh;
+};
+
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static struct entry *entries;
+
+/* The parent's table cannot be freed, as a thread may have been changing it. It is no leak. */
+static struct entry *volatile inherited;
+
+static uint64_t mix(uint64_t hash, uint64_t value)
+{
+    hash = (hash ^ value) * UINT64_C(0x9e3779b97f4a7c15);
+    return hash ^ hash >> 29;
+}
+
+static unsigned table_hash(const struct key *key)
+{
+    uint64_t hash = mix(1, key->function);
+    for (unsigned i = 0; i < key->depth; i++)
+        hash = mix(hash, key->frames[i].offset ^ (uint64_t)key->frames[i].module << 32);
+    return (unsigned)(hash >> 32);
+}
+
+/* Leaves out all that differs between runs: refs, and addresses outside any module. */
+static uint64_t lasting_hash(const struct key *key)
+{
+    uint64_t hash = mix(1, key->function);
+    for (unsigned i = 0; i < key->depth; i++) {
+        const struct clt_ledger_frame *frame = &key->frames[i];
+        if (frame->module && (i == 0 || frame->module != frame[-1].module)) {
+            const struct clt_ledger_module *module = clt_ledger_at(frame->module);
+            for (const char *path = clt_ledger_text(module->path); path && *path; path++)
+                hash = mix(hash, (unsigned char)*path);
+        }
+        hash = mix(hash, frame->module ? frame->offset : UINT64_MAX);
+    }
+    return hash ? hash : 1;
+}
+
+static clt_ref add_site(const struct key *key, unsigned hash)
+{
+    struct entry *entry = clt_alloc(sizeof *entry);
+    size_t size = sizeof(struct clt_ledger_site) + key->depth * sizeof *key->frames;
+    clt_ref ref = entry ? clt_ledger_alloc(size) : 0;
+    if (!ref) {
+        clt_free(entry);
+        return 0;
+    }
+
+    struct clt_ledger_site *site = clt_ledger_at(ref);
+    site->hash = lasting_hash(key);
+    site->function = (uint16_t)key->function;
+    site->depth = (uint16_t)key->depth;
+    for (unsigned i = 0; i < key->depth; i++) {
+        site->frames[i].offset = key->frames[i].offset;
+        site->frames[i].module = key->frames[i].module;
+    }
+
+    entry->key = (struct key){key->function, key->depth, site->frames};
+    entry->site = ref;
+    HASH_ADD_BYHASHVALUE(hh, entries, key, sizeof entry->key, hash, entry);
+    if (!entry->hh.tbl) {
+        clt_free(entry);
+        return 0;
+    }
+    site->next = clt_load(clt_ledger->sites);
+    clt_store_release(clt_ledger->sites, ref);
+    return ref;
+}
+
+clt_ref clt_stack_intern(unsigned function, const struct clt_ledger_frame *frames, unsigned depth)
+{
+    struct key key = {function, depth < CLT_STACK_DEPTH_MAX ? depth : CLT_STACK_DEPTH_MAX, frames};
+    unsigned hash = table_hash(&key);
+    struct entry *entry;
+
+    pthread_mutex_lock(&lock);
+    HASH_FIND_BYHASHVALUE(hh, entries, &key, sizeof key, hash, entry);
+    clt_ref site = entry ? entry->site : add_site(&key, hash);
+    pthread_mutex_unlock(&lock);
+
+    if (!site)
+        clt_ledger_note_gap(CLT_GAP_MEMORY);
+    return site;
+}
+
+void clt_site_forget_all(void)
+{
+    pthread_mutex_init(&lock, NULL);
+    if (entries)
+        inherited = entries;
+    entries = NULL;
+}

@@ -1,0 +1,216 @@
+/*
+ * Asks the dynamic linker about loaded files. _dl_find_object, from glibc 2.35, is preferred:
+ * dl_iterate_phdr takes a lock, which a forked child may inherit while it is held.
+ */
+#include "core/stack/elf_image.h"
+
+#include <dlfcn.h>
+#include <link.h>
+#include <string.h>
+#include <sys/auxv.h>
+
+#include "core/ledger/layout.h"
+#include "core/linker_data.h"
+
+#if defined(DLFO_STRUCT_HAS_EH_DBASE) && !defined(CLT_WITHOUT_FIND_OBJECT)
+#define HAS_FIND_OBJECT 1
+#else
+#define HAS_FIND_OBJECT 0
+#endif
+
+/* The smallest page. Whatever the file, its first one is readable: it holds the ELF header. */
+#define HEADER_PAGE 4096
+
+static size_t round_up(size_t size, size_t alignment)
+{
+    return (size + alignment - 1) & ~(alignment - 1);
+}
+
+static void read_build_id(struct clt_elf_image *image, const Elf64_Phdr *segment)
+{
+    const uint8_t *notes = (const uint8_t *)(image->bias + segment->p_vaddr);
+    size_t alignment = segment->p_align == 8 ? 8 : 4;
+    size_t at = 0;
+    while (at + sizeof(Elf64_Nhdr) <= segment->p_filesz) {
+        Elf64_Nhdr note;
+        memcpy(&note, notes + at, sizeof note);
+        size_t name = at + sizeof note;
+        size_t content = round_up(name + note.n_namesz, alignment);
+        if (content + note.n_descsz > segment->p_filesz)
+            return;
+        if (note.n_type == NT_GNU_BUILD_ID && note.n_namesz == sizeof ELF_NOTE_GNU &&
+            memcmp(notes + name, ELF_NOTE_GNU, sizeof ELF_NOTE_GNU) == 0 &&
+            note.n_descsz <= CLT_BUILD_ID_MAX) {
+            image->build_id = notes + content;
+            image->build_id_length = note.n_descsz;
+            return;
+        }
+        at = round_up(content + note.n_descsz, alignment);
+    }
+}
+
+static bool is_pinned(const Elf64_Dyn *entry)
+{
+    for (; entry->d_tag != DT_NULL; entry++)
+        if (entry->d_tag == DT_FLAGS_1)
+            return entry->d_un.d_val & DF_1_NODELETE;
+    return false;
+}
+
+static bool loads(const struct dl_phdr_info *file, uintptr_t address)
+{
+    for (unsigned i = 0; i < file->dlpi_phnum; i++) {
+        const Elf64_Phdr *segment = &file->dlpi_phdr[i];
+        if (segment->p_type == PT_LOAD &&
+            address - file->dlpi_addr - segment->p_vaddr < segment->p_memsz)
+            return true;
+    }
+    return false;
+}
+
+static void describe(struct clt_elf_image *image, const struct dl_phdr_info *file,
+                     bool from_start_up)
+{
+    *image = (struct clt_elf_image){
+        .start = UINTPTR_MAX,
+        .bias = file->dlpi_addr,
+        .name = file->dlpi_name,
+        .proof = from_start_up || !*file->dlpi_name ? CLT_PROOF_NEEDLESS : CLT_PROOF_UNLOADS,
+    };
+    for (unsigned i = 0; i < file->dlpi_phnum; i++) {
+        const Elf64_Phdr *segment = &file->dlpi_phdr[i];
+        uintptr_t address = image->bias + segment->p_vaddr;
+        if (segment->p_type == PT_LOAD) {
+            if (address < image->start)
+                image->start = address;
+            if (address + segment->p_memsz > image->end)
+                image->end = address + segment->p_memsz;
+        } else if (segment->p_type == PT_NOTE && loads(file, address)) {
+            read_build_id(image, segment);
+        } else if (segment->p_type == PT_DYNAMIC && is_pinned((const Elf64_Dyn *)address)) {
+            image->proof = CLT_PROOF_NEEDLESS;
+        }
+    }
+}
+
+/*
+ * Files opened at run time join the end of the dynamic linker's list, so all that come before the
+ * linker itself were loaded at start-up. Some that follow it were too, but cannot be told apart.
+ */
+struct search {
+    uintptr_t address;
+    uintptr_t linker; /* 0 once it has been passed */
+    struct clt_elf_image *image;
+};
+
+static int visit(struct dl_phdr_info *file, size_t size, void *data)
+{
+    (void)size;
+    struct search *search = data;
+    if (loads(file, search->address)) {
+        describe(search->image, file, search->linker != 0);
+        return 1;
+    }
+    if (file->dlpi_addr == search->linker)
+        search->linker = 0;
+    return 0;
+}
+
+static bool find_under_lock(uintptr_t address, struct clt_elf_image *image)
+{
+    struct search search = {address, getauxval(AT_BASE), image};
+    return dl_iterate_phdr(visit, &search) != 0;
+}
+
+#if HAS_FIND_OBJECT
+
+static bool precedes_linker(const struct link_map *map)
+{
+    struct dl_find_object linker;
+    if (_dl_find_object((void *)getauxval(AT_BASE), &linker) != 0)
+        return false;
+    for (const struct link_map *other = linker.dlfo_link_map; other; other = other->l_prev)
+        if (other == map)
+            return true;
+    return false;
+}
+
+static bool locate_segments(const struct dl_find_object *found, struct dl_phdr_info *file)
+{
+    if (!*file->dlpi_name) {
+        file->dlpi_phdr = (const Elf64_Phdr *)getauxval(AT_PHDR);
+        file->dlpi_phnum = getauxval(AT_PHNUM);
+        return true;
+    }
+    const Elf64_Ehdr *header = found->dlfo_map_start;
+    if (memcmp(header->e_ident, ELFMAG, SELFMAG) != 0 ||
+        header->e_phoff + header->e_phnum * sizeof(Elf64_Phdr) > HEADER_PAGE)
+        return false;
+    file->dlpi_phdr = (const Elf64_Phdr *)((const char *)header + header->e_phoff);
+    file->dlpi_phnum = header->e_phnum;
+    return true;
+}
+
+bool clt_image_find(uintptr_t address, struct clt_elf_image *image)
+{
+    struct dl_find_object found;
+    if (_dl_find_object((void *)address, &found) != 0)
+        return false;
+    const struct link_map *map = found.dlfo_link_map;
+    struct dl_phdr_info file = {.dlpi_addr = map->l_addr, .dlpi_name = map->l_name};
+    if (!locate_segments(&found, &file))
+        return find_under_lock(address, image);
+
+    describe(image, &file, precedes_linker(map));
+    if (image->proof == CLT_PROOF_UNLOADS && image->build_id_length &&
+        image->start == (uintptr_t)found.dlfo_map_start &&
+        image->end == (uintptr_t)found.dlfo_map_end &&
+        (uintptr_t)image->build_id + image->build_id_length <= image->start + HEADER_PAGE)
+        image->proof = CLT_PROOF_IDENTITY;
+    return true;
+}
+
+bool clt_image_is_loaded(const struct clt_elf_image *image, const uint8_t *build_id)
+{
+    /* With these bounds it is the file of the running function, so nobody is unloading it. */
+    struct dl_find_object found;
+    clt_linker_data_begin();
+    bool is_loaded = _dl_find_object((void *)image->start, &found) == 0 &&
+                     (uintptr_t)found.dlfo_map_start == image->start &&
+                     (uintptr_t)found.dlfo_map_end == image->end &&
+                     memcmp(image->build_id, build_id, image->build_id_length) == 0 &&
+                     strcmp(found.dlfo_link_map->l_name, image->name) == 0;
+    clt_linker_data_end();
+    return is_loaded;
+}
+
+#else
+
+bool clt_image_find(uintptr_t address, struct clt_elf_image *image)
+{
+    return find_under_lock(address, image);
+}
+
+/* Without _dl_find_object no image has CLT_PROOF_IDENTITY. */
+bool clt_image_is_loaded(const struct clt_elf_image *image, const uint8_t *build_id)
+{
+    (void)image;
+    (void)build_id;
+    return false;
+}
+
+#endif
+
+static int read_unloads(struct dl_phdr_info *file, size_t size, void *unloads)
+{
+    (void)size;
+    *(uintptr_t *)unloads = file->dlpi_subs;
+    return 1;
+}
+
+uintptr_t clt_image_unloads(void)
+{
+    uintptr_t unloads = 0;
+    dl_iterate_phdr(read_unloads, &unloads);
+    return unloads + 1;
+}

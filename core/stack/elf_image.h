@@ -1,0 +1,37 @@
+/* What the dynamic linker knows about the ELF file that is loaded at an address. */
+#ifndef CLT_CORE_STACK_ELF_IMAGE_H
+#define CLT_CORE_STACK_ELF_IMAGE_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+/* How to tell later that the file at an address is still the same one. */
+enum clt_image_proof {
+    CLT_PROOF_NEEDLESS, /* it can never be unloaded */
+    CLT_PROOF_IDENTITY, /* clt_image_is_loaded */
+    CLT_PROOF_UNLOADS,  /* clt_image_unloads has not changed */
+};
+
+struct clt_elf_image {
+    uintptr_t start;
+    uintptr_t end;
+    uintptr_t bias;
+    const char *name;        /* as it was opened, so perhaps relative; "" for the program */
+    const uint8_t *build_id; /* inside the image */
+    uint32_t build_id_length;
+    enum clt_image_proof proof;
+};
+
+/* Describes the file that holds `address`, which must stay loaded while `image` is in use. */
+bool clt_image_find(uintptr_t address, struct clt_elf_image *image);
+
+/*
+ * Whether the file that now holds a running function between `image`'s start and end has that
+ * name and `build_id`. `image->name` must be a copy. It takes no lock.
+ */
+bool clt_image_is_loaded(const struct clt_elf_image *image, const uint8_t *build_id);
+
+/* One more than the number of files unloaded so far. It takes the dynamic linker's lock. */
+uintptr_t clt_image_unloads(void);
+
+#endif

@@ -1,0 +1,112 @@
+/* Captures a stack: from the cache if its guards hold, else by a guarded walk, else by libgcc. */
+#include "core/stack/stack.h"
+
+#include <errno.h>
+
+#include "core/ledger/ledger.h"
+#include "core/stack/cache_inline.h"
+#include "core/stack/depot.h"
+
+static unsigned depth_limit = 32;
+
+unsigned clt_stack_epoch;
+
+void clt_stack_set_depth(unsigned depth)
+{
+    clt_store(depth_limit, depth < CLT_STACK_DEPTH_MAX ? depth : CLT_STACK_DEPTH_MAX);
+    clt_add(clt_stack_epoch, 1);
+}
+
+void clt_stack_skip_module(const void *address)
+{
+    struct clt_module *module;
+    if (clt_module_find((uintptr_t)address, &module) && module &&
+        !clt_exchange(module->is_skipped, true))
+        clt_add(clt_stack_epoch, 1);
+}
+
+void clt_stack_after_fork(void)
+{
+    clt_site_forget_all();
+    clt_add(clt_stack_epoch, 1);
+}
+
+static clt_ref learn(struct clt_stack_cache *cache, const void *frame, unsigned function)
+{
+    unsigned now = clt_load_acquire(clt_stack_epoch);
+    if (cache->epoch != now) {
+        cache->epoch = now;
+        clt_stack_cache_clear(cache);
+    }
+
+    struct clt_frames *frames = &cache->frames;
+    clt_frames_start(frames, clt_load(depth_limit));
+    cache->misses++;
+    cache->walker.guard_count = 0;
+    bool is_proven = frames->limit == 0 || clt_walk(&cache->walker, frames, frame);
+    if (!is_proven && !frames->out_of_memory) {
+        cache->unwinds++;
+        clt_frames_start(frames, frames->limit);
+        clt_frames_unwind(frames, frame);
+    }
+    if (frames->out_of_memory)
+        return 0;
+
+    clt_ref site = clt_stack_intern(function, frames->kept, frames->depth);
+    if (site && is_proven)
+        clt_stack_cache_add(cache, clt_stack_first_key(frame, function), site);
+    return site;
+}
+
+static CLT_COLD clt_ref miss(struct clt_thread *thread, const void *frame, unsigned function)
+{
+    int saved_errno = errno;
+    if (!thread->stacks)
+        thread->stacks = clt_stack_cache_new();
+    clt_ref site = thread->stacks ? learn(thread->stacks, frame, function) : 0;
+    if (!site)
+        clt_ledger_note_gap(CLT_GAP_MEMORY);
+    errno = saved_errno;
+    return site;
+}
+
+clt_ref clt_stack_resume(const struct clt_run *run, const struct clt_guard *guard,
+                         struct clt_thread *thread)
+{
+    const struct clt_stack_cache *cache = thread->stacks;
+    const void *frame = run->origin;
+    unsigned function = run->function;
+    while (!clt_guard_is_end(guard)) {
+        if (clt_likely(guard->value == CLT_GUARD_FORK)) {
+            do {
+                struct clt_run_key key = {guard, clt_stack_word(guard->slot), function};
+                run = clt_stack_cache_find(cache, key);
+                if (clt_unlikely(!run->origin))
+                    return miss(thread, frame, function);
+                guard = run->guards;
+            } while (guard->value == CLT_GUARD_FORK);
+        } else if (clt_guard_mark(guard) < CLT_MARK_COUNT && clt_guard_check(guard)) {
+            guard++;
+        } else {
+            return miss(thread, frame, function);
+        }
+        guard = clt_guard_first_failing(guard);
+    }
+    return run->site;
+}
+
+clt_ref clt_stack_search(const void *frame, unsigned function, struct clt_thread *thread)
+{
+    const struct clt_stack_cache *cache = thread->stacks;
+    if (!cache || cache->epoch != clt_load(clt_stack_epoch))
+        return miss(thread, frame, function);
+    const struct clt_run *run = clt_stack_cache_find(cache, clt_stack_first_key(frame, function));
+    if (!run->origin)
+        return miss(thread, frame, function);
+    return clt_stack_resume(run, clt_guard_first_failing(run->guards), thread);
+}
+
+clt_ref clt_stack_capture(struct clt_thread *thread, const void *frame, unsigned function)
+{
+    return clt_stack_capture_inline(thread, frame, function);
+}

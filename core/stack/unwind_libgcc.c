@@ -1,0 +1,75 @@
+/* Chooses the frames to keep, and unwinds with libgcc. */
+#include "core/stack/unwind_libgcc.h"
+
+#include <stddef.h>
+#include <unwind.h>
+
+#include "core/atomic.h"
+
+void clt_frames_start(struct clt_frames *frames, unsigned limit)
+{
+    frames->limit = limit;
+    frames->depth = 0;
+    frames->out_of_memory = false;
+}
+
+bool clt_frames_add(struct clt_frames *frames, struct clt_module *module, uintptr_t return_address)
+{
+    struct clt_ledger_frame frame = {.offset = return_address};
+    if (module) {
+        if (module->is_ours || (frames->depth == 0 && clt_load(module->is_skipped)))
+            return true;
+        frame.offset -= module->image.bias;
+        frame.module = clt_module_ref(module);
+        if (!frame.module) {
+            frames->out_of_memory = true;
+            return false;
+        }
+    }
+    frames->kept[frames->depth++] = frame;
+    return frames->depth < frames->limit;
+}
+
+struct unwinding {
+    struct clt_frames *frames;
+    uintptr_t inner_frame; /* 0 once it has been passed */
+    struct clt_module *module;
+};
+
+static bool is_callers_stack_pointer(uintptr_t stack_pointer, uintptr_t frame)
+{
+#if defined(__riscv) || defined(__loongarch__)
+    return stack_pointer >= frame;
+#else
+    return stack_pointer > frame;
+#endif
+}
+
+static _Unwind_Reason_Code visit(struct _Unwind_Context *context, void *data)
+{
+    struct unwinding *unwinding = data;
+    if (unwinding->inner_frame &&
+        !is_callers_stack_pointer(_Unwind_GetCFA(context), unwinding->inner_frame))
+        return _URC_NO_REASON;
+    unwinding->inner_frame = 0;
+
+    int was_interrupted = 0;
+    uintptr_t address = _Unwind_GetIPInfo(context, &was_interrupted);
+    if (!address)
+        return _URC_END_OF_STACK;
+    if (was_interrupted)
+        address++;
+    if (!clt_module_holds(unwinding->module, address - 1) &&
+        !clt_module_find(address - 1, &unwinding->module)) {
+        unwinding->frames->out_of_memory = true;
+        return _URC_END_OF_STACK;
+    }
+    bool wants_more = clt_frames_add(unwinding->frames, unwinding->module, address);
+    return wants_more ? _URC_NO_REASON : _URC_END_OF_STACK;
+}
+
+void clt_frames_unwind(struct clt_frames *frames, const void *frame)
+{
+    struct unwinding unwinding = {frames, (uintptr_t)frame, NULL};
+    _Unwind_Backtrace(visit, &unwinding);
+}

@@ -1,0 +1,86 @@
+/* What each function's event holds, for code that handles all of them: printing and tracing. */
+#ifndef CLT_OBSERVERS_CALLS_SIGNATURE_H
+#define CLT_OBSERVERS_CALLS_SIGNATURE_H
+
+#include "observers/calls/calls.h"
+
+enum clt_value {
+    CLT_VALUE_SIGNED,
+    CLT_VALUE_UNSIGNED,
+    CLT_VALUE_FLAGS,
+    CLT_VALUE_ENUM,
+    CLT_VALUE_HANDLE,
+    CLT_VALUE_POINTER,
+    CLT_VALUE_BYTE,
+};
+
+/* How many elements lie behind a parameter. */
+enum clt_extent {
+    CLT_EXTENT_NONE,       /* it is a scalar, or a pointer that is not followed */
+    CLT_EXTENT_FIXED,      /* `length` */
+    CLT_EXTENT_STRUCT,     /* `length` bytes */
+    CLT_EXTENT_COUNTED,    /* as many as parameter number `length` says */
+    CLT_EXTENT_DIMENSIONS, /* the same, if that is a possible work_dim */
+    CLT_EXTENT_STRINGS,    /* the same, and each element is a string */
+    CLT_EXTENT_PROPERTIES, /* pairs, and a key of 0 or -1 */
+    CLT_EXTENT_STRING,
+};
+
+#define CLT_PARAMETERS_MAX 20
+#define CLT_NO_PARAMETER UINT8_MAX
+
+/* It holds no pointer, so that the table costs nothing at load time. */
+struct clt_parameter {
+    char name[32];
+    uint16_t offset; /* in the event */
+    uint8_t size;    /* of the scalar, or of one element */
+    uint8_t value;   /* clt_value, of the same */
+    uint8_t extent;
+    uint8_t length;
+    /* The parameter with the number that the driver wrote; for strings, with their lengths. */
+    uint8_t count;
+    bool is_output;
+    bool is_error; /* errcode_ret */
+};
+
+enum clt_result {
+    CLT_RESULT_NONE,
+    CLT_RESULT_STATUS,
+    CLT_RESULT_POINTER,
+};
+
+struct clt_signature {
+    uint16_t first; /* in clt_parameters */
+    uint8_t count;
+    uint8_t result; /* clt_result */
+    uint16_t result_offset;
+};
+
+extern CLT_HIDDEN const struct clt_parameter clt_parameters[];
+extern CLT_HIDDEN const struct clt_signature clt_signatures[CLT_FUNCTION_COUNT];
+
+static inline const struct clt_parameter *clt_parameters_of(const clt_call_event *call)
+{
+    return &clt_parameters[clt_signatures[clt_function_of(call)].first];
+}
+
+/* Element `index` of an array of a parameter's values, extended to 64 bits by its sign. */
+uint64_t clt_element_at(const struct clt_parameter *parameter, const void *elements, size_t index);
+
+/* A scalar argument, or the address that a pointer argument holds. */
+uint64_t clt_argument_bits(const clt_call_event *call, const struct clt_parameter *parameter);
+const void *clt_argument_pointer(const clt_call_event *call, const struct clt_parameter *parameter);
+/* The result, of a function that returns a handle or a pointer. */
+const void *clt_result_pointer(const clt_call_event *call);
+
+/* See clt_call_length. */
+size_t clt_argument_length(const clt_call_event *call, const struct clt_parameter *parameter);
+
+/* The length that the program gave for one of its strings, or 0 if a NUL ends it. */
+size_t clt_argument_given_length(const clt_call_event *call, const struct clt_parameter *parameter,
+                                 size_t index);
+/* One of an argument's strings, or NULL; `*length` is at most `limit`. */
+const char *clt_argument_string(const clt_call_event *call, const struct clt_parameter *parameter,
+                                size_t index, size_t limit, size_t *length);
+
+#endif

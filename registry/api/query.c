@@ -1,0 +1,174 @@
+/* The public questions about objects and sites. */
+#include <cltrack/registry.h>
+
+#include <string.h>
+
+#include "core/alloc.h"
+#include "core/channel/channel.h"
+#include "model/names.h"
+#include "registry/checks/verdict.h"
+#include "registry/process.h"
+#include "registry/store/children.h"
+#include "registry/store/details.h"
+#include "registry/store/pool.h"
+
+static const struct clt_ledger_site *site_at(clt_site site)
+{
+    bool inside = site && (uint64_t)site * CLT_LEDGER_UNIT < clt_load_acquire(clt_ledger->size);
+    return inside ? clt_ledger_at(site) : NULL;
+}
+
+const char *clt_site_function(clt_site site)
+{
+    const struct clt_ledger_site *found = site_at(site);
+    return found ? clt_function_name(found->function) : NULL;
+}
+
+size_t clt_site_frames(clt_site site, clt_stack_frame *frames, size_t capacity)
+{
+    const struct clt_ledger_site *found = site_at(site);
+    if (!found)
+        return 0;
+    for (size_t i = 0; frames && i < found->depth && i < capacity; i++) {
+        const struct clt_ledger_frame *frame = &found->frames[i];
+        const struct clt_ledger_module *module =
+            frame->module ? clt_ledger_at(frame->module) : NULL;
+        frames[i] = (clt_stack_frame){
+            .address = frame->offset + (module ? module->bias : 0),
+            .offset = frame->offset,
+            .module = module ? clt_ledger_text(module->path) : NULL,
+        };
+    }
+    return found->depth;
+}
+
+static clt_state public_state(uint64_t state)
+{
+    if (clt_state_phase(state) == CLT_PHASE_HELD)
+        return CLT_STATE_HELD;
+    return clt_state_phase(state) == CLT_PHASE_KEPT ? CLT_STATE_KEPT_ALIVE : CLT_STATE_DEAD;
+}
+
+/* False if the record went to another object meanwhile, and took its extra and parent with it. */
+static bool describe(uint64_t generation, const struct clt_record *object, clt_object_info *info)
+{
+    enum clt_phase phase = clt_state_phase(object->state);
+    bool has_parent = object->parent && phase != CLT_PHASE_DEAD;
+    *info = (clt_object_info){
+        .size = sizeof *info,
+        .handle = clt_record_handle(object),
+        .generation = generation,
+        .kind = (clt_kind)object->kind,
+        .state = public_state(object->state),
+        .references = clt_state_references(object->state),
+        .thread = object->thread,
+        .bytes = object->bytes,
+        .origin = object->kind == CLT_SUB_BUFFER ? object->detail : 0,
+        .parent = has_parent ? clt_record_handle(clt_record_at(object->parent)) : NULL,
+        .label = clt_ledger_text(clt_extra_label(object)),
+        .created = object->created,
+        .retained = phase == CLT_PHASE_HELD ? object->changed : 0,
+        .released = phase == CLT_PHASE_HELD ? 0 : object->changed,
+        .ignored = object->flags & CLT_RECORD_IGNORED,
+    };
+    clt_extra_get_name(object, info->name);
+    uint64_t now = clt_load_ordered(clt_generation_record(generation)->state);
+    return clt_generation_matches(generation, now) && clt_state_phase(now) >= CLT_PHASE_HELD &&
+           (!has_parent || clt_state_phase(now) != CLT_PHASE_DEAD);
+}
+
+clt_state clt_lookup(const void *handle, clt_object_info *info)
+{
+    struct clt_record object;
+    uint64_t generation;
+    clt_object_info whole;
+    do {
+        if (!handle || !clt_check_read((uintptr_t)handle, &object, &generation))
+            return CLT_STATE_UNKNOWN;
+    } while (!describe(generation, &object, &whole));
+    if (info) {
+        whole.size = info->size;
+        memcpy(info, &whole, info->size < sizeof whole ? info->size : sizeof whole);
+    }
+    return whole.state;
+}
+
+struct walk {
+    clt_kinds kinds;
+    bool leaks_only;
+    clt_mark since;
+    clt_ref parent; /* or 0 for any */
+    clt_visitor visit;
+    void *user;
+    size_t visited;
+};
+
+static bool is_wanted(const struct walk *walk, const struct clt_record *object)
+{
+    if (!clt_state_is_live(object->state) || !(walk->kinds & CLT_KIND_BIT(object->kind)) ||
+        (walk->parent && walk->parent != object->parent))
+        return false;
+    return !walk->leaks_only ||
+           (clt_state_phase(object->state) == CLT_PHASE_HELD && !clt_kind_is_root(object->kind) &&
+            !(object->flags & CLT_RECORD_IGNORED) && object->epoch >= walk->since);
+}
+
+static bool visit_record(clt_ref ref, void *user)
+{
+    struct walk *walk = user;
+    const struct clt_record *record = clt_record_at(ref);
+    struct clt_record object;
+    /* A read also fails when the object goes from held to kept alive, or back. */
+    while (!clt_record_read(record, &object))
+        if (!clt_state_is_live(clt_load(record->state)))
+            return true;
+    clt_object_info info;
+    if (!is_wanted(walk, &object) ||
+        (walk->visit && !describe(clt_generation_make(ref, object.state), &object, &info)))
+        return true;
+    walk->visited++;
+    return !walk->visit || walk->visit(&info, walk->user);
+}
+
+size_t clt_each_object(clt_kinds kinds, clt_visitor visit, void *user)
+{
+    struct walk walk = {.kinds = kinds, .visit = visit, .user = user};
+    clt_pool_each(visit_record, &walk);
+    return walk.visited;
+}
+
+size_t clt_each_child(const void *handle, clt_visitor visit, void *user)
+{
+    struct clt_entry parent = clt_index_find_live(handle);
+    if (!parent.record)
+        return 0;
+    struct walk walk = {.kinds = CLT_ALL_KINDS, .parent = parent.ref, .visit = visit, .user = user};
+    uint64_t *children;
+    size_t count;
+    if (!clt_family_children(clt_generation_make(parent.ref, parent.state), &children, &count))
+        clt_pool_each(visit_record, &walk);
+    for (size_t i = 0; i < count && visit_record(clt_generation_ref(children[i]), &walk); i++)
+        continue;
+    clt_free(children);
+    return walk.visited;
+}
+
+clt_mark clt_mark_now(void)
+{
+    return clt_add(clt_load_acquire(clt_summary)->epoch, 1);
+}
+
+size_t clt_each_held_since(clt_mark mark, clt_visitor visit, void *user)
+{
+    struct walk walk = {
+        .kinds = CLT_ALL_KINDS, .leaks_only = true, .since = mark, .visit = visit, .user = user};
+    clt_pool_each(visit_record, &walk);
+    return walk.visited;
+}
+
+size_t clt_check_leaks(clt_mark since)
+{
+    size_t held = clt_each_held_since(since, NULL, NULL);
+    long leaks = held && !clt_process_is_offline() ? clt_channel_check_leaks(since) : -1;
+    return leaks < 0 ? held : (size_t)leaks;
+}

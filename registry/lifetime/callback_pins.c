@@ -1,0 +1,60 @@
+/* What the program's callbacks, and the driver's answers, say about an object's lifetime. */
+#include "registry/lifetime/lifetime.h"
+
+uint64_t clt_track_pin(const void *handle)
+{
+    struct clt_entry entry = clt_index_find_live(handle);
+    struct clt_local *local = entry.record ? clt_local_self() : NULL;
+    uint64_t generation = clt_generation_make(entry.ref, entry.state);
+    return local && clt_lifetime_pin(local, generation) ? generation : 0;
+}
+
+void clt_track_unpin(uint64_t pin)
+{
+    struct clt_local *local = pin ? clt_local_self() : NULL;
+    if (!local)
+        return;
+    /* In a forked child, a pin from the parent leads to no object. */
+    uint64_t state = clt_load_acquire(clt_generation_record(pin)->state);
+    if (clt_generation_matches(pin, state) && clt_state_phase(state) >= CLT_PHASE_HELD &&
+        clt_load(clt_generation_record(pin)->children))
+        clt_lifetime_unpin(local, clt_generation_ref(pin));
+}
+
+uint64_t clt_track_callback_begin(uint64_t pin)
+{
+    struct clt_local *local = clt_local_self();
+    uint64_t outer = local ? local->callback : 0;
+    if (local)
+        local->callback = pin;
+    return outer;
+}
+
+void clt_track_callback_end(uint64_t outer)
+{
+    clt_track_callback_begin(outer);
+}
+
+void clt_track_lend(const void *handle)
+{
+    struct clt_entry entry = handle ? clt_index_find((uintptr_t)handle) : (struct clt_entry){0};
+    if (clt_state_phase(entry.state) >= CLT_PHASE_DYING)
+        clt_record_set_flag(entry.record, CLT_RECORD_DOUBTED);
+}
+
+void clt_track_watch(const void *handle)
+{
+    struct clt_entry entry = clt_index_find_live(handle);
+    if (entry.record)
+        clt_record_set_flag(entry.record, CLT_RECORD_WATCHED);
+}
+
+bool clt_track_release_is_watched(struct clt_release_ticket ticket)
+{
+    if (ticket.step < CLT_RELEASE_LAST)
+        return false;
+    for (clt_ref ref = ticket.record; ref; ref = clt_load(clt_record_at(ref)->parent))
+        if (clt_load(clt_record_at(ref)->flags) & CLT_RECORD_WATCHED)
+            return true;
+    return false;
+}

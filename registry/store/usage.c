@@ -1,0 +1,100 @@
+/* Totals and peaks of counts and bytes, and the sites that held the peak of device memory. */
+#include "registry/store/usage.h"
+
+#include <cltrack/registry.h>
+#include <pthread.h>
+#include <string.h>
+#include <time.h>
+
+struct clt_total clt_totals[CLT_TALLIES];
+
+static pthread_mutex_t peak_lock = PTHREAD_MUTEX_INITIALIZER;
+
+void clt_usage_flush(struct clt_local *local, unsigned tally)
+{
+    struct clt_tally *own = &local->tallies[tally];
+    clt_add(clt_totals[tally].live.count, own->count);
+    clt_add(clt_totals[tally].live.bytes, own->bytes);
+    clt_store(own->count, 0);
+    clt_store(own->bytes, 0);
+}
+
+/* A new epoch divides the objects that held this peak from those made after it. */
+static void record_memory_peak(int64_t bytes)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC_COARSE, &now);
+    clt_store(clt_summary->peak_time, (uint64_t)now.tv_sec * 1000000000 + (uint64_t)now.tv_nsec);
+    clt_store(clt_summary->peak_bytes, (uint64_t)bytes);
+    clt_store(clt_summary->peak_epoch, clt_add(clt_summary->epoch, 1));
+}
+
+void clt_usage_raise_peak(const struct clt_local *local, unsigned tally)
+{
+    const struct clt_tally *own = &local->tallies[tally];
+    const struct clt_tally *live = &clt_totals[tally].live;
+    struct clt_tally level = {clt_load(live->count) + own->count,
+                              clt_usage_sum(clt_load(live->bytes), own->bytes)};
+    struct clt_tally *peak = &clt_totals[tally].peak;
+    pthread_mutex_lock(&peak_lock);
+    if (level.count > peak->count)
+        clt_store(peak->count, level.count);
+    if (level.bytes > peak->bytes) {
+        clt_store(peak->bytes, level.bytes);
+        if (tally == CLT_TALLY_MEMORY)
+            record_memory_peak(level.bytes);
+    }
+    pthread_mutex_unlock(&peak_lock);
+}
+
+void clt_usage_blame_peak(const struct clt_record *record)
+{
+    clt_ref created = clt_load(record->created);
+    if (!created)
+        return;
+    struct clt_ledger_site *site = clt_ledger_at(created);
+    pthread_mutex_lock(&peak_lock);
+    uint64_t earlier = site->peak_epoch == clt_summary->peak_epoch ? site->peak_bytes : 0;
+    clt_store(site->peak_bytes, earlier + clt_load(record->bytes));
+    clt_store(site->peak_epoch, clt_summary->peak_epoch);
+    pthread_mutex_unlock(&peak_lock);
+}
+
+void clt_usage_after_fork(void)
+{
+    pthread_mutex_init(&peak_lock, NULL);
+    memset(clt_totals, 0, sizeof clt_totals);
+}
+
+static uint64_t at_least(int64_t value, uint64_t floor)
+{
+    return value > 0 && (uint64_t)value > floor ? (uint64_t)value : floor;
+}
+
+static clt_usage read_usage(unsigned tally)
+{
+    const struct clt_total *total = &clt_totals[tally];
+    struct clt_tally live = {clt_load(total->live.count), clt_load(total->live.bytes)};
+    for (struct clt_thread *thread = clt_thread_first(); thread; thread = thread->next) {
+        const struct clt_local *local = clt_load_acquire(thread->registry);
+        if (local) {
+            live.count += clt_load(local->tallies[tally].count);
+            live.bytes = clt_usage_sum(live.bytes, clt_load(local->tallies[tally].bytes));
+        }
+    }
+    clt_usage usage = {.live_count = at_least(live.count, 0),
+                       .live_bytes = at_least(live.bytes, 0)};
+    usage.peak_count = at_least(clt_load(total->peak.count), usage.live_count);
+    usage.peak_bytes = at_least(clt_load(total->peak.bytes), usage.live_bytes);
+    return usage;
+}
+
+clt_usage clt_usage_of(clt_kind kind)
+{
+    return (unsigned)kind < CLT_KIND_COUNT ? read_usage(kind) : (clt_usage){0};
+}
+
+clt_usage clt_usage_of_memory(void)
+{
+    return read_usage(CLT_TALLY_MEMORY);
+}

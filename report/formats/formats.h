@@ -1,0 +1,14 @@
+/* The formats for programs and browsers. Each takes a sorted report. */
+#ifndef CLT_REPORT_FORMATS_FORMATS_H
+#define CLT_REPORT_FORMATS_FORMATS_H
+
+#include <stdio.h>
+
+#include "report/report.h"
+
+void clt_write_json(const struct clt_report *report, FILE *out);
+void clt_write_html(const struct clt_report *report, FILE *out);
+void clt_write_sarif(const struct clt_report *report, FILE *out);
+void clt_write_folded(const struct clt_report *report, bool by_count, FILE *out);
+
+#endif

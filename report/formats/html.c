@@ -1,0 +1,50 @@
+/* The HTML page: its markup, style and scripts, with the JSON report and source excerpts inside. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "report/formats/excerpts.h"
+#include "report/formats/formats.h"
+#include "report/formats/page.h"
+#include "report/json/value.h"
+#include "report/names.h"
+#include "report/support/xalloc.h"
+
+/* In JSON a "<" can only be in a string. With none left, no text can end the element. */
+static void print_data(FILE *out, const char *id, struct clt_draft *json)
+{
+    clt_draft_close(json);
+    fprintf(out, "<script type=\"application/json\" id=\"%s\">", id);
+    for (size_t at = 0; at < json->size; at++) {
+        if (json->text[at] == '<')
+            fputs("\\u003c", out);
+        else
+            putc_unlocked(json->text[at], out);
+    }
+    fputs("</script>\n", out);
+    free(json->text);
+}
+
+static json_t *context_json(const struct clt_report *report)
+{
+    json_t *meanings = json_object();
+    for (unsigned id = 0; id < CLT_REPORT_ID_COUNT; id++)
+        clt_json_put(meanings, clt_id_name(id), json_string(clt_id_meaning(id)));
+    json_t *headers = json_array();
+    for (const char *const *mark = clt_system_headers; *mark; mark++)
+        json_array_append_new(headers, json_string(*mark));
+    return json_pack("{so so so si so}", "meanings", meanings, "warnings",
+                     clt_json_warnings(report), "system_headers", headers, "lines_around",
+                     CLT_LINES_AROUND, "sources", clt_excerpts_json(report));
+}
+
+void clt_write_html(const struct clt_report *report, FILE *out)
+{
+    const char *slot = strstr(clt_page, CLT_PAGE_DATA_SLOT);
+    fwrite(clt_page, 1, slot - clt_page, out);
+    struct clt_draft json;
+    clt_write_json(report, clt_draft_open(&json));
+    print_data(out, "report", &json);
+    clt_json_print(context_json(report), JSON_COMPACT, clt_draft_open(&json));
+    print_data(out, "context", &json);
+    fputs(slot + strlen(CLT_PAGE_DATA_SLOT), out);
+}

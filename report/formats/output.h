@@ -1,0 +1,54 @@
+/* Writing reports: the formats, and where they go. */
+#ifndef CLT_REPORT_FORMATS_OUTPUT_H
+#define CLT_REPORT_FORMATS_OUTPUT_H
+
+#include <stdio.h>
+
+#include "core/channel/channel.h"
+#include "core/options/options.h"
+#include "report/report.h"
+
+enum clt_format {
+    CLT_FORMAT_TEXT,
+    CLT_FORMAT_JSON,
+    CLT_FORMAT_HTML,
+    CLT_FORMAT_SARIF,
+    CLT_FORMAT_FOLDED,       /* weighed by bytes */
+    CLT_FORMAT_FOLDED_COUNT, /* weighed by objects */
+    CLT_FORMAT_SUPPRESSIONS,
+    CLT_FORMAT_COUNT,
+};
+
+/* How the text format is printed. Colour follows the stream and NO_COLOR. */
+enum clt_text_flag {
+    CLT_TEXT_QUIET = 1 << 0,        /* nothing unless there is an error */
+    CLT_TEXT_AFTER_MISUSE = 1 << 1, /* misuse that was printed when it happened gets one line */
+};
+
+/* Prints a report, sorted, in one write. Returns false with errno if that fails. */
+bool clt_report_print(struct clt_report *report, enum clt_format format, unsigned text_flags,
+                      FILE *out);
+
+/* Writes a file whole or not at all (see report/support/file.h). A failure is named on standard
+ * error. */
+bool clt_report_save(struct clt_report *report, enum clt_format format, const char *path);
+
+/* Saves `json`, `html` and `gen_suppressions`, where given. Returns false if any of them failed. */
+bool clt_report_save_all(struct clt_report *report, const struct clt_options *options);
+
+/*
+ * The end of a run: prints the text on `log` (which the caller opened: log-path or stderr), heeding
+ * `quiet` and misuse already printed, and saves `json`, `html` and `gen_suppressions`. Returns
+ * false if any of them failed; the others are still written.
+ */
+bool clt_report_publish(struct clt_report *report, const struct clt_options *options, FILE *log);
+
+/*
+ * Checks the misuse at `finding` against the suppressions and prints it on `log`, unless that is
+ * NULL, or it is a note and `quiet` is on. Heeds `strict`.
+ */
+enum clt_announcement clt_report_announce(struct clt_view *view, clt_ref finding,
+                                          const struct clt_options *options,
+                                          const struct clt_suppressions *suppressions, FILE *log);
+
+#endif

@@ -1,0 +1,201 @@
+/* A whole report as text: findings, what is known of its processes, warnings and the summary. */
+#include "report/formats/text.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "report/formats/output.h"
+#include "report/formats/text_format.h"
+#include "report/names.h"
+#include "report/support/xalloc.h"
+
+#define PEAK_LINES_MAX 3
+#define THREAD_LINES_MAX 16
+#define PROCESS_NOTES_MAX 8
+
+bool clt_wants_colour(FILE *out)
+{
+    const char *refusal = getenv("NO_COLOR");
+    const char *terminal = getenv("TERM");
+    return !(refusal && *refusal) && !(terminal && strcmp(terminal, "dumb") == 0) &&
+           isatty(fileno(out));
+}
+
+void clt_printer_ink(const struct clt_printer *printer, enum clt_ink ink)
+{
+    static const char *const codes[] = {
+        [CLT_INK_PLAIN] = "0",      [CLT_INK_ERROR] = "1;31", [CLT_INK_NOTE] = "1;36",
+        [CLT_INK_WARNING] = "1;33", [CLT_INK_GOOD] = "1;32",  [CLT_INK_STRONG] = "1",
+    };
+    if (printer->colour)
+        fprintf(printer->out, "\033[%sm", codes[ink]);
+}
+
+static void print_prefix(const struct clt_printer *printer, int pid)
+{
+    const struct clt_report *report = printer->report;
+    if (pid == 0)
+        pid = report->pid;
+    if (pid == 0 && report->process_count == 1)
+        pid = report->processes[0]->pid;
+    if (pid)
+        fprintf(printer->out, "==%d== ", pid);
+    else
+        fputs("==cltrack== ", printer->out);
+}
+
+void clt_printer_label(const struct clt_printer *printer, int pid, enum clt_ink ink,
+                       const char *label)
+{
+    print_prefix(printer, pid);
+    clt_printer_ink(printer, ink);
+    fprintf(printer->out, "%s:", label);
+    clt_printer_ink(printer, CLT_INK_PLAIN);
+    fputc(' ', printer->out);
+}
+
+static int by_largest_thread(const void *first, const void *second)
+{
+    const struct clt_thread_usage *left = first, *right = second;
+    if (left->bytes != right->bytes)
+        return CLT_COMPARE(right->bytes, left->bytes);
+    return left->count != right->count ? CLT_COMPARE(right->count, left->count)
+                                       : CLT_COMPARE(left->thread, right->thread);
+}
+
+static void print_threads(const struct clt_printer *printer,
+                          const struct clt_report_process *process)
+{
+    size_t count = process->thread_count;
+    struct clt_thread_usage *threads = clt_must_calloc(count, sizeof *threads);
+    memcpy(threads, process->threads, count * sizeof *threads);
+    clt_array_sort(threads, count, sizeof *threads, by_largest_thread);
+    for (size_t index = 0; index < count && index < THREAD_LINES_MAX; index++)
+        fprintf(printer->out, "  thread %" PRIu32 ": %s (%s)\n", threads[index].thread,
+                clt_count_words(threads[index].count, "object").text,
+                clt_size_words(threads[index].bytes).text);
+    if (count > THREAD_LINES_MAX)
+        fprintf(printer->out, "  and %s\n",
+                clt_count_words(count - THREAD_LINES_MAX, "more thread").text);
+    free(threads);
+}
+
+/* Says why objects are `live` and not leaks, and which threads made them. */
+static void print_unfinished(const struct clt_printer *printer)
+{
+    size_t noted = 0;
+    for (size_t index = 0; index < printer->report->process_count; index++) {
+        const struct clt_report_process *process = printer->report->processes[index];
+        if (process->end == CLT_END_EXIT || process->thread_count == 0 ||
+            noted++ >= PROCESS_NOTES_MAX)
+            continue;
+        clt_printer_label(printer, process->pid, CLT_INK_NOTE, "note");
+        fputs(process->end == CLT_END_RUNNING
+                  ? "the process is still running. It holds, by creating thread:\n"
+                  : "the process was killed or skipped its exit code, so leaks cannot be told from "
+                    "objects in use. It held, by creating thread:\n",
+              printer->out);
+        print_threads(printer, process);
+    }
+    if (noted > PROCESS_NOTES_MAX) {
+        clt_printer_label(printer, 0, CLT_INK_NOTE, "note");
+        fprintf(printer->out, "%s did not exit\n",
+                clt_count_words(noted - PROCESS_NOTES_MAX, "more process").text);
+    }
+}
+
+static void print_peak(const struct clt_printer *printer)
+{
+    const struct clt_report *report = printer->report;
+    const struct clt_report_process *highest = NULL;
+    for (size_t index = 0; index < report->process_count; index++) {
+        /* A run with an injected failure says nothing about the program's needs. */
+        const struct clt_report_process *process = report->processes[index];
+        if (!process->injected && process->peak_bytes > (highest ? highest->peak_bytes : 0))
+            highest = process;
+    }
+    if (!highest)
+        return;
+    FILE *out = printer->out;
+    clt_printer_label(printer, highest->pid, CLT_INK_NOTE, "peak");
+    fprintf(out, "%s of device memory", clt_size_words(highest->peak_bytes).text);
+    if (highest->peak_seconds >= 0)
+        fprintf(out, " after %.2f s", highest->peak_seconds);
+    if (report->process_count > 1)
+        fprintf(out, ", the highest of %zu processes", report->process_count);
+    if (highest->rank >= 0)
+        fprintf(out, ", in rank %d", highest->rank);
+    fputc('\n', out);
+    for (size_t index = 0; index < highest->peak_site_count && index < PEAK_LINES_MAX; index++) {
+        fprintf(out, "  %s from ", clt_size_words(highest->peak_sites[index].bytes).text);
+        clt_print_place(out, highest->peak_sites[index].created);
+        fputc('\n', out);
+    }
+}
+
+static void print_gap(const struct clt_printer *printer, unsigned bit)
+{
+    const struct clt_report_process *first = NULL;
+    size_t count = 0;
+    for (size_t index = 0; index < printer->report->process_count; index++) {
+        const struct clt_report_process *process = printer->report->processes[index];
+        if (process->gaps >> bit & 1 && count++ == 0)
+            first = process;
+    }
+    if (!first)
+        return;
+    clt_printer_label(printer, count == 1 ? first->pid : 0, CLT_INK_WARNING, "warning");
+    if (count > 1)
+        fprintf(printer->out, "in %zu processes, ", count);
+    if (1u << bit == CLT_GAP_UNMODELLED && first->unmodelled) {
+        clt_print_text(printer->out, first->unmodelled);
+        fputs(": ", printer->out);
+    }
+    fprintf(printer->out, "%s.\n", clt_gap_advice(bit));
+}
+
+void clt_print_warnings(const struct clt_printer *printer)
+{
+    for (unsigned bit = 0; bit < CLT_GAP_BITS; bit++)
+        print_gap(printer, bit);
+    if (printer->report->process_count == 0 && printer->report->finding_count == 0) {
+        clt_printer_label(printer, 0, CLT_INK_WARNING, "warning");
+        fprintf(printer->out, "%s.\n", clt_no_call_advice);
+    }
+}
+
+static void print_summary(const struct clt_printer *printer, const struct clt_totals *totals)
+{
+    FILE *out = printer->out;
+    clt_printer_label(printer, 0, totals->errors ? CLT_INK_ERROR : CLT_INK_GOOD, "SUMMARY");
+    fprintf(out, "%s leaked (%s", clt_count_words(totals->leaked_objects, "object").text,
+            clt_size_words(totals->leaked_bytes).text);
+    if (totals->kept_alive_bytes)
+        fprintf(out, ", keeping %s alive", clt_size_words(totals->kept_alive_bytes).text);
+    fprintf(out, "), %s, %" PRIu64 " suppressed", clt_count_words(totals->misuses, "misuse").text,
+            totals->suppressed);
+    if (totals->crashes)
+        fprintf(out, ", %s", clt_count_words(totals->crashes, "crash").text);
+    if (totals->hangs)
+        fprintf(out, ", %s", clt_count_words(totals->hangs, "hang").text);
+    if (totals->live_objects)
+        fprintf(out, ", %s live (%s)", clt_count_words(totals->live_objects, "object").text,
+                clt_size_words(totals->live_bytes).text);
+    fputc('\n', out);
+}
+
+void clt_print_report(const struct clt_printer *printer)
+{
+    const struct clt_report *report = printer->report;
+    struct clt_totals totals = clt_report_totals(report);
+    if (printer->flags & CLT_TEXT_QUIET && totals.errors == 0)
+        return;
+    for (size_t index = 0; index < report->finding_count; index++)
+        clt_print_finding(printer, report->findings[index]);
+    print_unfinished(printer);
+    print_peak(printer);
+    clt_print_warnings(printer);
+    print_summary(printer, &totals);
+}

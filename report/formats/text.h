@@ -1,0 +1,51 @@
+/* The text format. */
+#ifndef CLT_REPORT_FORMATS_TEXT_H
+#define CLT_REPORT_FORMATS_TEXT_H
+
+#include <stdio.h>
+
+#include "report/report.h"
+
+struct clt_printer {
+    FILE *out;
+    bool colour;
+    unsigned flags; /* clt_text_flag */
+    const struct clt_report *report;
+};
+
+enum clt_ink {
+    CLT_INK_PLAIN,
+    CLT_INK_ERROR,
+    CLT_INK_NOTE,
+    CLT_INK_WARNING,
+    CLT_INK_GOOD,
+    CLT_INK_STRONG,
+};
+
+/* Whether `out` is a terminal, and neither NO_COLOR nor TERM says that it wants no colour. */
+bool clt_wants_colour(FILE *out);
+
+void clt_printer_ink(const struct clt_printer *printer, enum clt_ink ink);
+
+/* Starts a line with "==PID== LABEL: ". With a `pid` of 0 it is about the whole report. */
+void clt_printer_label(const struct clt_printer *printer, int pid, enum clt_ink ink,
+                       const char *label);
+
+/* "1 sub-buffer (128 B) never released": what is wrong, in one line without its end. */
+void clt_print_headline(FILE *out, const struct clt_report_finding *finding);
+
+/* The CL_COMMAND_* name of a finding's events, or NULL. */
+const char *clt_finding_command(const struct clt_report_finding *finding);
+
+/* For each stack of a finding, a line such as "  created by clCreateBuffer" and its frames. */
+void clt_print_stacks(const struct clt_printer *printer, const struct clt_report_finding *finding);
+
+void clt_print_finding(const struct clt_printer *printer, const struct clt_report_finding *finding);
+
+/* What the report could not see, and what to try. */
+void clt_print_warnings(const struct clt_printer *printer);
+
+/* The whole of `printer->report`, which is sorted. */
+void clt_print_report(const struct clt_printer *printer);
+
+#endif

@@ -1,0 +1,293 @@
+/* One finding as text. */
+#include <inttypes.h>
+
+#include "model/names.h"
+#include "report/findings.h"
+#include "report/formats/output.h"
+#include "report/formats/text.h"
+#include "report/formats/text_format.h"
+#include "report/names.h"
+
+#define KEPT_LINES_MAX 4
+#define PROCESSES_LISTED_MAX 32
+
+static const char *article(clt_kind kind)
+{
+    bool starts_with_vowel = kind == CLT_IMAGE || kind == CLT_EVENT || kind == CLT_ACCELERATOR ||
+                             kind == CLT_SVM || kind == CLT_NO_KIND;
+    return starts_with_vowel ? "an" : "a";
+}
+
+static void print_size(FILE *out, uint64_t bytes)
+{
+    if (bytes)
+        fprintf(out, " (%s)", clt_size_words(bytes).text);
+}
+
+static const char *missing_step(clt_kind kind)
+{
+    if (kind == CLT_MAPPING)
+        return "unmapped";
+    return kind == CLT_SVM || kind == CLT_USM ? "freed" : "released";
+}
+
+static void print_misuse_headline(FILE *out, const struct clt_report_finding *finding)
+{
+    fprintf(out, "%s %s", article(finding->kind), clt_kind_noun(finding->kind));
+    switch (finding->id) {
+    case CLT_FINDING_DOUBLE_RELEASE:
+        fprintf(out, " %s with no reference held", missing_step(finding->kind));
+        break;
+    case CLT_FINDING_USE_AFTER_RELEASE:
+        fprintf(out, " used after it was %s", missing_step(finding->kind));
+        break;
+    case CLT_FINDING_WRONG_KIND:
+        fprintf(out, " passed where %s %s is expected", article(finding->expected),
+                clt_kind_noun(finding->expected));
+        break;
+    case CLT_FINDING_STALE_ARGUMENT:
+        fprintf(out, " %s before the launch of a kernel that has it as an argument",
+                missing_step(finding->kind));
+        break;
+    case CLT_FINDING_KEPT_ALIVE_USE:
+        fputs(" used after it was released, while a child keeps it alive", out);
+        break;
+    default:
+        fputs(" whose creation was not seen", out);
+    }
+    if (finding->count > 1)
+        fprintf(out, ", %" PRIu64 " times", finding->count);
+}
+
+static void print_rate(FILE *out, const struct clt_report_finding *finding)
+{
+    double rate = finding->objects_per_second;
+    fprintf(out, " live at the most, rising by %.*f", rate < 1 ? 3 : rate < 100, rate);
+    if (finding->bytes_per_second >= 1 && finding->bytes_per_second < (double)INT64_MAX)
+        print_size(out, (uint64_t)finding->bytes_per_second);
+    fputs(" a second", out);
+}
+
+void clt_print_headline(FILE *out, const struct clt_report_finding *finding)
+{
+    if (clt_id_is_misuse(finding->id)) {
+        print_misuse_headline(out, finding);
+        return;
+    }
+    if (finding->id >= CLT_FINDING_COUNT) {
+        fprintf(out, "the program %s", finding->id == CLT_REPORT_CRASH ? "crashes" : "hangs");
+        fputs(finding->detail ? ": " : "", out);
+        clt_print_text(out, finding->detail);
+        return;
+    }
+    fputs(clt_count_words(finding->count, clt_kind_noun(finding->kind)).text, out);
+    print_size(out, finding->bytes);
+    if (finding->id == CLT_FINDING_LEAK)
+        fprintf(out, " never %s", missing_step(finding->kind));
+    else if (finding->id == CLT_FINDING_LIVE)
+        fputs(" still held", out);
+    else
+        print_rate(out, finding);
+}
+
+const char *clt_finding_command(const struct clt_report_finding *finding)
+{
+    const struct clt_backtrace *created = finding->stacks[CLT_ROLE_CREATED];
+    if (finding->kind != CLT_EVENT || !created || !created->call)
+        return NULL;
+    int function = clt_function_find(created->call);
+    return function < 0 ? NULL : clt_function_command(function);
+}
+
+static void print_stack(const struct clt_printer *printer, const char *verb,
+                        const struct clt_backtrace *stack)
+{
+    if (!stack)
+        return;
+    FILE *out = printer->out;
+    fprintf(out, "  %s ", verb);
+    clt_print_text(out, stack->call ? stack->call : "a call");
+    fputc('\n', out);
+    const struct clt_source_frame *place = clt_backtrace_place(stack);
+    for (size_t index = 0; index < stack->depth; index++) {
+        bool is_place = stack->frames[index] == place;
+        fprintf(out, "    #%zu ", index);
+        if (is_place)
+            clt_printer_ink(printer, CLT_INK_STRONG);
+        clt_print_frame(out, stack->frames[index]);
+        if (is_place)
+            clt_printer_ink(printer, CLT_INK_PLAIN);
+        fputc('\n', out);
+    }
+}
+
+void clt_print_stacks(const struct clt_printer *printer, const struct clt_report_finding *finding)
+{
+    const struct clt_backtrace *const *stacks = finding->stacks;
+    bool is_release = finding->id == CLT_FINDING_DOUBLE_RELEASE;
+    print_stack(printer, "after the injected failure of", stacks[CLT_ROLE_INJECTED]);
+    print_stack(printer, is_release ? "released again by" : "used by", stacks[CLT_ROLE_USED]);
+    print_stack(printer, "released by", stacks[CLT_ROLE_RELEASED]);
+    print_stack(printer, "created by", stacks[CLT_ROLE_CREATED]);
+    print_stack(printer, "retained by", stacks[CLT_ROLE_RETAINED]);
+    for (size_t index = 0; index < finding->retained_site_count; index++) {
+        const struct clt_backtrace *site = finding->retained_sites[index];
+        if (!stacks[CLT_ROLE_RETAINED] || site->identity != stacks[CLT_ROLE_RETAINED]->identity)
+            print_stack(printer, "also retained by", site);
+    }
+}
+
+static const char *list_end(size_t shown, const struct clt_report_finding *finding)
+{
+    return shown == CLT_EXAMPLES_MAX && finding->count > shown ? ", ...\n" : "\n";
+}
+
+static void print_examples(FILE *out, const char *noun, const struct clt_examples *examples,
+                           const struct clt_report_finding *finding)
+{
+    if (examples->count == 0)
+        return;
+    fprintf(out, "  %s%s: ", noun, examples->count > 1 ? "s" : "");
+    for (size_t index = 0; index < examples->count; index++) {
+        fputs(index ? ", \"" : "\"", out);
+        clt_print_text(out, examples->texts[index]);
+        fputc('"', out);
+    }
+    fputs(list_end(examples->count, finding), out);
+}
+
+static void print_details(FILE *out, const struct clt_report_finding *finding)
+{
+    print_examples(out, "name", &finding->names, finding);
+    print_examples(out, "kernel", &finding->kernels, finding);
+    if (finding->argument >= 0)
+        fprintf(out, "  argument: %d\n", finding->argument);
+    if (clt_finding_command(finding))
+        fprintf(out, "  command: %s\n", clt_finding_command(finding));
+    if (finding->handle) {
+        fprintf(out, "  handle: 0x%" PRIx64, finding->handle);
+        print_size(out, finding->bytes);
+        fputc('\n', out);
+    }
+    if (finding->region_count == 0)
+        return;
+    fprintf(out, "  region%s: ", finding->region_count > 1 ? "s" : "");
+    for (size_t index = 0; index < finding->region_count; index++)
+        fprintf(out, "%s%s at %" PRIu64, index ? ", " : "",
+                clt_size_words(finding->regions[index].size).text, finding->regions[index].origin);
+    fputs(list_end(finding->region_count, finding), out);
+}
+
+/* Lists the kinds at and below a level. Their counts only tell one from many. */
+static void count_kinds(const struct clt_kept *level, uint64_t counts[], clt_kind order[],
+                        size_t *kinds)
+{
+    for (; level; level = level->next) {
+        if (counts[level->objects.kind] == 0)
+            order[(*kinds)++] = level->objects.kind;
+        counts[level->objects.kind] += level->objects.count > 1 ? 2 : 1;
+        count_kinds(level->keeps, counts, order, kinds);
+    }
+}
+
+static void print_kept(FILE *out, const struct clt_kept *node)
+{
+    const struct clt_holding *objects = &node->objects;
+    if (objects->count == 1)
+        fprintf(out, "  keeps alive: a released %s", clt_kind_noun(objects->kind));
+    else
+        fprintf(out, "  keeps alive: %" PRIu64 " released %ss", objects->count,
+                clt_kind_noun(objects->kind));
+    if (node->name) {
+        fputs(objects->count == 1 ? " \"" : " such as \"", out);
+        clt_print_text(out, node->name);
+        fputc('"', out);
+    }
+    print_size(out, objects->bytes);
+    fputs(" from ", out);
+    clt_print_place(out, objects->created);
+
+    uint64_t counts[CLT_KIND_COUNT + 1] = {0};
+    clt_kind order[CLT_KIND_COUNT + 1];
+    size_t kinds = 0;
+    count_kinds(node->keeps, counts, order, &kinds);
+    for (size_t index = 0; index < kinds; index++) {
+        if (index == 0)
+            fputs(objects->count == 1 ? ", and its " : ", and their ", out);
+        else
+            fputs(index + 1 == kinds ? " and " : ", ", out);
+        fprintf(out, "%s%s", clt_kind_noun(order[index]), counts[order[index]] > 1 ? "s" : "");
+    }
+    fputc('\n', out);
+}
+
+static void print_keeps(FILE *out, const struct clt_report_finding *finding)
+{
+    size_t sites = 0;
+    uint64_t bytes_shown = 0;
+    for (const struct clt_kept *node = finding->keeps; node; node = node->next) {
+        if (sites++ >= KEPT_LINES_MAX)
+            continue;
+        print_kept(out, node);
+        bytes_shown += node->objects.bytes;
+    }
+    if (sites > KEPT_LINES_MAX)
+        fprintf(out, "  keeps alive: objects from %s\n",
+                clt_count_words(sites - KEPT_LINES_MAX, "more site").text);
+    if (finding->kept_alive_bytes > bytes_shown)
+        fprintf(out, "  keeps alive: %s in all\n", clt_size_words(finding->kept_alive_bytes).text);
+}
+
+static int number_of(const struct clt_report *report, uint32_t index, bool by_rank)
+{
+    return by_rank ? report->processes[index]->rank : report->processes[index]->pid;
+}
+
+/* "  in ranks 1, 4-7", or the pids where there are no ranks. */
+static void print_processes(FILE *out, const struct clt_report *report,
+                            const struct clt_report_finding *finding)
+{
+    const uint32_t *processes = finding->processes;
+    size_t count = finding->process_count;
+    bool by_rank = count > 0 && report->processes[processes[0]]->rank >= 0;
+    if (count < 2 && !by_rank)
+        return;
+    bool is_plural = number_of(report, processes[0], by_rank) !=
+                     number_of(report, processes[count - 1], by_rank);
+    fprintf(out, "  in %s%s ", by_rank ? "rank" : "pid", is_plural ? "s" : "");
+    size_t index = 0;
+    for (size_t listed = 0; index < count && listed < PROCESSES_LISTED_MAX; listed++) {
+        int first = number_of(report, processes[index++], by_rank);
+        int last = first;
+        while (by_rank && index < count && number_of(report, processes[index], true) - 1 <= last)
+            last = number_of(report, processes[index++], true);
+        fprintf(out, "%s%d", listed ? ", " : "", first);
+        if (last > first)
+            fprintf(out, "%s%d", last - first > 1 ? "-" : ", ", last);
+    }
+    if (index < count)
+        fprintf(out, " and %zu more", count - index);
+    fputc('\n', out);
+}
+
+void clt_print_finding(const struct clt_printer *printer, const struct clt_report_finding *finding)
+{
+    FILE *out = printer->out;
+    const struct clt_report *report = printer->report;
+    int pid = finding->process_count == 1 ? report->processes[finding->processes[0]]->pid : 0;
+    clt_printer_label(printer, pid, finding->is_error ? CLT_INK_ERROR : CLT_INK_NOTE,
+                      clt_id_name(finding->id));
+    clt_print_headline(out, finding);
+    fputs(finding->is_error ? "" : " (a note)", out);
+    if (finding->printed && printer->flags & CLT_TEXT_AFTER_MISUSE) {
+        fputs(", at ", out);
+        clt_print_place(out, clt_finding_stack(finding));
+        fputs(" (shown above)\n", out);
+        return;
+    }
+    fputc('\n', out);
+    clt_print_stacks(printer, finding);
+    print_keeps(out, finding);
+    print_details(out, finding);
+    print_processes(out, report, finding);
+}

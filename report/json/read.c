@@ -1,0 +1,312 @@
+/* Reads a JSON report. Unknown fields are passed over; a known one of the wrong type is a fault. */
+#include <limits.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "report/findings.h"
+#include "report/json/fields.h"
+#include "report/json/read.h"
+#include "report/names.h"
+#include "report/support/xalloc.h"
+
+static const struct clt_source_frame *read_frame(struct clt_json_reader *reader, json_t *object)
+{
+    struct clt_source_frame frame = {
+        .function = clt_field_text(reader, object, "function"),
+        .file = clt_field_text(reader, object, "file"),
+        .path = clt_field_text(reader, object, "path"),
+        .module = clt_field_text(reader, object, "module"),
+        .offset = clt_field_count(reader, object, "offset", INT64_MAX, 0),
+        .line = clt_field_count(reader, object, "line", UINT32_MAX, 0),
+        .inlined = json_is_true(json_object_get(object, "inlined")),
+        .replaced = json_is_true(json_object_get(object, "replaced")),
+    };
+    if (!frame.path)
+        frame.path = frame.file;
+    return clt_source_frame_intern(&frame);
+}
+
+static const struct clt_backtrace *read_stack(struct clt_json_reader *reader, const char *call,
+                                              json_t *array)
+{
+    if (!array)
+        return NULL;
+    size_t depth = json_array_size(array);
+    const struct clt_source_frame **frames = clt_must_calloc(depth, sizeof *frames);
+    for (size_t index = 0; index < depth; index++)
+        frames[index] =
+            read_frame(reader, clt_item_of_type(reader, array, index, JSON_OBJECT, "a frame"));
+    const struct clt_backtrace *stack = clt_backtrace_intern(call, frames, depth);
+    free(frames);
+    return stack;
+}
+
+static const struct clt_backtrace *read_site(struct clt_json_reader *reader, json_t *object)
+{
+    return read_stack(reader, clt_field_text(reader, object, "call"),
+                      clt_field_of_type(reader, object, "stack", JSON_ARRAY));
+}
+
+static uint64_t read_amount(struct clt_json_reader *reader, json_t *object, const char *key)
+{
+    return clt_field_count(reader, object, key, INT64_MAX, 0);
+}
+
+static clt_kind read_kind(struct clt_json_reader *reader, json_t *object, const char *key)
+{
+    return clt_field_name(reader, object, key, clt_kind_word, CLT_KIND_COUNT + 1, CLT_NO_KIND);
+}
+
+static uint64_t read_hexadecimal(struct clt_json_reader *reader, json_t *object, const char *key)
+{
+    const char *text = json_string_value(clt_field_of_type(reader, object, key, JSON_STRING));
+    return text ? strtoull(text, NULL, 16) : 0;
+}
+
+static void read_peak(struct clt_json_reader *reader, json_t *peak,
+                      struct clt_report_process *process)
+{
+    process->peak_bytes = read_amount(reader, peak, "bytes");
+    process->peak_seconds = clt_field_real(reader, peak, "seconds", CLT_PEAK_AT_END);
+    json_t *sites = clt_field_of_type(reader, peak, "sites", JSON_ARRAY);
+    for (size_t index = 0; index < json_array_size(sites) && index < CLT_PEAK_SITES_MAX; index++) {
+        json_t *site = clt_item_of_type(reader, sites, index, JSON_OBJECT, "a site");
+        struct clt_holding holding = {read_site(reader, site), CLT_NO_KIND, 0,
+                                      read_amount(reader, site, "bytes")};
+        CLT_APPEND(process->peak_sites, process->peak_site_count, holding);
+    }
+}
+
+static void read_threads(struct clt_json_reader *reader, json_t *threads,
+                         struct clt_report_process *process)
+{
+    for (size_t index = 0; index < json_array_size(threads); index++) {
+        json_t *thread = clt_item_of_type(reader, threads, index, JSON_OBJECT, "a thread");
+        struct clt_thread_usage usage = {clt_field_count(reader, thread, "thread", UINT32_MAX, 0),
+                                         read_amount(reader, thread, "count"),
+                                         read_amount(reader, thread, "bytes")};
+        CLT_APPEND(process->threads, process->thread_count, usage);
+    }
+}
+
+static void read_timeline(struct clt_json_reader *reader, json_t *timeline,
+                          struct clt_report_process *process)
+{
+    size_t count = json_array_size(timeline);
+    struct clt_sample *samples = clt_must_calloc(count, sizeof *samples);
+    for (size_t index = 0; index < count; index++) {
+        json_t *sample = clt_item_of_type(reader, timeline, index, JSON_ARRAY, "a sample");
+        samples[index] = (struct clt_sample){
+            clt_value_real(reader, json_array_get(sample, 0), "timeline", 0),
+            clt_value_count(reader, json_array_get(sample, 1), "timeline", INT64_MAX, 0),
+            clt_value_count(reader, json_array_get(sample, 2), "timeline", INT64_MAX, 0),
+        };
+    }
+    clt_report_set_timeline(process, samples, count);
+    free(samples);
+}
+
+static void read_process(struct clt_json_reader *reader, json_t *object, struct clt_report *report)
+{
+    struct clt_report_process *process = clt_report_new_process(report);
+    clt_field_require(reader, object, "pid");
+    process->pid = (int)clt_field_count(reader, object, "pid", INT_MAX, 0);
+    process->rank = (int)clt_field_count(reader, object, "rank", INT_MAX, -1);
+    process->identity = read_hexadecimal(reader, object, "run_id");
+    process->host = clt_field_text(reader, object, "host");
+    process->end =
+        clt_field_name(reader, object, "end", clt_end_name, CLT_END_RUNNING + 1, CLT_END_EXIT);
+    process->objects_created = read_amount(reader, object, "objects_created");
+    process->unmodelled = clt_field_text(reader, object, "unmodelled");
+    process->injected =
+        read_site(reader, clt_field_of_type(reader, object, "injected", JSON_OBJECT));
+
+    json_t *command = clt_field_of_type(reader, object, "command", JSON_ARRAY);
+    for (size_t index = 0; index < json_array_size(command); index++)
+        CLT_APPEND(process->command, process->argument_count,
+                   clt_item_text(reader, command, index, "an argument"));
+    json_t *gaps = clt_field_of_type(reader, object, "gaps", JSON_ARRAY);
+    for (size_t index = 0; index < json_array_size(gaps); index++) {
+        int bit =
+            clt_name_find(clt_item_text(reader, gaps, index, "a gap"), clt_gap_name, CLT_GAP_BITS);
+        process->gaps |= bit < 0 ? 0 : 1u << bit;
+    }
+    read_peak(reader, clt_field_of_type(reader, object, "peak", JSON_OBJECT), process);
+    read_threads(reader, clt_field_of_type(reader, object, "threads", JSON_ARRAY), process);
+    read_timeline(reader, clt_field_of_type(reader, object, "timeline", JSON_ARRAY), process);
+}
+
+static void read_keeps(struct clt_json_reader *reader, json_t *owner, struct clt_report *report,
+                       struct clt_kept **level, int depth)
+{
+    json_t *nodes = clt_field_of_type(reader, owner, "keeps_alive", JSON_ARRAY);
+    if (json_array_size(nodes) > 0 && depth > CLT_KEPT_DEPTH_MAX) {
+        clt_json_fault(reader, "\"keeps_alive\" nests deeper than %d levels", CLT_KEPT_DEPTH_MAX);
+        return;
+    }
+    for (size_t index = 0; index < json_array_size(nodes); index++) {
+        json_t *node = clt_item_of_type(reader, nodes, index, JSON_OBJECT, "what is kept alive");
+        struct clt_holding objects = {read_site(reader, node), read_kind(reader, node, "kind"),
+                                      read_amount(reader, node, "count"),
+                                      read_amount(reader, node, "bytes")};
+        const char *name = clt_field_text(reader, node, "name");
+        read_keeps(reader, node, report, &clt_report_add_kept(report, level, objects, name)->keeps,
+                   depth + 1);
+    }
+}
+
+static void read_examples(struct clt_json_reader *reader, json_t *object, const char *key,
+                          struct clt_examples *examples)
+{
+    json_t *texts = clt_field_of_type(reader, object, key, JSON_ARRAY);
+    for (size_t index = 0; index < json_array_size(texts); index++)
+        clt_examples_add(examples, clt_item_text(reader, texts, index, "a name"));
+}
+
+static void read_stacks(struct clt_json_reader *reader, json_t *object,
+                        struct clt_report_finding *finding)
+{
+    json_t *stacks = clt_field_of_type(reader, object, "stacks", JSON_OBJECT);
+    json_t *calls = clt_field_of_type(reader, object, "calls", JSON_OBJECT);
+    for (unsigned role = 0; role < CLT_ROLE_COUNT; role++) {
+        const char *call = clt_field_text(reader, calls, clt_role_name(role));
+        if (!call && !clt_finding_stack(finding))
+            call = clt_field_text(reader, object, "call");
+        finding->stacks[role] = read_stack(
+            reader, call, clt_field_of_type(reader, stacks, clt_role_name(role), JSON_ARRAY));
+    }
+    const struct clt_backtrace *latest = finding->stacks[CLT_ROLE_RETAINED];
+    clt_finding_add_retained_site(finding, latest);
+    json_t *sites = clt_field_of_type(reader, object, "retained_sites", JSON_ARRAY);
+    for (size_t index = 0; index < json_array_size(sites); index++)
+        clt_finding_add_retained_site(
+            finding,
+            read_stack(reader, latest ? latest->call : NULL,
+                       clt_item_of_type(reader, sites, index, JSON_ARRAY, "a retained site")));
+}
+
+static void read_details(struct clt_json_reader *reader, json_t *object,
+                         struct clt_report_finding *finding)
+{
+    finding->handle = read_hexadecimal(reader, object, "handle");
+    finding->expected = read_kind(reader, object, "expected");
+    finding->argument = (int)clt_field_count(reader, object, "argument", INT_MAX, -1);
+    finding->objects_per_second = clt_field_real(reader, object, "objects_per_second", 0);
+    finding->bytes_per_second = clt_field_real(reader, object, "bytes_per_second", 0);
+    finding->detail = clt_field_text(reader, object, "detail");
+    read_examples(reader, object, "names", &finding->names);
+    read_examples(reader, object, "kernels", &finding->kernels);
+    json_t *regions = clt_field_of_type(reader, object, "regions", JSON_ARRAY);
+    for (size_t index = 0; index < json_array_size(regions); index++) {
+        json_t *region = clt_item_of_type(reader, regions, index, JSON_OBJECT, "a region");
+        clt_finding_add_region(finding, (struct clt_region){read_amount(reader, region, "origin"),
+                                                            read_amount(reader, region, "size")});
+    }
+}
+
+static int by_value(const void *first, const void *second)
+{
+    return CLT_COMPARE(*(const uint64_t *)first, *(const uint64_t *)second);
+}
+
+static void read_finding_processes(struct clt_json_reader *reader, json_t *object,
+                                   const struct clt_report *report,
+                                   struct clt_report_finding *finding)
+{
+    json_t *array = clt_field_of_type(reader, object, "processes", JSON_ARRAY);
+    if (!array && report->process_count == 1)
+        clt_finding_add_process(finding, 0);
+    size_t count = json_array_size(array);
+    uint64_t *indexes = clt_must_calloc(count, sizeof *indexes);
+    for (size_t index = 0; index < count; index++)
+        indexes[index] =
+            clt_value_count(reader, json_array_get(array, index), "processes", INT64_MAX, 0);
+    clt_array_sort(indexes, count, sizeof *indexes, by_value);
+    for (size_t index = 0; index < count; index++) {
+        if (indexes[index] < report->process_count)
+            clt_finding_add_process(finding, indexes[index]);
+        else
+            clt_json_fault(reader, "\"processes\" names a process that the report does not have");
+    }
+    free(indexes);
+}
+
+static void read_finding(struct clt_json_reader *reader, json_t *object, struct clt_report *report)
+{
+    clt_field_require(reader, object, "id");
+    clt_field_require(reader, object, "count");
+    unsigned id = clt_field_name(reader, object, "id", clt_id_name, CLT_REPORT_ID_COUNT, 0);
+    struct clt_report_finding finding = clt_finding_blank(id, read_kind(reader, object, "kind"));
+    const char *severity = clt_field_text(reader, object, "severity");
+    finding.is_error = severity && strcmp(severity, "error") == 0;
+    finding.count = read_amount(reader, object, "count");
+    finding.bytes = read_amount(reader, object, "bytes");
+    finding.kept_alive_bytes = read_amount(reader, object, "kept_alive_bytes");
+    read_stacks(reader, object, &finding);
+    read_details(reader, object, &finding);
+
+    struct clt_report_finding *added = clt_report_absorb(report, &finding);
+    read_keeps(reader, object, report, &added->keeps, 1);
+    read_finding_processes(reader, object, report, added);
+}
+
+static void read_list(struct clt_json_reader *reader, json_t *root, const char *key,
+                      struct clt_report *report,
+                      void (*read_item)(struct clt_json_reader *, json_t *, struct clt_report *))
+{
+    clt_field_require(reader, root, key);
+    json_t *items = clt_field_of_type(reader, root, key, JSON_ARRAY);
+    reader->list = key;
+    for (reader->item = 0; reader->item < json_array_size(items) && !reader->fault; reader->item++)
+        read_item(reader, clt_item_of_type(reader, items, reader->item, JSON_OBJECT, "it"), report);
+    reader->list = NULL;
+}
+
+static void read_report(struct clt_json_reader *reader, json_t *root, struct clt_report *report)
+{
+    const char *format = json_string_value(json_object_get(root, "format"));
+    if (!format || strcmp(format, CLT_JSON_FORMAT) != 0)
+        clt_json_fault(reader, "it is not a cltrack report; make one with cltrack --json=FILE");
+    clt_field_require(reader, root, "version");
+    if (read_amount(reader, root, "version") != CLT_JSON_VERSION)
+        clt_json_fault(
+            reader,
+            "its \"version\" is not %d, the only one that this cltrack reads; use a newer cltrack",
+            CLT_JSON_VERSION);
+    read_list(reader, root, "processes", report, read_process);
+    read_list(reader, root, "findings", report, read_finding);
+
+    json_t *summary = clt_field_of_type(reader, root, "summary", JSON_OBJECT);
+    report->suppressed = read_amount(reader, summary, "suppressed");
+    report->objects_created = read_amount(reader, summary, "objects_created");
+    report->kept_alive_bytes =
+        clt_field_count(reader, summary, "kept_alive_bytes", INT64_MAX, INT64_MAX);
+    report->kept_alive_bytes = clt_report_totals(report).kept_alive_bytes;
+}
+
+struct clt_report *clt_report_of_json(const char *name, json_t *root, char **error)
+{
+    if (!root)
+        return NULL;
+    struct clt_json_reader reader = {0};
+    struct clt_report *report = clt_report_new(false, NULL);
+    read_report(&reader, root, report);
+    if (!reader.fault)
+        return report;
+    *error = clt_must_format("%s: %s", name, reader.fault);
+    free(reader.fault);
+    clt_report_free(report);
+    return NULL;
+}
+
+struct clt_report *clt_report_parse(const char *name, const char *text, size_t size, char **error)
+{
+    json_auto_t *root = clt_json_parse(name, text, size, error);
+    return clt_report_of_json(name, root, error);
+}
+
+struct clt_report *clt_report_load(const char *path, char **error)
+{
+    json_auto_t *root = clt_json_load(path, error);
+    return clt_report_of_json(path, root, error);
+}

@@ -1,0 +1,128 @@
+/* Safe construction and printing of Jansson values. */
+#include "report/json/value.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "report/findings.h"
+#include "report/formats/text.h"
+#include "report/formats/text_format.h"
+#include "report/names.h"
+#include "report/support/xalloc.h"
+
+json_t *clt_json_text(const char *text)
+{
+    json_t *string = json_string(text);
+    if (string || !text)
+        return string;
+    char *valid = clt_must_calloc(strlen(text) + 1, strlen("\uFFFD"));
+    for (char *end = valid; *text;) {
+        size_t length = clt_utf8_length(text);
+        end = length ? mempcpy(end, text, length) : stpcpy(end, "\uFFFD");
+        text += length ? length : 1;
+    }
+    string = clt_must(json_string(valid));
+    free(valid);
+    return string;
+}
+
+json_t *clt_json_count(uint64_t count)
+{
+    return clt_must(json_integer(count > INT64_MAX ? INT64_MAX : (json_int_t)count));
+}
+
+void clt_json_put(json_t *object, const char *key, json_t *value)
+{
+    if (value && json_object_set_new_nocheck(object, key, value) != 0)
+        clt_must(NULL);
+}
+
+void clt_json_put_some(json_t *object, const char *key, json_t *value)
+{
+    if (json_array_size(value) || json_object_size(value))
+        clt_json_put(object, key, value);
+    else
+        json_decref(value);
+}
+
+void clt_json_print(json_t *value, size_t flags, FILE *out)
+{
+    char *text = clt_must(json_dumps(value, flags | JSON_ENSURE_ASCII | JSON_REAL_PRECISION(9)));
+    /* Jansson leaves DEL as it is. */
+    for (const char *rest = text; *rest;) {
+        rest += fwrite(rest, 1, strcspn(rest, "\x7f"), out);
+        if (ferror(out))
+            break;
+        if (*rest) {
+            fputs("\\u007F", out);
+            rest++;
+        }
+    }
+    free(text);
+    json_decref(value);
+}
+
+static json_t *frame_json(const struct clt_source_frame *frame)
+{
+    json_t *object = json_object();
+    clt_json_put(object, "function", clt_json_text(frame->function));
+    clt_json_put(object, "file", clt_json_text(frame->file));
+    if (frame->line)
+        clt_json_put(object, "line", clt_json_count(frame->line));
+    if (frame->path != frame->file)
+        clt_json_put(object, "path", clt_json_text(frame->path));
+    clt_json_put(object, "module", clt_json_text(frame->module));
+    clt_json_put(object, "offset", clt_json_count(frame->offset));
+    if (frame->inlined)
+        clt_json_put(object, "inlined", json_true());
+    if (frame->replaced)
+        clt_json_put(object, "replaced", json_true());
+    return object;
+}
+
+json_t *clt_json_stack(const struct clt_backtrace *stack)
+{
+    if (!stack)
+        return NULL;
+    json_t *frames = json_array();
+    for (size_t index = 0; index < stack->depth; index++)
+        json_array_append_new(frames, frame_json(stack->frames[index]));
+    return frames;
+}
+
+json_t *clt_json_finding_head(const struct clt_report_finding *finding)
+{
+    json_t *object = json_object();
+    clt_json_put(object, "id", json_string(clt_id_name(finding->id)));
+    clt_json_put(object, "severity", json_string(finding->is_error ? "error" : "note"));
+    if (finding->kind != CLT_NO_KIND)
+        clt_json_put(object, "kind", json_string(clt_kind_word(finding->kind)));
+    const struct clt_backtrace *stack = clt_finding_stack(finding);
+    clt_json_put(object, "call", clt_json_text(stack ? stack->call : NULL));
+    return object;
+}
+
+json_t *clt_json_headline(const struct clt_report_finding *finding)
+{
+    struct clt_draft headline;
+    clt_print_headline(clt_draft_open(&headline), finding);
+    clt_draft_close(&headline);
+    json_t *string = clt_json_text(headline.text);
+    free(headline.text);
+    return string;
+}
+
+json_t *clt_json_warnings(const struct clt_report *report)
+{
+    json_t *warnings = json_array();
+    if (report->process_count == 0 && report->finding_count == 0)
+        json_array_append_new(warnings, json_string(clt_no_call_advice));
+    uint32_t gaps = 0;
+    for (size_t index = 0; index < report->process_count; index++)
+        gaps |= report->processes[index]->gaps;
+    for (unsigned bit = 0; bit < CLT_GAP_BITS; bit++) {
+        if (gaps >> bit & 1)
+            json_array_append_new(warnings, json_string(clt_gap_advice(bit)));
+    }
+    return warnings;
+}

@@ -1,0 +1,234 @@
+/* The JSON format, written with a line for each process and finding. See report.schema.json. */
+#include <inttypes.h>
+#include <stdlib.h>
+
+#include "report/findings.h"
+#include "report/formats/formats.h"
+#include "report/formats/text.h"
+#include "report/json/read.h"
+#include "report/json/value.h"
+#include "report/names.h"
+
+/* The timelines of many processes share this many samples, but keep at least the second figure. */
+#define SAMPLES_IN_ALL 65536
+#define SAMPLES_AT_LEAST 8
+
+static void put_site(json_t *object, const struct clt_backtrace *stack)
+{
+    if (stack)
+        clt_json_put(object, "call", clt_json_text(stack->call));
+    clt_json_put(object, "stack", clt_json_stack(stack));
+}
+
+static json_t *peak_json(const struct clt_report_process *process)
+{
+    json_t *peak = json_object();
+    clt_json_put(peak, "bytes", clt_json_count(process->peak_bytes));
+    if (process->peak_seconds >= 0)
+        clt_json_put(peak, "seconds", json_real(process->peak_seconds));
+    json_t *sites = json_array();
+    for (size_t index = 0; index < process->peak_site_count; index++) {
+        json_t *site = json_object();
+        clt_json_put(site, "bytes", clt_json_count(process->peak_sites[index].bytes));
+        put_site(site, process->peak_sites[index].created);
+        json_array_append_new(sites, site);
+    }
+    clt_json_put(peak, "sites", sites);
+    return peak;
+}
+
+static json_t *threads_json(const struct clt_report_process *process)
+{
+    json_t *threads = json_array();
+    for (size_t index = 0; index < process->thread_count; index++) {
+        const struct clt_thread_usage *usage = &process->threads[index];
+        json_array_append_new(threads,
+                              json_pack("{so so so}", "thread", clt_json_count(usage->thread),
+                                        "count", clt_json_count(usage->count), "bytes",
+                                        clt_json_count(usage->bytes)));
+    }
+    return threads;
+}
+
+static json_t *timeline_json(const struct clt_report_process *process, size_t process_count)
+{
+    size_t limit = SAMPLES_IN_ALL / process_count;
+    size_t count = process->sample_count;
+    struct clt_sample *samples = clt_timeline_thin(
+        process->timeline, &count, limit > SAMPLES_AT_LEAST ? limit : SAMPLES_AT_LEAST);
+    json_t *timeline = json_array();
+    for (size_t index = 0; index < count; index++)
+        json_array_append_new(timeline, json_pack("[f o o]", samples[index].seconds,
+                                                  clt_json_count(samples[index].objects),
+                                                  clt_json_count(samples[index].bytes)));
+    free(samples);
+    return timeline;
+}
+
+static json_t *process_json(const struct clt_report *report,
+                            const struct clt_report_process *process)
+{
+    json_t *object = json_object();
+    clt_json_put(object, "pid", json_integer(process->pid));
+    clt_json_put(object, "host", clt_json_text(process->host ? process->host : ""));
+    if (process->rank >= 0)
+        clt_json_put(object, "rank", json_integer(process->rank));
+    json_t *command = json_array();
+    for (size_t index = 0; index < process->argument_count; index++)
+        json_array_append_new(
+            command, clt_json_text(process->command[index] ? process->command[index] : ""));
+    clt_json_put(object, "command", command);
+    clt_json_put(object, "end", json_string(clt_end_name(process->end)));
+    if (process->identity)
+        clt_json_put(object, "run_id", json_sprintf("%016" PRIx64, process->identity));
+    clt_json_put(object, "objects_created", clt_json_count(process->objects_created));
+
+    json_t *gaps = json_array();
+    for (unsigned bit = 0; bit < CLT_GAP_BITS; bit++) {
+        if (process->gaps >> bit & 1)
+            json_array_append_new(gaps, json_string(clt_gap_name(bit)));
+    }
+    clt_json_put_some(object, "gaps", gaps);
+    clt_json_put(object, "unmodelled", clt_json_text(process->unmodelled));
+    json_t *injected = json_object();
+    put_site(injected, process->injected);
+    clt_json_put_some(object, "injected", injected);
+    clt_json_put(object, "peak", peak_json(process));
+    clt_json_put_some(object, "threads", threads_json(process));
+    clt_json_put_some(object, "timeline", timeline_json(process, report->process_count));
+    return object;
+}
+
+static json_t *keeps_json(const struct clt_kept *level)
+{
+    json_t *nodes = json_array();
+    for (; level; level = level->next) {
+        json_t *node = json_object();
+        clt_json_put(node, "kind", json_string(clt_kind_word(level->objects.kind)));
+        clt_json_put(node, "count", clt_json_count(level->objects.count));
+        clt_json_put(node, "bytes", clt_json_count(level->objects.bytes));
+        clt_json_put(node, "name", clt_json_text(level->name));
+        put_site(node, level->objects.created);
+        clt_json_put_some(node, "keeps_alive", keeps_json(level->keeps));
+        json_array_append_new(nodes, node);
+    }
+    return nodes;
+}
+
+static json_t *examples_json(const struct clt_examples *examples)
+{
+    json_t *texts = json_array();
+    for (size_t index = 0; index < examples->count; index++)
+        json_array_append_new(texts, clt_json_text(examples->texts[index]));
+    return texts;
+}
+
+static void put_details(json_t *object, const struct clt_report_finding *finding)
+{
+    clt_json_put_some(object, "names", examples_json(&finding->names));
+    clt_json_put_some(object, "kernels", examples_json(&finding->kernels));
+    clt_json_put(object, "command_type", clt_json_text(clt_finding_command(finding)));
+    json_t *regions = json_array();
+    for (size_t index = 0; index < finding->region_count; index++)
+        json_array_append_new(
+            regions, json_pack("{so so}", "origin", clt_json_count(finding->regions[index].origin),
+                               "size", clt_json_count(finding->regions[index].size)));
+    clt_json_put_some(object, "regions", regions);
+    if (finding->handle)
+        clt_json_put(object, "handle", json_sprintf("0x%" PRIx64, finding->handle));
+    if (finding->expected != CLT_NO_KIND)
+        clt_json_put(object, "expected", json_string(clt_kind_word(finding->expected)));
+    if (finding->argument >= 0)
+        clt_json_put(object, "argument", json_integer(finding->argument));
+    if (finding->id == CLT_FINDING_GROWTH) {
+        clt_json_put(object, "objects_per_second", json_real(finding->objects_per_second));
+        clt_json_put(object, "bytes_per_second", json_real(finding->bytes_per_second));
+    }
+    clt_json_put(object, "detail", clt_json_text(finding->detail));
+}
+
+static void put_processes(json_t *object, const struct clt_report *report,
+                          const struct clt_report_finding *finding)
+{
+    json_t *processes = json_array();
+    json_t *ranks = json_array();
+    int last_rank = -1;
+    for (size_t index = 0; index < finding->process_count; index++) {
+        json_array_append_new(processes, json_integer(finding->processes[index]));
+        int rank = report->processes[finding->processes[index]]->rank;
+        if (rank > last_rank)
+            json_array_append_new(ranks, json_integer(rank));
+        last_rank = rank;
+    }
+    clt_json_put(object, "processes", processes);
+    clt_json_put_some(object, "ranks", ranks);
+}
+
+static void put_stacks(json_t *object, const struct clt_report_finding *finding)
+{
+    json_t *calls = json_object();
+    json_t *stacks = json_object();
+    for (unsigned role = 0; role < CLT_ROLE_COUNT; role++) {
+        if (!finding->stacks[role])
+            continue;
+        clt_json_put(calls, clt_role_name(role), clt_json_text(finding->stacks[role]->call));
+        clt_json_put(stacks, clt_role_name(role), clt_json_stack(finding->stacks[role]));
+    }
+    clt_json_put(object, "calls", calls);
+    clt_json_put(object, "stacks", stacks);
+
+    json_t *sites = json_array();
+    for (size_t index = 0; index < finding->retained_site_count; index++)
+        json_array_append_new(sites, clt_json_stack(finding->retained_sites[index]));
+    clt_json_put_some(object, "retained_sites", sites);
+}
+
+static json_t *finding_json(const struct clt_report *report,
+                            const struct clt_report_finding *finding)
+{
+    json_t *object = clt_json_finding_head(finding);
+    clt_json_put(object, "count", clt_json_count(finding->count));
+    clt_json_put(object, "bytes", clt_json_count(finding->bytes));
+    clt_json_put(object, "kept_alive_bytes", clt_json_count(finding->kept_alive_bytes));
+    clt_json_put(object, "message", clt_json_headline(finding));
+    put_details(object, finding);
+    put_processes(object, report, finding);
+    put_stacks(object, finding);
+    clt_json_put_some(object, "keeps_alive", keeps_json(finding->keeps));
+    return object;
+}
+
+static json_t *summary_json(const struct clt_report *report)
+{
+    struct clt_totals totals = clt_report_totals(report);
+    json_t *object = json_object();
+    clt_json_put(object, "errors", clt_json_count(totals.errors));
+    clt_json_put(object, "notes", clt_json_count(totals.notes));
+    clt_json_put(object, "leaked_objects", clt_json_count(totals.leaked_objects));
+    clt_json_put(object, "leaked_bytes", clt_json_count(totals.leaked_bytes));
+    clt_json_put(object, "kept_alive_bytes", clt_json_count(totals.kept_alive_bytes));
+    clt_json_put(object, "live_objects", clt_json_count(totals.live_objects));
+    clt_json_put(object, "live_bytes", clt_json_count(totals.live_bytes));
+    clt_json_put(object, "misuses", clt_json_count(totals.misuses));
+    clt_json_put(object, "suppressed", clt_json_count(totals.suppressed));
+    clt_json_put(object, "objects_created", clt_json_count(totals.objects_created));
+    return object;
+}
+
+void clt_write_json(const struct clt_report *report, FILE *out)
+{
+    fprintf(out, "{\"format\": \"%s\", \"version\": %d,\n \"processes\": [", CLT_JSON_FORMAT,
+            CLT_JSON_VERSION);
+    for (size_t index = 0; index < report->process_count; index++) {
+        fputs(index ? ",\n  " : "\n  ", out);
+        clt_json_print(process_json(report, report->processes[index]), 0, out);
+    }
+    fputs("],\n \"findings\": [", out);
+    for (size_t index = 0; index < report->finding_count; index++) {
+        fputs(index ? ",\n  " : "\n  ", out);
+        clt_json_print(finding_json(report, report->findings[index]), 0, out);
+    }
+    fputs("],\n \"summary\": ", out);
+    clt_json_print(summary_json(report), 0, out);
+    fputs("}\n", out);
+}

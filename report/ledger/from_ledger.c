@@ -1,0 +1,127 @@
+/* Adds a ledger to a report: its process, its misuse and its peak. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "report/findings.h"
+#include "report/ledger/leaks.h"
+#include "report/ledger/peak.h"
+#include "report/support/xalloc.h"
+
+const char *clt_view_text(struct clt_view *view, clt_ref blob)
+{
+    char *copy = clt_view_blob(view, blob, NULL);
+    const char *text = clt_text_intern(copy);
+    free(copy);
+    return text;
+}
+
+static void read_command(struct clt_report_process *process, struct clt_view *view, clt_ref blob)
+{
+    size_t length = 0;
+    char *arguments = clt_view_blob(view, blob, &length);
+    for (size_t at = 0; at < length; at += strlen(arguments + at) + 1)
+        CLT_APPEND(process->command, process->argument_count, clt_text_intern(arguments + at));
+    free(arguments);
+}
+
+struct clt_report_process *clt_report_add_process(struct clt_report *report, struct clt_view *view,
+                                                  enum clt_end end)
+{
+    struct clt_ledger_header header = clt_view_header(view);
+    struct clt_summary summary = clt_view_summary(view);
+    struct clt_report_process *process = clt_report_new_process(report);
+    process->identity = header.identity;
+    process->pid = header.pid < 0 ? 0 : header.pid;
+    process->rank = header.rank < 0 ? -1 : header.rank;
+    process->host = clt_view_text(view, header.host);
+    process->end = end;
+    process->gaps = header.gaps;
+    process->unmodelled = clt_view_text(view, summary.unmodelled);
+    process->injected = clt_backtrace_of_site(view, summary.injected);
+    process->objects_created = clt_view_objects_created(view);
+    read_command(process, view, header.command);
+    clt_tally(&report->objects_created, process->objects_created);
+    return process;
+}
+
+struct clt_report_finding clt_finding_of_misuse(struct clt_view *view,
+                                                const struct clt_ledger_finding *misuse)
+{
+    struct clt_report_finding finding = clt_finding_blank(misuse->id, misuse->kind);
+    finding.count = misuse->count ? misuse->count : 1;
+    finding.bytes = misuse->bytes;
+    finding.handle = misuse->handle;
+    finding.printed = misuse->printed;
+    finding.argument = misuse->argument < 0 ? -1 : misuse->argument;
+    if (misuse->id == CLT_FINDING_WRONG_KIND)
+        finding.expected = misuse->expected;
+    finding.stacks[CLT_ROLE_USED] = clt_backtrace_of_site(view, misuse->used);
+    finding.stacks[CLT_ROLE_RELEASED] = clt_backtrace_of_site(view, misuse->released);
+    finding.stacks[CLT_ROLE_CREATED] = clt_backtrace_of_site(view, misuse->created);
+    clt_examples_add(&finding.names, clt_view_text(view, misuse->name));
+    clt_examples_add(&finding.kernels, clt_view_text(view, misuse->label));
+    return finding;
+}
+
+static void add_misuse(const struct clt_ledger_finding *misuse, void *user)
+{
+    const struct clt_ledger_source *source = user;
+    struct clt_report_finding finding = clt_finding_of_misuse(source->view, misuse);
+    finding.stacks[CLT_ROLE_INJECTED] = source->process->injected;
+    clt_finding_add_process(clt_report_absorb(source->report, &finding), source->process->index);
+}
+
+static void count_by_thread(struct clt_report_process *process, struct clt_view *view)
+{
+    struct clt_census census = clt_census_take(view);
+    process->threads = census.threads;
+    process->thread_count = census.thread_count;
+    census.threads = NULL;
+    clt_census_free(&census);
+}
+
+struct clt_report_process *clt_report_add_ledger(struct clt_report *report, struct clt_view *view,
+                                                 enum clt_end end)
+{
+    struct clt_report_process *process = clt_report_add_process(report, view, end);
+    struct clt_ledger_source source = {report, process, view};
+    clt_view_each_misuse(view, add_misuse, &source);
+    clt_held_collect(source, end == CLT_END_EXIT ? CLT_FINDING_LEAK : CLT_FINDING_LIVE, 0);
+    clt_peak_collect(process, view);
+    if (end != CLT_END_EXIT)
+        count_by_thread(process, view);
+    return process;
+}
+
+void clt_report_add_leaks_since(struct clt_report *report, struct clt_view *view, uint32_t epoch)
+{
+    struct clt_report_process *process = clt_report_add_process(report, view, CLT_END_RUNNING);
+    clt_held_collect((struct clt_ledger_source){report, process, view}, CLT_FINDING_LEAK, epoch);
+}
+
+void clt_report_add_growth(struct clt_report *report, const struct clt_report_process *process,
+                           struct clt_view *view, struct clt_site_usage usage,
+                           double objects_per_second, double bytes_per_second)
+{
+    struct clt_report_finding finding = clt_finding_blank(CLT_FINDING_GROWTH, usage.kind);
+    finding.stacks[CLT_ROLE_CREATED] = clt_backtrace_of_site(view, usage.site);
+    finding.count = usage.count;
+    finding.bytes = usage.bytes;
+    finding.objects_per_second = objects_per_second;
+    finding.bytes_per_second = bytes_per_second;
+    clt_finding_add_process(clt_report_absorb(report, &finding), process->index);
+}
+
+void clt_report_add_outcome(struct clt_report *report, unsigned id,
+                            const struct clt_backtrace *injected, const char *detail)
+{
+    struct clt_report_finding finding = clt_finding_blank(id, CLT_NO_KIND);
+    finding.stacks[CLT_ROLE_INJECTED] = injected;
+    finding.count = 1;
+    finding.detail = clt_text_intern(detail);
+    struct clt_report_finding *added = clt_report_absorb(report, &finding);
+    for (size_t index = 0; injected && index < report->process_count; index++) {
+        if (report->processes[index]->injected == injected)
+            clt_finding_add_process(added, index);
+    }
+}

@@ -1,0 +1,18 @@
+/* Tells a count that keeps rising from a pool, a start-up ramp, a sawtooth and noise. */
+#ifndef CLT_REPORT_LEDGER_GROWTH_H
+#define CLT_REPORT_LEDGER_GROWTH_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+#define CLT_GROWTH_POINTS_MAX 128
+
+struct clt_growth_point {
+    double seconds; /* since the run began; ascending, at any spacing */
+    uint64_t count;
+};
+
+/* The objects gained in a second if the series, which covers a whole run, is growth; else 0. */
+double clt_growth_rate(const struct clt_growth_point *points, size_t count);
+
+#endif

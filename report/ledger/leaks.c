@@ -1,0 +1,129 @@
+/* Groups held records by their sites' refs, so that symbols are needed once for each group. */
+#include "report/ledger/leaks.h"
+
+#include <stdlib.h>
+
+#include "report/findings.h"
+#include "report/ledger/kept_alive.h"
+#include "report/support/xalloc.h"
+
+struct group_key {
+    uint32_t kind;
+    clt_ref created;
+    clt_ref retained;
+};
+
+/* A few distinct refs. */
+struct refs {
+    clt_ref items[CLT_RETAINED_SITES_MAX];
+    size_t count;
+};
+
+struct group {
+    struct clt_report_finding finding;
+    struct refs retained_sites;
+    struct refs labels;
+    struct clt_owners owners;
+    clt_ref last_parent;
+};
+
+struct grouping {
+    struct clt_view *view;
+    clt_finding_id id;
+    uint32_t epoch;
+    struct clt_table groups;
+};
+
+static void add_ref(struct refs *refs, clt_ref ref)
+{
+    if (!ref || refs->count == CLT_RETAINED_SITES_MAX)
+        return;
+    for (size_t index = 0; index < refs->count; index++) {
+        if (refs->items[index] == ref)
+            return;
+    }
+    refs->items[refs->count++] = ref;
+}
+
+static void add_record(clt_ref ref, const struct clt_record *record, void *user)
+{
+    struct grouping *grouping = user;
+    if (clt_state_phase(record->state) != CLT_PHASE_HELD || record->flags & CLT_RECORD_IGNORED ||
+        record->epoch < grouping->epoch)
+        return;
+
+    struct group_key key = {record->kind, record->created, record->changed};
+    bool added;
+    struct group *group = clt_table_get(&grouping->groups, &key, sizeof key, sizeof *group, &added);
+    struct clt_report_finding *finding = &group->finding;
+    if (added)
+        *finding = clt_finding_blank(grouping->id, record->kind);
+    finding->count++;
+    clt_tally(&finding->bytes, record->bytes);
+    if (record->kind == CLT_SUB_BUFFER)
+        clt_finding_add_region(finding, (struct clt_region){record->detail, record->bytes});
+    if (record->kind == CLT_EVENT)
+        add_ref(&group->labels, (clt_ref)record->detail);
+
+    struct clt_sighting object = {ref, *record};
+    struct clt_extra extra = clt_sighting_extra(grouping->view, &object);
+    add_ref(&group->labels, extra.label);
+    for (size_t index = 0; index < CLT_RETAIN_SITES && extra.retained[index]; index++)
+        add_ref(&group->retained_sites, extra.retained[index]);
+    if (extra.name && finding->names.count < CLT_EXAMPLES_MAX)
+        clt_examples_add(&finding->names, clt_sighting_name(grouping->view, &object));
+
+    /* An object with the parent of the one before it keeps nothing more alive. */
+    if (extra.holds || record->parent != group->last_parent)
+        CLT_APPEND(group->owners.items, group->owners.count,
+                   ((struct clt_owner){ref, clt_state_generation(record->state)}));
+    group->last_parent = record->parent;
+}
+
+static struct clt_report_finding *add_group(struct clt_ledger_source source, struct group *group)
+{
+    const struct group_key *key = clt_table_key(group);
+    struct clt_report_finding *finding = &group->finding;
+    finding->stacks[CLT_ROLE_CREATED] = clt_backtrace_of_site(source.view, key->created);
+    finding->stacks[CLT_ROLE_RETAINED] = clt_backtrace_of_site(source.view, key->retained);
+    finding->stacks[CLT_ROLE_INJECTED] = source.process->injected;
+    clt_finding_add_retained_site(finding, finding->stacks[CLT_ROLE_RETAINED]);
+    for (size_t index = 0; index < group->retained_sites.count; index++)
+        clt_finding_add_retained_site(
+            finding, clt_backtrace_of_site(source.view, group->retained_sites.items[index]));
+    for (size_t index = 0; index < group->labels.count; index++)
+        clt_examples_add(&finding->kernels, clt_view_text(source.view, group->labels.items[index]));
+
+    struct clt_report_finding *added = clt_report_absorb(source.report, finding);
+    clt_finding_add_process(added, source.process->index);
+    return added;
+}
+
+void clt_held_collect(struct clt_ledger_source source, clt_finding_id id, uint32_t epoch)
+{
+    struct grouping grouping = {source.view, id, epoch, {0}};
+    clt_view_each_record(source.view, add_record, &grouping);
+
+    /* Groups whose sites are on the same source lines become one finding, with all their owners. */
+    struct clt_table owners_by_finding = {0};
+    for (struct group *group = clt_table_first(&grouping.groups); group;
+         group = clt_table_next(group)) {
+        struct clt_report_finding *finding = add_group(source, group);
+        for (size_t index = 0; finding && index < group->owners.count; index++) {
+            struct clt_owners *owners =
+                clt_table_get(&owners_by_finding, &finding, sizeof finding, sizeof *owners, NULL);
+            owners->finding = finding;
+            CLT_APPEND(owners->items, owners->count, group->owners.items[index]);
+        }
+        free(group->owners.items);
+    }
+    clt_table_clear(&grouping.groups);
+
+    uint64_t kept = clt_kept_collect(source.report, source.view, &owners_by_finding);
+    if (id == CLT_FINDING_LEAK)
+        clt_tally(&source.report->kept_alive_bytes, kept);
+    for (struct clt_owners *owners = clt_table_first(&owners_by_finding); owners;
+         owners = clt_table_next(owners))
+        free(owners->items);
+    clt_table_clear(&owners_by_finding);
+}

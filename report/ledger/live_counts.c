@@ -1,0 +1,86 @@
+/* Counts the held records of a ledger by site and by thread. */
+#include "report/ledger/live_counts.h"
+
+#include <stdlib.h>
+
+#include "report/support/table.h"
+#include "report/support/xalloc.h"
+
+struct counting {
+    struct clt_census census;
+    struct clt_table sites;
+    struct clt_table threads;
+    /* Neighbouring records mostly share these, which saves the look-ups. */
+    struct clt_site_usage *site;
+    struct clt_thread_usage *thread;
+};
+
+static void count_record(clt_ref ref, const struct clt_record *record, void *user)
+{
+    (void)ref;
+    struct counting *counting = user;
+    if (record->flags & CLT_RECORD_OWNS_MEMORY)
+        clt_tally(&counting->census.memory, record->bytes);
+    if (clt_state_phase(record->state) != CLT_PHASE_HELD || record->flags & CLT_RECORD_IGNORED)
+        return;
+
+    struct clt_site_usage *site = counting->site;
+    if (!site || site->site != record->created || site->kind != record->kind) {
+        uint32_t key[] = {record->created, record->kind};
+        counting->site = site =
+            clt_table_get(&counting->sites, key, sizeof key, sizeof *site, NULL);
+        site->site = record->created;
+        site->kind = record->kind;
+    }
+    struct clt_thread_usage *thread = counting->thread;
+    if (!thread || thread->thread != record->thread) {
+        counting->thread = thread = clt_table_get(&counting->threads, &record->thread,
+                                                  sizeof record->thread, sizeof *thread, NULL);
+        thread->thread = record->thread;
+    }
+    site->count++;
+    thread->count++;
+    counting->census.count++;
+    clt_tally(&site->bytes, record->bytes);
+    clt_tally(&thread->bytes, record->bytes);
+    clt_tally(&counting->census.bytes, record->bytes);
+}
+
+static int by_site(const void *first, const void *second)
+{
+    const struct clt_site_usage *left = first, *right = second;
+    return left->site != right->site ? CLT_COMPARE(left->site, right->site)
+                                     : CLT_COMPARE(left->kind, right->kind);
+}
+
+static int by_thread(const void *first, const void *second)
+{
+    const struct clt_thread_usage *left = first, *right = second;
+    return CLT_COMPARE(left->thread, right->thread);
+}
+
+struct clt_census clt_census_take(struct clt_view *view)
+{
+    struct counting counting = {0};
+    clt_view_each_record(view, count_record, &counting);
+
+    struct clt_census census = counting.census;
+    for (struct clt_site_usage *site = clt_table_first(&counting.sites); site;
+         site = clt_table_next(site))
+        CLT_APPEND(census.sites, census.site_count, *site);
+    for (struct clt_thread_usage *thread = clt_table_first(&counting.threads); thread;
+         thread = clt_table_next(thread))
+        CLT_APPEND(census.threads, census.thread_count, *thread);
+    clt_array_sort(census.sites, census.site_count, sizeof *census.sites, by_site);
+    clt_array_sort(census.threads, census.thread_count, sizeof *census.threads, by_thread);
+    clt_table_clear(&counting.sites);
+    clt_table_clear(&counting.threads);
+    return census;
+}
+
+void clt_census_free(struct clt_census *census)
+{
+    free(census->sites);
+    free(census->threads);
+    *census = (struct clt_census){0};
+}

@@ -1,0 +1,34 @@
+/* One cheap pass over a ledger: what the program holds, by site and by thread, without symbols. */
+#ifndef CLT_REPORT_LEDGER_LIVE_COUNTS_H
+#define CLT_REPORT_LEDGER_LIVE_COUNTS_H
+
+#include "report/ledger/reader.h"
+
+struct clt_site_usage {
+    clt_ref site; /* the creating one; 0 if it is not known */
+    clt_kind kind;
+    uint64_t count;
+    uint64_t bytes;
+};
+
+struct clt_thread_usage {
+    uint32_t thread;
+    uint64_t count;
+    uint64_t bytes;
+};
+
+/* Counts and bytes are of held objects, without ignored ones, platforms and root devices. */
+struct clt_census {
+    uint64_t count;
+    uint64_t bytes;
+    uint64_t memory;              /* all live device memory, also kept alive or ignored */
+    struct clt_site_usage *sites; /* in order of site, then kind */
+    size_t site_count;
+    struct clt_thread_usage *threads; /* in order of thread id */
+    size_t thread_count;
+};
+
+struct clt_census clt_census_take(struct clt_view *view);
+void clt_census_free(struct clt_census *census);
+
+#endif

@@ -1,0 +1,97 @@
+/* Rebuilds who held the peak from the epochs of live records and what sites have freed since. */
+#include "report/ledger/peak.h"
+
+#include "report/findings.h"
+#include "report/support/xalloc.h"
+
+/* The stacks kept for a peak end this many frames past the one that names them. */
+#define CALLERS_KEPT 2
+
+struct site_bytes {
+    uint64_t now;
+    uint64_t at_peak;
+};
+
+struct counting {
+    uint32_t peak_epoch;
+    uint64_t now;
+    struct clt_table sites;
+};
+
+static struct site_bytes *bytes_of(struct counting *counting, clt_ref site)
+{
+    return clt_table_get(&counting->sites, &site, sizeof site, sizeof(struct site_bytes), NULL);
+}
+
+static void count_record(clt_ref ref, const struct clt_record *record, void *user)
+{
+    (void)ref;
+    struct counting *counting = user;
+    if (!(record->flags & CLT_RECORD_OWNS_MEMORY))
+        return;
+    struct site_bytes *bytes = bytes_of(counting, record->created);
+    clt_tally(&counting->now, record->bytes);
+    clt_tally(&bytes->now, record->bytes);
+    if (record->epoch < counting->peak_epoch)
+        clt_tally(&bytes->at_peak, record->bytes);
+}
+
+static void count_freed(clt_ref ref, const struct clt_ledger_site *site, void *user)
+{
+    struct counting *counting = user;
+    if (site->peak_bytes && site->peak_epoch == counting->peak_epoch)
+        clt_tally(&bytes_of(counting, ref)->at_peak, site->peak_bytes);
+}
+
+static const struct clt_backtrace *shortened(const struct clt_backtrace *stack)
+{
+    const struct clt_source_frame *place = clt_backtrace_place(stack);
+    if (!place)
+        return stack;
+    size_t depth = 1;
+    while (stack->frames[depth - 1] != place)
+        depth++;
+    depth += CALLERS_KEPT;
+    return depth < stack->depth ? clt_backtrace_intern(stack->call, stack->frames, depth) : stack;
+}
+
+void clt_peak_collect(struct clt_report_process *process, struct clt_view *view)
+{
+    struct clt_summary summary = clt_view_summary(view);
+    struct counting counting = {.peak_epoch = summary.peak_epoch};
+    clt_view_each_record(view, count_record, &counting);
+    clt_view_each_site(view, count_freed, &counting);
+
+    bool is_now = counting.now > summary.peak_bytes;
+    uint64_t started = clt_view_header(view).started;
+    clt_tally(&process->peak_bytes, is_now ? counting.now : summary.peak_bytes);
+    process->peak_seconds =
+        summary.peak_time > started ? (double)(summary.peak_time - started) / 1e9 : 0;
+    if (is_now)
+        process->peak_seconds = CLT_PEAK_AT_END;
+
+    struct clt_table holdings = {0};
+    for (struct site_bytes *site = clt_table_first(&counting.sites); site;
+         site = clt_table_next(site)) {
+        uint64_t bytes = is_now ? site->now : site->at_peak;
+        if (bytes == 0)
+            continue;
+        clt_ref ref = *(const clt_ref *)clt_table_key(site);
+        const struct clt_backtrace *stack = shortened(clt_backtrace_of_site(view, ref));
+        const void *identity = stack ? stack->identity : NULL;
+        struct clt_holding *holding =
+            clt_table_get(&holdings, &identity, sizeof identity, sizeof *holding, NULL);
+        holding->created = stack;
+        holding->kind = CLT_NO_KIND;
+        clt_tally(&holding->bytes, bytes);
+    }
+    for (struct clt_holding *holding = clt_table_first(&holdings); holding;
+         holding = clt_table_next(holding))
+        CLT_APPEND(process->peak_sites, process->peak_site_count, *holding);
+    clt_array_sort(process->peak_sites, process->peak_site_count, sizeof *process->peak_sites,
+                   clt_holding_compare);
+    if (process->peak_site_count > CLT_PEAK_SITES_MAX)
+        process->peak_site_count = CLT_PEAK_SITES_MAX;
+    clt_table_clear(&holdings);
+    clt_table_clear(&counting.sites);
+}

@@ -1,0 +1,59 @@
+/*
+ * Safe reading of a ledger that is untrusted, sparse, and perhaps still being written.
+ *
+ * Everything is copied out and checked: a bad ref, length or value reads as "nothing there".
+ */
+#ifndef CLT_REPORT_LEDGER_READER_H
+#define CLT_REPORT_LEDGER_READER_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+#include "registry/layout.h"
+
+struct clt_view;
+
+/*
+ * These return NULL, with a static sentence in `*why`, if it is no ledger of this version. The
+ * descriptor or the memory, which is aligned to 16, stays the caller's and must outlive the view.
+ * Walks move the descriptor's file offset.
+ */
+struct clt_view *clt_view_open(int descriptor, const char **why);
+struct clt_view *clt_view_open_memory(const void *bytes, size_t size, const char **why);
+void clt_view_close(struct clt_view *view);
+
+/* The header and the registry's root as they are now. A root that is missing reads as zeroes. */
+struct clt_ledger_header clt_view_header(struct clt_view *view);
+struct clt_summary clt_view_summary(struct clt_view *view);
+
+/* Copies `size` bytes at `ref`. False if they are not all in a heap block. */
+bool clt_view_read(struct clt_view *view, clt_ref ref, void *copy, size_t size);
+
+/* A copy of a blob with a NUL after it, to free, or NULL. `length` may be NULL. */
+char *clt_view_blob(struct clt_view *view, clt_ref blob, size_t *length);
+
+/* Copies a site without its frames. False if `ref` is no site. */
+bool clt_view_site(struct clt_view *view, clt_ref ref, struct clt_ledger_site *site);
+
+/* Copies a live record, whose kind and reference count are possible. False for any other. */
+bool clt_view_record(struct clt_view *view, clt_ref ref, struct clt_record *record);
+
+/* Each walk ends, whatever the links say. A visitor may call any function of the view. */
+typedef void (*clt_record_visitor)(clt_ref ref, const struct clt_record *record, void *user);
+typedef void (*clt_site_visitor)(clt_ref ref, const struct clt_ledger_site *site, void *user);
+typedef void (*clt_misuse_visitor)(const struct clt_ledger_finding *misuse, void *user);
+
+/* The held and kept-alive records, without platforms and root devices. */
+void clt_view_each_record(struct clt_view *view, clt_record_visitor visit, void *user);
+/* Every site, newest first, also those with no live object. Frames are not copied. */
+void clt_view_each_site(struct clt_view *view, clt_site_visitor visit, void *user);
+/* Every misuse, newest first. */
+void clt_view_each_misuse(struct clt_view *view, clt_misuse_visitor visit, void *user);
+
+/* Copies a misuse whose id and kinds are possible. False for any other. */
+bool clt_view_misuse(struct clt_view *view, clt_ref ref, struct clt_ledger_finding *misuse);
+
+/* The objects made so far, without platforms and root devices. */
+uint64_t clt_view_objects_created(struct clt_view *view);
+
+#endif

@@ -1,0 +1,234 @@
+/* Names the functions, files and lines at an address, from DWARF or else the symbol table. */
+#include "report/symbols/symbols.h"
+
+#include <dlfcn.h>
+#include <dwarf.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "report/support/table.h"
+#include "report/support/xalloc.h"
+#include "report/symbols/debug_file.h"
+#include "report/symbols/scopes.h"
+#include "report/symbols/source_path.h"
+
+struct module_key {
+    const char *path;
+    size_t build_id_length;
+    uint8_t build_id[CLT_BUILD_ID_MAX];
+};
+
+struct clt_module_symbols {
+    struct module_key key;
+    bool opened;
+    struct clt_debug_file file;
+    struct clt_scope_index *scopes; /* NULL without DWARF */
+    Dwarf_Addr dwarf_bias;
+    struct clt_table answers; /* offset to clt_frame_list */
+};
+
+static struct clt_table modules;
+static struct clt_module_symbols no_module = {.opened = true};
+
+struct clt_module_symbols *clt_symbols_of_module(const char *path, const uint8_t *build_id,
+                                                 size_t build_id_length)
+{
+    if (!path)
+        return NULL;
+    struct module_key key = {path, build_id_length, {0}};
+    memcpy(key.build_id, build_id, build_id_length);
+    struct clt_module_symbols *module =
+        clt_table_get(&modules, &key, sizeof key, sizeof *module, NULL);
+    module->key = key;
+    return module;
+}
+
+bool clt_symbols_is_c_library(const struct clt_module_symbols *module)
+{
+    return module && strcmp(basename(module->key.path), "libc.so.6") == 0;
+}
+
+static void open_module(struct clt_module_symbols *module)
+{
+    const struct module_key *key = &module->key;
+    module->opened = true;
+    module->file = clt_debug_file_open(key->path, key->build_id, key->build_id_length);
+    Dwarf *dwarf =
+        module->file.module ? dwfl_module_getdwarf(module->file.module, &module->dwarf_bias) : NULL;
+    if (dwarf)
+        module->scopes = clt_scope_index_new(dwarf);
+}
+
+typedef char *demangler(const char *name, char *buffer, size_t *length, int *status);
+
+/* Loaded on demand, so that the command starts without the C++ runtime and does not need it. */
+static demangler *find_demangler(void)
+{
+    static const char *const runtimes[] = {"libstdc++.so.6", "libc++abi.so.1"};
+    static demangler *found;
+    static size_t tried;
+    while (!found && tried < sizeof runtimes / sizeof *runtimes) {
+        void *runtime = dlopen(runtimes[tried++], RTLD_LAZY | RTLD_LOCAL);
+        if (runtime)
+            found = (demangler *)dlsym(runtime, "__cxa_demangle");
+    }
+    return found;
+}
+
+static bool is_mangled(const char *name)
+{
+    return name && strncmp(name, "_Z", 2) == 0;
+}
+
+/* Without a symbol version, or the suffix of a copy that the compiler made (".isra.0", ".cold"). */
+static const char *readable_name(const char *name)
+{
+    if (!name)
+        return NULL;
+    char *plain = clt_must(strndup(name, *name ? 1 + strcspn(name + 1, ".@") : 0));
+    demangler *demangle = is_mangled(plain) ? find_demangler() : NULL;
+    int status;
+    char *demangled = demangle ? demangle(plain, NULL, NULL, &status) : NULL;
+    const char *readable = clt_text_intern(demangled ? demangled : plain);
+    free(demangled);
+    free(plain);
+    return readable;
+}
+
+static const char *symbol_at(const struct clt_module_symbols *module, uint64_t address)
+{
+    if (!module->file.module)
+        return NULL;
+    GElf_Off within;
+    GElf_Sym symbol;
+    const char *name =
+        dwfl_module_addrinfo(module->file.module, address, &within, &symbol, NULL, NULL, NULL);
+    /* In a stripped file the nearest symbol is often another function's. */
+    return name && within < symbol.st_size ? name : NULL;
+}
+
+static const char *text_attribute(Dwarf_Die *entry, unsigned name)
+{
+    Dwarf_Attribute attribute;
+    return dwarf_formstring(dwarf_attr_integrate(entry, name, &attribute));
+}
+
+static Dwarf_Word number_attribute(Dwarf_Die *entry, unsigned name, Dwarf_Word otherwise)
+{
+    Dwarf_Attribute attribute;
+    Dwarf_Word value;
+    return dwarf_formudata(dwarf_attr(entry, name, &attribute), &value) == 0 ? value : otherwise;
+}
+
+static bool is_c(Dwarf_Die *unit)
+{
+    int language = dwarf_srclang(unit);
+    return language == DW_LANG_C || language == DW_LANG_C89 || language == DW_LANG_C99 ||
+           language == DW_LANG_C11;
+}
+
+static const char *function_name(const struct clt_module_symbols *module, struct clt_scopes *scopes,
+                                 size_t level, uint64_t address)
+{
+    Dwarf_Die *function = &scopes->functions[level];
+    const char *linkage = text_attribute(function, DW_AT_linkage_name);
+    if (!linkage)
+        linkage = text_attribute(function, DW_AT_MIPS_linkage_name);
+    const char *name = text_attribute(function, DW_AT_name);
+    /* gcc leaves the linkage name out for static C++ functions and lambdas. */
+    if (!linkage && level == 0 && !(name && is_c(&scopes->unit)))
+        linkage = symbol_at(module, address);
+    return is_mangled(linkage) || !name ? readable_name(linkage) : clt_text_intern(name);
+}
+
+static void set_position(struct clt_source_frame *frame, Dwarf_Die *unit, const char *file,
+                         Dwarf_Word line)
+{
+    struct clt_source_path source = clt_source_path(text_attribute(unit, DW_AT_comp_dir), file);
+    frame->file = source.shown;
+    frame->path = source.full;
+    frame->line = source.shown ? (uint32_t)line : 0;
+}
+
+static void set_position_of_address(struct clt_source_frame *frame, Dwarf_Die *unit,
+                                    Dwarf_Addr address)
+{
+    Dwarf_Line *line = dwarf_getsrc_die(unit, address);
+    int number;
+    if (line && dwarf_lineno(line, &number) == 0)
+        set_position(frame, unit, dwarf_linesrc(line, NULL, NULL), (unsigned)number);
+}
+
+static void set_position_of_call(struct clt_source_frame *frame, Dwarf_Die *unit,
+                                 Dwarf_Die *inlined)
+{
+    Dwarf_Die own_unit;
+    Dwarf_Files *files;
+    const char *file = NULL;
+    if (dwarf_diecu(inlined, &own_unit, NULL, NULL) &&
+        dwarf_getsrcfiles(&own_unit, &files, NULL) == 0)
+        file =
+            dwarf_filesrc(files, number_attribute(inlined, DW_AT_call_file, SIZE_MAX), NULL, NULL);
+    set_position(frame, unit, file, number_attribute(inlined, DW_AT_call_line, 0));
+}
+
+static struct clt_frame_list look_up(struct clt_module_symbols *module, uint64_t offset)
+{
+    struct clt_frame_list list = {0};
+    struct clt_source_frame frame = {
+        .module = module->key.path,
+        .offset = offset > INT64_MAX ? 0 : offset,
+        .replaced = module->file.replaced,
+    };
+    uint64_t address = offset - 1;
+    struct clt_scopes scopes = {.depth = 0};
+    if (module->scopes && clt_scopes_find(module->scopes, address - module->dwarf_bias, &scopes))
+        set_position_of_address(&frame, &scopes.unit, address - module->dwarf_bias);
+
+    if (scopes.depth == 0) {
+        frame.function = readable_name(symbol_at(module, address));
+        CLT_APPEND(list.frames, list.count, clt_source_frame_intern(&frame));
+    }
+    for (size_t level = scopes.depth; level-- > 0;) {
+        frame.function = function_name(module, &scopes, level, address);
+        frame.inlined = level > 0;
+        CLT_APPEND(list.frames, list.count, clt_source_frame_intern(&frame));
+        if (level > 0)
+            set_position_of_call(&frame, &scopes.unit, &scopes.functions[level]);
+    }
+    return list;
+}
+
+struct clt_frame_list clt_symbols_resolve(struct clt_module_symbols *module, uint64_t offset)
+{
+    if (!module)
+        module = &no_module;
+    if (!module->opened)
+        open_module(module);
+    bool added;
+    struct clt_frame_list *list =
+        clt_table_get(&module->answers, &offset, sizeof offset, sizeof *list, &added);
+    if (added)
+        *list = look_up(module, offset);
+    return *list;
+}
+
+static void forget_answers(struct clt_module_symbols *module)
+{
+    for (struct clt_frame_list *list = clt_table_first(&module->answers); list;
+         list = clt_table_next(list))
+        free(list->frames);
+    clt_table_clear(&module->answers);
+}
+
+void clt_symbols_forget_all(void)
+{
+    for (struct clt_module_symbols *module = clt_table_first(&modules); module;
+         module = clt_table_next(module)) {
+        forget_answers(module);
+        clt_scope_index_free(module->scopes);
+        dwfl_end(module->file.session);
+    }
+    clt_table_clear(&modules);
+    forget_answers(&no_module);
+}

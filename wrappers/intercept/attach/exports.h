@@ -1,0 +1,25 @@
+/*
+ * Where the library's own cl* symbols lead. If the real loader loads our layer, the layer tracks
+ * and they lead straight to the loader. If it does not, they lead to the wrappers.
+ */
+#ifndef CLT_INTERCEPT_ATTACH_EXPORTS_H
+#define CLT_INTERCEPT_ATTACH_EXPORTS_H
+
+#include "wrappers/intercept/forward_tables.h"
+
+/* NULL for a function that is not exported. Until it is bound, an entry calls clt_exports_bind. */
+extern CLT_HIDDEN clt_pointer clt_exports[CLT_FUNCTION_COUNT];
+
+/* Opens the real loader, once. Returns where `function` leads, or NULL if the loader lacks it. */
+clt_pointer clt_exports_bind(unsigned function);
+
+/* clGetPlatformIDs, when there is no loader. */
+cl_int clt_exports_no_platform(cl_uint *count);
+
+/* The loader in `module` has loaded our layer. */
+void clt_exports_yield(const void *module);
+
+/* It is dropping our layer. Returns whether the program calls it through our symbols. */
+bool clt_exports_take_over(const void *module);
+
+#endif

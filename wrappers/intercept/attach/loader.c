@@ -1,0 +1,170 @@
+/* Searches for the loader in the dynamic linker's order, and passes over ourselves. */
+#include "wrappers/intercept/attach/loader.h"
+
+#include <dlfcn.h>
+#include <fnmatch.h>
+#include <link.h>
+#include <stdbool.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "core/linker_data.h"
+
+#define LOADER_PATTERN "libOpenCL.so*"
+
+static bool is_ours(const char *path)
+{
+    char *file = realpath(path, NULL);
+    bool found = file && fnmatch("libcltrack.so*", basename(file), 0) == 0;
+    free(file);
+    return found;
+}
+
+static void *open_library(const char *path)
+{
+    void *library = dlopen(path, RTLD_LAZY | RTLD_LOCAL);
+    if (library && (!dlsym(library, "clGetPlatformIDs") || dlsym(library, "clt_version"))) {
+        dlclose(library);
+        return NULL;
+    }
+    return library;
+}
+
+static void *open_path(const char *path)
+{
+    if (access(path, R_OK) != 0 || is_ours(path))
+        return NULL;
+    void *library = open_library(path);
+    char *unaudited;
+    if (!library && *path == '/' && asprintf(&unaudited, CLT_UNAUDITED_ROOT "%s", path) >= 0) {
+        library = open_library(unaudited);
+        free(unaudited);
+    }
+    return library;
+}
+
+/* --- What is loaded already --- */
+
+struct survey {
+    char *loader; /* the path of a real loader */
+    char *client; /* of the first library that is linked to a loader; "" is the program */
+};
+
+static bool needs_loader(const struct dl_phdr_info *module)
+{
+    const ElfW(Dyn) *dynamic = NULL;
+    for (int i = 0; i < module->dlpi_phnum; i++)
+        if (module->dlpi_phdr[i].p_type == PT_DYNAMIC)
+            dynamic = (const ElfW(Dyn) *)(module->dlpi_addr + module->dlpi_phdr[i].p_vaddr);
+    uintptr_t strings = 0;
+    for (const ElfW(Dyn) *entry = dynamic; entry && entry->d_tag != DT_NULL; entry++)
+        if (entry->d_tag == DT_STRTAB)
+            strings = entry->d_un.d_ptr;
+    /* The dynamic linker relocates this entry only where the section is writable. */
+    if (strings && strings < module->dlpi_addr)
+        strings += module->dlpi_addr;
+    for (const ElfW(Dyn) *entry = dynamic; strings && entry->d_tag != DT_NULL; entry++)
+        if (entry->d_tag == DT_NEEDED &&
+            fnmatch(LOADER_PATTERN, (const char *)strings + entry->d_un.d_val, 0) == 0)
+            return true;
+    return false;
+}
+
+static int survey_module(struct dl_phdr_info *module, size_t size, void *data)
+{
+    (void)size;
+    struct survey *survey = data;
+    const char *path = module->dlpi_name;
+    if (!survey->loader && fnmatch(LOADER_PATTERN, basename(path), 0) == 0 && !is_ours(path))
+        survey->loader = strdup(path);
+    if (!survey->client && needs_loader(module))
+        survey->client = strdup(path);
+    return 0;
+}
+
+/* --- The search path --- */
+
+/* The folders that the dynamic linker searches on behalf of a module, for free(), or NULL. */
+static Dl_serinfo *search_path_of(const char *module)
+{
+    void *library = dlopen(module && *module ? module : NULL, RTLD_LAZY | RTLD_NOLOAD);
+    Dl_serinfo sizes;
+    Dl_serinfo *path = NULL;
+    if (library && dlinfo(library, RTLD_DI_SERINFOSIZE, &sizes) == 0)
+        path = malloc(sizes.dls_size);
+    if (path) {
+        path->dls_size = sizes.dls_size;
+        path->dls_cnt = sizes.dls_cnt;
+        if (dlinfo(library, RTLD_DI_SERINFO, path) != 0)
+            path->dls_cnt = 0;
+    }
+    if (library)
+        dlclose(library);
+    return path;
+}
+
+/* The path ends with the system's folders, each once. glibc does not say where those begin. */
+static unsigned first_system_folder(const Dl_serpath *folders, unsigned count)
+{
+    unsigned first = count;
+    for (; first > 0; first--) {
+        const char *folder = folders[first - 1].dls_name;
+        if (fnmatch("?(/usr)/lib?(64|/*-linux-gnu)", folder, FNM_EXTMATCH) != 0)
+            return first;
+        for (unsigned later = first; later < count; later++)
+            if (strcmp(folders[later].dls_name, folder) == 0)
+                return first;
+    }
+    return first;
+}
+
+static void *search_folders(const Dl_serpath *folders, unsigned from, unsigned to, const char *name)
+{
+    void *loader = NULL;
+    for (unsigned i = from; !loader && i < to; i++) {
+        char *path = NULL;
+        if (asprintf(&path, "%s/%s", folders[i].dls_name, name) < 0)
+            return NULL;
+        loader = open_path(path);
+        free(path);
+    }
+    return loader;
+}
+
+static void *search(const Dl_serinfo *path, const char *name)
+{
+    if (!path)
+        return clt_loader_cache_search(name, open_path);
+    const Dl_serpath *folders = path->dls_serpath;
+    unsigned count = path->dls_cnt;
+    unsigned system = first_system_folder(folders, count);
+    void *loader = search_folders(folders, 0, system, name);
+    if (!loader)
+        loader = clt_loader_cache_search(name, open_path);
+    return loader ? loader : search_folders(folders, system, count, name);
+}
+
+/* This uses the program's heap, as dlopen does: a failure here would change what the program sees.
+ */
+void *clt_loader_open(void)
+{
+    struct survey survey = {0};
+    clt_linker_data_begin();
+    dl_iterate_phdr(survey_module, &survey);
+    clt_linker_data_end();
+    void *loader = open_library(CLT_AUDITED_LOADER);
+    if (!loader && survey.loader)
+        loader = open_library(survey.loader);
+    Dl_serinfo *path = loader ? NULL : search_path_of(survey.client);
+    if (!loader)
+        loader = search(path, "libOpenCL.so.1");
+    if (!loader)
+        loader = search(path, "libOpenCL.so");
+    free(path);
+    free(survey.loader);
+    free(survey.client);
+    dlerror();
+    return loader;
+}

@@ -1,0 +1,37 @@
+/*
+ * Questions to the driver, about handles known to be good. They are untracked, and go through the
+ * loader of `slot`, or any loader if that is a driver's slot. No answer reads as 0, NULL or false.
+ */
+#ifndef CLT_INTERCEPT_DRIVER_QUERY_H
+#define CLT_INTERCEPT_DRIVER_QUERY_H
+
+#include "registry/track.h"
+#include "wrappers/intercept/forward_tables.h"
+
+/* `function` is a clGet*Info that takes one handle and a name. */
+struct clt_query {
+    unsigned slot;
+    unsigned function;
+    const void *handle;
+    cl_uint name;
+};
+
+/* An answer of exactly `size` bytes. Leaves `value` as it is if there is none. */
+bool clt_query_value(struct clt_query query, void *value, size_t size);
+
+/* An answer of any length, followed by a NUL, for clt_free. `size` may be NULL. */
+void *clt_query_all(struct clt_query query, size_t *size);
+
+/* Whether a platform has at least this version, as CL_MAKE_VERSION gives it. */
+bool clt_query_platform_has(unsigned slot, cl_platform_id platform, cl_version version);
+
+/* Whether a device takes any host pointer as shared memory. */
+bool clt_query_system_pointers(unsigned slot, cl_platform_id platform, cl_device_id device);
+
+/* The version of an extension on the first of a platform's devices that gives one. */
+cl_version clt_query_extension_version(unsigned slot, cl_platform_id platform, const char *name);
+
+/* The registry's clt_argument_probe. */
+enum clt_argument_class clt_query_argument(const void *kernel, unsigned index);
+
+#endif

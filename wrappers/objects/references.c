@@ -1,0 +1,178 @@
+/* Release, retain and the scope guard. */
+#include "wrappers/objects/device.h"
+#include "wrappers/objects/support/cascade.h"
+#include "wrappers/objects/support/direct.h"
+#include "wrappers/objects/support/view.h"
+
+static bool is_view(uint64_t generation)
+{
+    return (generation & (CLT_TAG_FAILURE | CLT_TAG_VIEW)) == CLT_TAG_VIEW;
+}
+
+static bool is_nothing(clt_object object)
+{
+    return (object.generation & CLT_TAG_FAILURE) || clt_is_empty(object.id, object.generation);
+}
+
+cl_int clt_object_release(clt_object object)
+{
+    if (is_nothing(object))
+        return CL_SUCCESS;
+    if (is_view(object.generation)) {
+        clt_view_end(object.generation);
+        return CL_SUCCESS;
+    }
+    CLT_TRY(clt_object_open(&object, clt_class_of(object.kind)->release, CLT_INTENT_RELEASE));
+    return clt_cascade_release(object.generation);
+}
+
+/* A user event, whose parent is a context, may need more than its release. */
+static CLT_ALWAYS_INLINE bool is_of_a_command(const struct clt_record *event)
+{
+    clt_ref parent = clt_load(event->parent);
+    bool names_a_kernel = clt_load(event->detail);
+    return clt_likely(names_a_kernel) ||
+           (parent && clt_load(clt_record_at(parent)->kind) == CLT_QUEUE);
+}
+
+/* A command's event has no children, so it needs no cascade. */
+static __attribute__((noinline)) cl_int release_event_in_full(clt_event event)
+{
+    const struct clt_record *record = clt_held(event.id, event.generation);
+    if (!record || !is_of_a_command(record))
+        return clt_object_release(CLT_OBJECT(event));
+    if (clt_ownership_drop(event.generation) == CLT_DROP_NONE)
+        return CL_SUCCESS;
+    cl_int status = clReleaseEvent(event.id);
+    return status == CL_SUCCESS ? status : clt_release_again(CLT_OBJECT(event), status);
+}
+
+cl_int clt_event_release(clt_event event)
+{
+    const enum clt_function function = CLT_FN_clReleaseEvent;
+    struct clt_thread *thread = clt_thread_current;
+    struct clt_entry entry;
+    struct clt_quick_release release;
+    if (!clt_is_direct(function) || !clt_quick_find_single(thread, event.id, CLT_EVENT, &entry) ||
+        clt_unlikely(clt_generation_make(entry.ref, entry.state) != event.generation) ||
+        clt_unlikely(!clt_load(entry.record->owned)) ||
+        clt_unlikely(!is_of_a_command(entry.record)) ||
+        !clt_quick_release_entry(CLT_CALL(function), event.id, CLT_EVENT, thread, entry, &release))
+        return release_event_in_full(event);
+    cl_int status = CLT_DIRECT(clReleaseEvent)(event.id);
+    clt_quick_release_end(&release, CLT_EVENT,
+                          clt_likely(status == CL_SUCCESS) || clt_slot_is_closed(0));
+    return clt_likely(status == CL_SUCCESS) ? status : clt_release_again(CLT_OBJECT(event), status);
+}
+
+#define DEFINE_RELEASE(type)                                                                       \
+    cl_int type##_release(type object)                                                             \
+    {                                                                                              \
+        return clt_object_release(CLT_OBJECT(object));                                             \
+    }
+
+DEFINE_RELEASE(clt_platform)
+DEFINE_RELEASE(clt_device)
+DEFINE_RELEASE(clt_context)
+DEFINE_RELEASE(clt_queue)
+DEFINE_RELEASE(clt_buffer)
+DEFINE_RELEASE(clt_image)
+DEFINE_RELEASE(clt_sampler)
+DEFINE_RELEASE(clt_program)
+DEFINE_RELEASE(clt_kernel)
+DEFINE_RELEASE(clt_svm)
+
+cl_int clt_object_release_children(clt_object object)
+{
+    if (is_nothing(object) || is_view(object.generation))
+        return CL_SUCCESS;
+    CLT_TRY(clt_use_object(object, clt_class_of(object.kind)->info));
+    return clt_cascade_release_children(object.generation);
+}
+
+void clt_scope_end(const void *variable)
+{
+    const struct clt_value *value = variable;
+    if (is_view(value->generation))
+        clt_view_end(value->generation);
+    else if (clt_held(value->id, value->generation))
+        clt_cascade_release(value->generation);
+}
+
+bool clt_object_is_held(clt_object object)
+{
+    return (!is_view(object.generation) || clt_view_open(&object, NULL)) &&
+           clt_held(object.id, object.generation);
+}
+
+static cl_int retain_raw(clt_object object)
+{
+    switch (object.kind) {
+    case CLT_DEVICE:
+        return clRetainDevice(object.id);
+    case CLT_CONTEXT:
+        return clRetainContext(object.id);
+    case CLT_QUEUE:
+        return clRetainCommandQueue(object.id);
+    case CLT_SAMPLER:
+        return clRetainSampler(object.id);
+    case CLT_PROGRAM:
+        return clRetainProgram(object.id);
+    case CLT_KERNEL:
+        return clRetainKernel(object.id);
+    case CLT_EVENT:
+        return clRetainEvent(object.id);
+    default:
+        return clRetainMemObject(object.id);
+    }
+}
+
+static cl_int check_ownable(clt_object object, enum clt_function function)
+{
+    if (is_view(object.generation))
+        return clt_fail(CL_INVALID_OPERATION, function,
+                        "a view holds no reference: use the %s that it shows",
+                        clt_kind_name(object.kind));
+    if (clt_load(clt_generation_record(object.generation)->owned) == UINT16_MAX)
+        return clt_fail(CL_OUT_OF_RESOURCES, function,
+                        "the object API has %d references to the %s, which is its limit",
+                        UINT16_MAX, clt_kind_name(object.kind));
+    if (clt_kind_at(object.generation) == CLT_SUB_DEVICE)
+        return clt_device_need(object.generation, (clt_cl_version){1, 2}, function);
+    return CL_SUCCESS;
+}
+
+static bool is_kept_alive(clt_object object)
+{
+    return clt_is_recorded(object.generation) &&
+           clt_ownership_find(object.id, clt_expect_of(object.kind)) == object.generation;
+}
+
+cl_int clt_object_retain(clt_object object)
+{
+    enum clt_function function = clt_class_of(object.kind)->retain;
+    if (!is_kept_alive(object))
+        CLT_TRY(clt_use_object(object, function));
+    CLT_TRY(check_ownable(object, function));
+    if (object.kind == CLT_SVM)
+        return clt_fail(CL_INVALID_OPERATION, function, "SVM has no reference count");
+    if (clt_kind_is_root(clt_kind_at(object.generation)))
+        return CL_SUCCESS;
+    clt_object retained = clt_own(object.kind, object.id, retain_raw(object), function);
+    return retained.id ? CL_SUCCESS : clt_failure_code();
+}
+
+cl_int clt_object_adopt(clt_object object)
+{
+    enum clt_function function = clt_class_of(object.kind)->retain;
+    CLT_TRY(clt_use_object(object, function));
+    CLT_TRY(check_ownable(object, function));
+    if (clt_kind_is_root(clt_kind_at(object.generation)))
+        return CL_SUCCESS;
+    const struct clt_record *record = clt_generation_record(object.generation);
+    if (clt_load(record->owned) >= clt_state_references(clt_load(record->state)))
+        return clt_fail_in(CL_INVALID_OPERATION, "clt_adopt",
+                           "raw code holds no reference to the %s", clt_kind_name(object.kind));
+    clt_ownership_take(object.id);
+    return CL_SUCCESS;
+}

@@ -1,0 +1,129 @@
+/* Wait lists, and the end of a command. */
+#include "wrappers/objects/support/command.h"
+
+#include "core/alloc.h"
+#include "wrappers/objects/context.h"
+#include "wrappers/objects/support/view.h"
+
+#define SHARES(type, field) (offsetof(type, field) == offsetof(struct clt_common_options, field))
+#define STARTS_AS_A_COMMAND(type)                                                                  \
+    _Static_assert(SHARES(type, wait) && SHARES(type, wait_count) && SHARES(type, event),          \
+                   #type " must start as the options of every command do")
+
+STARTS_AS_A_COMMAND(clt_command_options);
+STARTS_AS_A_COMMAND(clt_run_options);
+STARTS_AS_A_COMMAND(clt_transfer_options);
+STARTS_AS_A_COMMAND(clt_region_options);
+
+cl_int clt_wait_list_open(struct clt_wait_list *list, const clt_event *events, size_t count,
+                          enum clt_function function)
+{
+    list->count = 0;
+    list->ids = NULL;
+    if ((count && !events) || count > UINT32_MAX)
+        return clt_fail(CL_INVALID_EVENT_WAIT_LIST, function,
+                        "there is no list of %zu events at %p", count, (const void *)events);
+    for (size_t i = 0; i < count; i++) {
+        if (clt_is_empty(events[i].id, events[i].generation))
+            continue;
+        CLT_TRY(CLT_USE(events[i], function));
+        if (!list->ids)
+            list->ids = count <= CLT_FEW_EVENTS ? list->few : clt_alloc(count * sizeof *list->ids);
+        if (!list->ids)
+            return clt_fail_for_memory(function);
+        list->ids[list->count++] = events[i].id;
+    }
+    return CL_SUCCESS;
+}
+
+void clt_wait_list_close(struct clt_wait_list *list)
+{
+    if (list->ids && list->ids != list->few)
+        clt_free(list->ids);
+}
+
+cl_int clt_wait_list_check(const struct clt_wait_list *list, enum clt_function function)
+{
+    for (cl_uint i = 0; i < list->count; i++) {
+        cl_int status = CL_COMPLETE;
+        CLT_TRY(clt_driver(clGetEventInfo(list->ids[i], CL_EVENT_COMMAND_EXECUTION_STATUS,
+                                          sizeof status, &status, NULL),
+                           CLT_FN_clGetEventInfo));
+        if (status >= CL_COMPLETE)
+            continue;
+        status = clt_fail(CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST, function,
+                          "an event that was waited for ended with status %d (%s)", status,
+                          clt_error_name(status));
+        uint64_t event = clt_ownership_find(list->ids[i], CLT_EXPECT_EVENT);
+        uint64_t queue = clt_ancestor_at(event, CLT_QUEUE);
+        if (queue)
+            clt_carry_mark(queue, 0);
+        return status;
+    }
+    return CL_SUCCESS;
+}
+
+cl_int clt_command_end(struct clt_command *command, cl_int status)
+{
+    clt_object event = {0};
+    if (status == CL_SUCCESS && command->result) {
+        event = clt_own(CLT_EVENT, command->event, status, command->function);
+        status = event.id ? CL_SUCCESS : clt_failure_code();
+    }
+    /* Some drivers report success for a blocking command whose wait list failed. */
+    if (status == CL_SUCCESS && command->blocks)
+        status = clt_wait_list_check(&command->wait, command->function);
+    clt_wait_list_close(&command->wait);
+    if (command->result)
+        *command->result = CLT_AS(clt_event, clt_keep_if(event, status));
+    if (status != CL_SUCCESS && clt_is_held(command->queue))
+        clt_carry_mark(command->queue.generation, 0);
+    return status;
+}
+
+cl_int clt_command_end_writing(struct clt_command *command, cl_int status, clt_object target)
+{
+    status = clt_command_end(command, status);
+    if (status != CL_SUCCESS && clt_is_held(target)) {
+        if (!clt_is_recorded(target.generation))
+            clt_view_open(&target, NULL);
+        clt_carry_mark(target.generation, command->queue.generation);
+    }
+    return status;
+}
+
+/* A sub-buffer has host memory of its own only if it was made from a view. */
+static void *host_at(uint64_t generation)
+{
+    struct clt_side *side = clt_side_peek(generation);
+    void *host = side ? clt_load_acquire(side->host) : NULL;
+    if (host || clt_kind_at(generation) != CLT_SUB_BUFFER || !clt_parent_at(generation))
+        return host;
+    char *whole = host_at(clt_parent_at(generation));
+    return whole ? whole + clt_load(clt_generation_record(generation)->detail) : NULL;
+}
+
+cl_int clt_memory_open(struct clt_memory *memory, clt_object object, enum clt_function function)
+{
+    *memory = (struct clt_memory){.object = object};
+    CLT_TRY(clt_object_open(&memory->object, function, CLT_INTENT_USE));
+    memory->size = clt_bytes_at(memory->object.generation);
+    if (clt_is_recorded(object.generation))
+        memory->host = host_at(object.generation);
+    else
+        clt_view_open(&object, &memory->host);
+    return CL_SUCCESS;
+}
+
+cl_int clt_command_need(const struct clt_command *command, unsigned major, unsigned minor)
+{
+    return clt_context_need(command->queue.generation, (clt_cl_version){major, minor},
+                            command->function);
+}
+
+cl_int clt_command_lacks_host(const struct clt_command *command, const struct clt_memory *memory)
+{
+    return clt_fail(CL_INVALID_VALUE, command->function,
+                    "the %s has no host memory: set `host` in the options",
+                    clt_kind_name(memory->object.kind));
+}

@@ -1,0 +1,186 @@
+/* Checks values, and makes them from raw handles. */
+#include "wrappers/objects/support/object.h"
+
+#include <cltrack/registry.h>
+#include <stdlib.h>
+
+#include "core/alloc.h"
+#include "wrappers/objects/support/cascade.h"
+#include "wrappers/objects/support/view.h"
+
+/* No struct of options will grow past this, so a larger size was never set. */
+#define OPTIONS_SIZE_MAX 4096
+
+#define CLASS(invalid, info, name)                                                                 \
+    {                                                                                              \
+        invalid, CLT_FN_clGet##info##Info, CLT_FN_clRetain##name, CLT_FN_clRelease##name           \
+    }
+
+const struct clt_class *clt_class_of(clt_kind kind)
+{
+    static const struct clt_class classes[CLT_KIND_COUNT] = {
+        [CLT_PLATFORM] = {CL_INVALID_PLATFORM, CLT_FN_clGetPlatformInfo, CLT_FN_clGetPlatformInfo,
+                          CLT_FN_clGetPlatformInfo},
+        [CLT_DEVICE] = CLASS(CL_INVALID_DEVICE, Device, Device),
+        [CLT_CONTEXT] = CLASS(CL_INVALID_CONTEXT, Context, Context),
+        [CLT_QUEUE] = CLASS(CL_INVALID_COMMAND_QUEUE, CommandQueue, CommandQueue),
+        [CLT_BUFFER] = CLASS(CL_INVALID_MEM_OBJECT, MemObject, MemObject),
+        [CLT_IMAGE] = CLASS(CL_INVALID_MEM_OBJECT, MemObject, MemObject),
+        [CLT_SAMPLER] = CLASS(CL_INVALID_SAMPLER, Sampler, Sampler),
+        [CLT_PROGRAM] = CLASS(CL_INVALID_PROGRAM, Program, Program),
+        [CLT_KERNEL] = CLASS(CL_INVALID_KERNEL, Kernel, Kernel),
+        [CLT_EVENT] = CLASS(CL_INVALID_EVENT, Event, Event),
+        [CLT_SVM] = {CL_INVALID_VALUE, CLT_FN_clSVMAlloc, CLT_FN_clSVMAlloc, CLT_FN_clSVMFree},
+    };
+    return &classes[(unsigned)kind < CLT_KIND_COUNT && classes[kind].invalid ? kind : CLT_SVM];
+}
+
+cl_int clt_object_open(clt_object *object, enum clt_function function, enum clt_intent intent)
+{
+    if (object->generation & CLT_TAG_FAILURE)
+        return clt_fail_again(object->generation);
+    bool has_ended = (object->generation & CLT_TAG_VIEW) && !clt_view_open(object, NULL);
+    bool is_recorded = clt_is_recorded(object->generation);
+    bool is_usable =
+        clt_held(object->id, object->generation) ||
+        (is_recorded && intent != CLT_INTENT_RELEASE && clt_ownership_is_lent(object->generation));
+    if (is_usable && !has_ended)
+        return CL_SUCCESS;
+
+    cl_int code = clt_class_of(object->kind)->invalid;
+    const char *noun = clt_kind_name(object->kind);
+    if (is_recorded && !is_usable) {
+        if (intent != CLT_INTENT_ASK)
+            clt_ownership_report_stale(CLT_CALL(function), object->id, object->generation,
+                                       object->kind, intent == CLT_INTENT_RELEASE);
+        return clt_fail(code, function, "the %s has been released, alone or with its parent", noun);
+    }
+    if (has_ended)
+        return clt_fail(code, function, "the view has been released, alone or with its %s", noun);
+    if (!object->id)
+        return clt_fail(code, function, "the %s is empty: it was never made", noun);
+    return clt_fail(code, function, "the %s has only an id: make it with clt_%s_wrap", noun, noun);
+}
+
+cl_int clt_use_slowly(void *id, uint64_t generation, clt_kind kind, enum clt_function function)
+{
+    return clt_object_open(&(clt_object){id, generation, kind}, function, CLT_INTENT_USE);
+}
+
+uint64_t clt_parent_at(uint64_t generation)
+{
+    clt_ref parent = clt_load(clt_generation_record(generation)->parent);
+    return parent ? clt_generation_make(parent, clt_load_acquire(clt_record_at(parent)->state)) : 0;
+}
+
+uint64_t clt_ancestor_at(uint64_t generation, clt_kind kind)
+{
+    while (generation && clt_kind_at(generation) != kind)
+        generation = clt_parent_at(generation);
+    return generation;
+}
+
+static clt_kind class_kind(clt_kind kind)
+{
+    if (kind == CLT_SUB_BUFFER)
+        return CLT_BUFFER;
+    return kind == CLT_SUB_DEVICE ? CLT_DEVICE : kind;
+}
+
+clt_object clt_object_at(uint64_t generation)
+{
+    if (!generation)
+        return (clt_object){0};
+    return (clt_object){clt_record_handle(clt_generation_record(generation)), generation,
+                        class_kind(clt_kind_at(generation))};
+}
+
+clt_object clt_own(clt_kind kind, void *id, cl_int status, enum clt_function function)
+{
+    if (clt_driver(status, function) != CL_SUCCESS)
+        return clt_failed();
+    uint64_t generation = clt_ownership_take(id);
+    if (generation)
+        return (clt_object){id, generation, kind};
+    clt_raw_release(kind, id, NULL);
+    clt_fail(CL_OUT_OF_HOST_MEMORY, function, "cltrack had no memory to record the new %s",
+             clt_kind_name(kind));
+    return clt_failed();
+}
+
+void *clt_own_all(clt_kind kind, void *const *ids, size_t count, enum clt_function function)
+{
+    struct clt_value *values = clt_array_new(count, sizeof *values, function);
+    size_t owned = 0;
+    for (; values && owned < count; owned++) {
+        values[owned] = (struct clt_value){ids[owned], clt_ownership_take(ids[owned])};
+        if (!values[owned].generation)
+            break;
+    }
+    if (values && owned == count)
+        return values;
+    for (size_t i = 0; i < count; i++) {
+        if (i < owned)
+            clt_ownership_drop(values[i].generation);
+        clt_raw_release(kind, ids[i], NULL);
+    }
+    free(values);
+    clt_fail_for_memory(function);
+    return NULL;
+}
+
+clt_object clt_keep_if(clt_object object, cl_int status)
+{
+    if (status == CL_SUCCESS)
+        return object;
+    struct clt_failure *cause = clt_failure_save();
+    clt_object_release(object);
+    clt_failure_restore(cause);
+    return clt_failed();
+}
+
+clt_object clt_wrap(clt_kind kind, void *id)
+{
+    uint64_t generation = clt_ownership_find(id, clt_expect_of(kind));
+    if (generation && class_kind(clt_kind_at(generation)) == kind)
+        return (clt_object){id, generation, kind};
+
+    const struct clt_class *class = clt_class_of(kind);
+    const char *noun = clt_kind_name(kind);
+    clt_object_info info = {.size = sizeof info};
+    clt_state state = clt_lookup(id, &info);
+    if (state == CLT_STATE_UNKNOWN) {
+        clt_fail(class->invalid, class->info, "cannot wrap %p as a %s: %s", id, noun,
+                 id ? "cltrack did not see it being made, so only raw calls can use it"
+                    : "it is NULL");
+        return clt_failed();
+    }
+    if (kind != CLT_SVM)
+        clt_track_use_slow(CLT_CALL(class->info), id, clt_expect_of(kind));
+    clt_fail(class->invalid, class->info, "cannot wrap %p as a %s: it is a %s%s", id, noun,
+             state == CLT_STATE_DEAD ? "released " : "", clt_kind_name(info.kind));
+    return clt_failed();
+}
+
+void *clt_array_new(size_t count, size_t element_size, enum clt_function function)
+{
+    void *array = clt_alloc_should_fail() ? NULL : calloc(count ? count : 1, element_size);
+    if (!array)
+        clt_fail_for_memory(function);
+    return array;
+}
+
+cl_int clt_check_odd_size(const void *options, size_t known, enum clt_function function)
+{
+    size_t size = *(const size_t *)options;
+    if (size < known || size > OPTIONS_SIZE_MAX)
+        return clt_fail(CL_INVALID_VALUE, function,
+                        "the options have a `size` of %zu: set it to their sizeof, or to 0", size);
+    for (size_t i = known; i < size; i++) {
+        if (((const char *)options)[i])
+            return clt_fail(CL_INVALID_VALUE, function,
+                            "the options set a field that cltrack %s lacks: use a later cltrack",
+                            clt_version());
+    }
+    return CL_SUCCESS;
+}
