@@ -40,12 +40,12 @@ static bool read_environment(struct clt_options *options)
 static bool set_extra(struct clt_extra_flag *extra, const char *value)
 {
     if (!*extra->syntax && value) {
-        clt_complain("--%s takes no value", extra->name);
+        clt_print_error("--%s takes no value", extra->name);
         return false;
     }
     if (*extra->syntax && (!value || !*value)) {
-        clt_complain("--%s needs a value after an equals sign, as in %s%s", extra->name,
-                     extra->name, extra->syntax);
+        clt_print_error("--%s needs a value after an equals sign, as in %s%s", extra->name,
+                        extra->name, extra->syntax);
         return false;
     }
     extra->value = value ? value : "";
@@ -68,8 +68,8 @@ static bool read_flag(struct clt_flags *flags, const char *argument,
                 return set_extra(extra, value);
         }
     }
-    clt_complain("unknown option '%.*s'; --help lists them%s", (int)length + 2, argument,
-                 syntax->runs_program ? ", and the program's own go after its name" : "");
+    clt_print_error("unknown option '%.*s'; --help lists them%s", (int)length + 2, argument,
+                    syntax->runs_program ? ", and the program's own go after its name" : "");
     return false;
 }
 

@@ -22,11 +22,11 @@ static const char *library_folder(void)
     if (!self)
         self = realpath((const char *)getauxval(AT_EXECFN), NULL);
     if (!self) {
-        clt_complain("cannot find my own executable: %s; is /proc mounted?", strerror(errno));
+        clt_print_error("cannot find my own executable: %s; is /proc mounted?", strerror(errno));
         return NULL;
     }
     *strrchr(self, '/') = '\0';
-    char *roundabout = clt_must_format("%s/" CLT_BIN_TO_LIB, self);
+    char *roundabout = clt_xasprintf("%s/" CLT_BIN_TO_LIB, self);
     free(self);
     folder = realpath(roundabout, NULL);
     if (folder)
@@ -41,11 +41,12 @@ char *clt_install_path(const char *name)
     const char *folder = library_folder();
     if (!folder)
         return NULL;
-    char *path = clt_must_format("%s/%s", folder, name);
+    char *path = clt_xasprintf("%s/%s", folder, name);
     if (access(path, R_OK) == 0)
         return path;
-    clt_complain("cannot read '%s': %s; install cltrack again, or move its whole prefix together",
-                 path, strerror(errno));
+    clt_print_error(
+        "cannot read '%s': %s; install cltrack again, or move its whole prefix together", path,
+        strerror(errno));
     free(path);
     return NULL;
 }
@@ -60,12 +61,12 @@ char *clt_install_list_path(const char *name)
 
     if (folder < 0)
         folder = open(library_folder(), O_PATH | O_DIRECTORY | O_CLOEXEC);
-    path = clt_must_format("/proc/%d/fd/%d/%s", getpid(), folder, name);
+    path = clt_xasprintf("/proc/%d/fd/%d/%s", getpid(), folder, name);
     if (access(path, R_OK) == 0)
         return path;
-    clt_complain("the dynamic linker cannot search '%s', and /proc gives no other way to it; "
-                 "install cltrack in a path without ':', ';' or '$'",
-                 library_folder());
+    clt_print_error("the dynamic linker cannot search '%s', and /proc gives no other way to it; "
+                    "install cltrack in a path without ':', ';' or '$'",
+                    library_folder());
     free(path);
     return NULL;
 }

@@ -41,8 +41,8 @@ static const struct command *find_command(const char *name)
 
 static char *describe_commands(void)
 {
-    struct clt_draft draft;
-    FILE *out = clt_draft_open(&draft);
+    struct clt_strbuf draft;
+    FILE *out = clt_strbuf_open(&draft);
     fputs("Subcommands, each with its own --help:\n", out);
     for (const struct command *command = commands; command->name; command++)
         fprintf(out, "  %-10s%s\n", command->name, command->summary);
@@ -50,7 +50,7 @@ static char *describe_commands(void)
           "In paths, %p is the program's pid, %h the host and %q{VAR} a variable.\n"
           "The status is the program's own, or 23 if that is 0 and there are errors.",
           out);
-    clt_draft_close(&draft);
+    clt_strbuf_close(&draft);
     return draft.text;
 }
 
@@ -76,11 +76,12 @@ static int run_program(const struct clt_flags *flags)
         return CLT_STATUS_OK;
     }
     if (!program)
-        clt_complain("no program to run: write 'cltrack PROGRAM', or see 'cltrack --help'");
+        clt_print_error("no program to run: write 'cltrack PROGRAM', or see 'cltrack --help'");
     else if (!flags->after_dashes && find_command(program))
-        clt_complain("'%s' is a subcommand: put its options after it, or put -- before a program "
-                     "of that name",
-                     program);
+        clt_print_error(
+            "'%s' is a subcommand: put its options after it, or put -- before a program "
+            "of that name",
+            program);
     else
         return clt_run(&flags->options, flags->operands);
     return CLT_STATUS_USAGE;

@@ -20,8 +20,8 @@ bool clt_check_output(const char *name, const char *path)
 {
     if (!path || clt_file_can_write(path))
         return true;
-    clt_complain("%s: cannot write '%s': %s; %s", name, path, strerror(errno),
-                 errno == ENOENT ? "make its folder first" : "choose another path");
+    clt_print_error("%s: cannot write '%s': %s; %s", name, path, strerror(errno),
+                    errno == ENOENT ? "make its folder first" : "choose another path");
     return false;
 }
 
@@ -31,7 +31,7 @@ bool clt_check_suppressions(const char *path, struct clt_suppressions **suppress
     *suppressions = path ? clt_suppressions_load(path, &error) : NULL;
     if (!path || *suppressions)
         return true;
-    clt_complain("%s", error);
+    clt_print_error("%s", error);
     free(error);
     return false;
 }
@@ -64,8 +64,8 @@ static bool check_paths(const struct clt_options *options)
             good &= clt_check_output(option->name, path);
         for (const struct clt_option *other = option + 1; other->name; other++) {
             if (is_path(other) && clt_is_same_file(path, *clt_option_path(options, other))) {
-                clt_complain("%s and %s both name '%s'; give each its own file", option->name,
-                             other->name, path);
+                clt_print_error("%s and %s both name '%s'; give each its own file", option->name,
+                                other->name, path);
                 good = false;
             }
         }
@@ -95,8 +95,8 @@ static bool check_observer(const char *path)
 {
     int file = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
     if (file < 0) {
-        clt_complain("observer: cannot read '%s': %s; give the path of a plug-in", path,
-                     strerror(errno));
+        clt_print_error("observer: cannot read '%s': %s; give the path of a plug-in", path,
+                        strerror(errno));
         return false;
     }
     elf_version(EV_CURRENT);
@@ -109,7 +109,7 @@ static bool check_observer(const char *path)
         problem = "does not export " PLUGIN_ENTRY "; define 'int " PLUGIN_ENTRY
                   "(void)', with C linkage and default visibility";
     if (problem)
-        clt_complain("observer: '%s' %s", path, problem);
+        clt_print_error("observer: '%s' %s", path, problem);
     elf_end(elf);
     close(file);
     return !problem;
@@ -119,11 +119,11 @@ static bool check_fail(const char *name)
 {
     int function = clt_function_find(name);
     if (function < 0)
-        clt_complain("fail: '%s' is no OpenCL function that cltrack knows; spell it as in the "
-                     "headers, such as clCreateBuffer",
-                     name);
+        clt_print_error("fail: '%s' is no OpenCL function that cltrack knows; spell it as in the "
+                        "headers, such as clCreateBuffer",
+                        name);
     else if (!clt_function_can_fail((unsigned)function))
-        clt_complain("fail: %s has no way to return an error; choose another function", name);
+        clt_print_error("fail: %s has no way to return an error; choose another function", name);
     else
         return true;
     return false;

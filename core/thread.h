@@ -18,7 +18,7 @@ struct clt_thread {
     struct clt_rewrite_batch *deferred; /* the rewrites that it made there */
     /* Each of these is made by its owner on first use, and is NULL again in a forked child. */
     struct clt_stack_cache *stacks;
-    struct clt_local *registry;
+    struct clt_thread_state *registry;
     /* The object API's last error. Without `has_failed` it is an earlier thread's. */
     struct clt_failure *failure;
     bool has_failed;

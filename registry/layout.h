@@ -17,8 +17,8 @@ enum clt_phase {
     CLT_PHASE_FREE,
     CLT_PHASE_BUILDING, /* one thread is writing it; the other fields mean nothing */
     CLT_PHASE_HELD,
-    CLT_PHASE_KEPT,  /* released, and kept alive */
-    CLT_PHASE_DYING, /* its last release is under way; only that thread changes its state */
+    CLT_PHASE_KEPT_ALIVE, /* released, and kept alive */
+    CLT_PHASE_DYING,      /* its last release is under way; only that thread changes its state */
     CLT_PHASE_DEAD,
 };
 
@@ -45,15 +45,16 @@ static inline uint32_t clt_state_generation(uint64_t state)
 
 static inline bool clt_state_is_live(uint64_t state)
 {
-    return clt_state_phase(state) == CLT_PHASE_HELD || clt_state_phase(state) == CLT_PHASE_KEPT;
+    return clt_state_phase(state) == CLT_PHASE_HELD ||
+           clt_state_phase(state) == CLT_PHASE_KEPT_ALIVE;
 }
 
 enum clt_record_flag {
     CLT_RECORD_IGNORED = 1 << 0,     /* never a leak */
     CLT_RECORD_OWNS_MEMORY = 1 << 1, /* its bytes are device memory that no other record counts */
-    CLT_RECORD_REMEMBERED = 1 << 2,  /* a kernel or the object API refers to it by generation */
-    CLT_RECORD_WATCHED = 1 << 3,     /* the program can see when the driver destroys it */
-    CLT_RECORD_DOUBTED = 1 << 4,     /* dead by our count, but the driver has lent it since */
+    CLT_RECORD_NEEDS_TOMBSTONE = 1 << 2, /* a kernel or the object API refers to it by generation */
+    CLT_RECORD_WATCHED = 1 << 3,         /* the program can see when the driver destroys it */
+    CLT_RECORD_SEEN_AFTER_DEATH = 1 << 4, /* dead by our count, but the driver has lent it since */
 };
 
 /*
@@ -68,16 +69,16 @@ struct clt_record {
      * Context, queue and kernel: private to the writer. */
     uint64_t detail;
     clt_ref parent;
-    clt_ref created; /* site */
-    clt_ref changed; /* site: while held, the latest retain or 0; after that, the last release */
-    clt_ref extra;
+    clt_ref created;   /* site */
+    clt_ref last_site; /* site: while held, the latest retain or 0; after that, the last release */
+    clt_ref details;
     uint32_t epoch; /* clt_summary.epoch at its creation */
     uint32_t thread;
     uint8_t kind;
     uint8_t flags;
-    uint16_t owned; /* the object API's share of the references */
+    uint16_t api_references; /* the object API's share of the references */
     /* The rest is private to the writer. */
-    uint32_t children;
+    uint32_t dependents;
     clt_ref first_child;
     uint32_t list;
     clt_ref previous;
@@ -102,13 +103,13 @@ static inline bool clt_record_read(const struct clt_record *record, struct clt_r
         .detail = clt_load_acquire(record->detail),
         .parent = clt_load_acquire(record->parent),
         .created = clt_load_acquire(record->created),
-        .changed = clt_load_acquire(record->changed),
-        .extra = clt_load_acquire(record->extra),
+        .last_site = clt_load_acquire(record->last_site),
+        .details = clt_load_acquire(record->details),
         .epoch = clt_load_acquire(record->epoch),
         .thread = clt_load_acquire(record->thread),
         .kind = clt_load_acquire(record->kind),
         .flags = clt_load_acquire(record->flags),
-        .owned = clt_load_acquire(record->owned),
+        .api_references = clt_load_acquire(record->api_references),
     };
     copy->state = clt_load(record->state);
     return clt_state_phase(copy->state) == clt_state_phase(before) &&
@@ -119,7 +120,7 @@ static inline bool clt_record_read(const struct clt_record *record, struct clt_r
 #define CLT_NAME_CELL_SIZE 256
 
 /* What few records need. It goes to another record once its own is dead and reused. */
-struct clt_extra {
+struct clt_details {
     clt_ref name;  /* CLT_NAME_CELL_SIZE bytes of text, which a rename rewrites in place */
     clt_ref label; /* blob: a kernel's name */
     clt_ref holds; /* blob: an array of the records it keeps alive besides its parent */

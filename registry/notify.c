@@ -44,7 +44,7 @@ void clt_notify_deliver(const struct clt_chain *chain, uint64_t key, const clt_o
 void clt_notify_lifetime(enum clt_lifetime event, clt_ref record, clt_ref site, uint32_t references)
 {
     const struct clt_record *object = clt_record_at(record);
-    clt_notify_inline(event, object, clt_generation_make(record, clt_load(object->state)),
+    clt_notify_inline(event, object, clt_id_make(record, clt_load(object->state)),
                       clt_load(object->kind), site, references);
 }
 
@@ -85,7 +85,7 @@ void clt_notify_annotated(clt_ref record)
     if (!current)
         return;
     char name[CLT_NAME_CELL_SIZE] = "";
-    clt_extra_get_name(clt_ledger_at(record), name);
+    clt_details_get_name(clt_ledger_at(record), name);
     current->annotated(record, name);
 }
 

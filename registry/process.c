@@ -55,7 +55,7 @@ static void restart_after_fork(void)
 {
     clt_pool_after_fork();
     clt_lifetime_after_fork();
-    clt_extra_after_fork();
+    clt_details_after_fork();
     clt_family_after_fork();
     clt_finding_after_fork();
 }

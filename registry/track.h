@@ -44,18 +44,17 @@ static inline struct clt_call clt_call_keep(struct clt_call call)
 
 /* --- Checks --- */
 
-bool clt_track_use_slow(struct clt_call call, const void *handle, enum clt_expect expect);
+bool clt_track_use_slow(struct clt_call call, const void *handle, enum clt_handle_type type);
 
 static CLT_ALWAYS_INLINE bool clt_track_use(struct clt_call call, const void *handle,
-                                            enum clt_expect expect)
+                                            enum clt_handle_type type)
 {
-    return clt_likely(clt_index_says_held(handle, expect)) ||
-           clt_track_use_slow(call, handle, expect);
+    return clt_likely(clt_index_says_held(handle, type)) || clt_track_use_slow(call, handle, type);
 }
 
 /* `handles` is an array of `count` handles, or NULL. */
 bool clt_track_use_list(struct clt_call call, const void *handles, size_t count,
-                        enum clt_expect expect);
+                        enum clt_handle_type type);
 
 /* A pointer that must lie in SVM or USM. Only the start of a freed allocation is reported. */
 bool clt_track_use_pointer(struct clt_call call, const void *pointer);
@@ -91,7 +90,7 @@ void clt_track_hold(const void *holder, const void *handles, size_t count);
 void clt_track_root(struct clt_call call, clt_kind kind, const void *handle, const void *platform);
 
 /* A query returned `handle`, which is no platform or device: so it exists, whatever we counted. */
-void clt_track_lend(const void *handle);
+void clt_track_borrowed(const void *handle);
 
 /* The program can see the driver destroy `handle`: it has a destructor callback or a host pointer.
  */
@@ -125,7 +124,7 @@ struct clt_release_ticket {
 
 /* Checks and records a release or a free. Unless it is refused, forward it and then end it. */
 struct clt_release_ticket clt_track_release_begin(struct clt_call call, const void *handle,
-                                                  enum clt_expect expect);
+                                                  enum clt_handle_type type);
 void clt_track_release_end(struct clt_release_ticket ticket, bool succeeded);
 
 /* Whether the ticket's object, or one that it keeps alive, is watched. Ask before ending it. */

@@ -36,7 +36,7 @@ static const void *outline_of(const struct clt_backtrace *stack)
 {
     if (!stack)
         return NULL;
-    const struct clt_source_frame **frames = clt_must_calloc(stack->depth, sizeof *frames);
+    const struct clt_source_frame **frames = clt_xcalloc(stack->depth, sizeof *frames);
     for (size_t index = 0; index < stack->depth; index++) {
         const struct clt_source_frame *frame = stack->frames[index];
         struct clt_source_frame outline = {.function = frame->function};

@@ -31,15 +31,15 @@ struct clt_kept *clt_report_add_kept(struct clt_report *report, struct clt_kept 
 const struct clt_backtrace *clt_finding_stack(const struct clt_report_finding *finding);
 
 /* A finding for a misuse in a ledger. */
-struct clt_report_finding clt_finding_of_misuse(struct clt_view *view,
+struct clt_report_finding clt_finding_of_misuse(struct clt_reader *reader,
                                                 const struct clt_ledger_finding *misuse);
 
 /* Adds a process with nothing known of it. */
 struct clt_report_process *clt_report_new_process(struct clt_report *report);
 
 /* Adds a process with what a ledger's header says. */
-struct clt_report_process *clt_report_add_process(struct clt_report *report, struct clt_view *view,
-                                                  enum clt_end end);
+struct clt_report_process *clt_report_add_process(struct clt_report *report,
+                                                  struct clt_reader *reader, enum clt_end end);
 
 /* A copy, to free, of at most `limit` samples: the highest figures of each stretch. */
 struct clt_sample *clt_timeline_thin(const struct clt_sample *samples, size_t *count, size_t limit);
@@ -48,6 +48,6 @@ struct clt_sample *clt_timeline_thin(const struct clt_sample *samples, size_t *c
 int clt_holding_compare(const void *first, const void *second);
 
 /* A blob as interned text, or NULL. */
-const char *clt_view_text(struct clt_view *view, clt_ref blob);
+const char *clt_reader_text(struct clt_reader *reader, clt_ref blob);
 
 #endif

@@ -8,7 +8,7 @@
 
 static void *copy_of(const void *items, size_t count, size_t size)
 {
-    return count ? memcpy(clt_must_calloc(count, size), items, count * size) : NULL;
+    return count ? memcpy(clt_xcalloc(count, size), items, count * size) : NULL;
 }
 
 /* Returns the index that the first process of `from` gets. */

@@ -10,7 +10,7 @@
 
 struct clt_report *clt_report_new(bool strict, const struct clt_suppressions *suppressions)
 {
-    struct clt_report *report = clt_must_calloc(1, sizeof *report);
+    struct clt_report *report = clt_xcalloc(1, sizeof *report);
     report->strict = strict;
     report->suppressions = suppressions;
     return report;
@@ -39,7 +39,7 @@ void clt_report_free(struct clt_report *report)
 
 struct clt_report_process *clt_report_new_process(struct clt_report *report)
 {
-    struct clt_report_process *process = clt_must_calloc(1, sizeof *process);
+    struct clt_report_process *process = clt_xcalloc(1, sizeof *process);
     process->index = report->process_count;
     process->rank = -1;
     CLT_APPEND(report->processes, report->process_count, process);
@@ -128,7 +128,7 @@ static int by_number(const void *first, const void *second)
 void clt_report_sort(struct clt_report *report)
 {
     clt_array_sort(report->processes, report->process_count, sizeof *report->processes, by_rank);
-    uint32_t *moved_to = clt_must_calloc(report->process_count, sizeof *moved_to);
+    uint32_t *moved_to = clt_xcalloc(report->process_count, sizeof *moved_to);
     for (uint32_t index = 0; index < report->process_count; index++) {
         moved_to[report->processes[index]->index] = index;
         report->processes[index]->index = index;
@@ -157,7 +157,7 @@ void clt_report_set_timeline(struct clt_report_process *process, const struct cl
 struct clt_sample *clt_timeline_thin(const struct clt_sample *samples, size_t *count, size_t limit)
 {
     size_t kept = *count < limit ? *count : limit;
-    struct clt_sample *thinned = clt_must_calloc(kept, sizeof *thinned);
+    struct clt_sample *thinned = clt_xcalloc(kept, sizeof *thinned);
     for (size_t index = 0; index < *count; index++) {
         struct clt_sample *stretch = &thinned[index * kept / *count];
         stretch->seconds = samples[index].seconds;

@@ -169,18 +169,19 @@ void clt_report_sort(struct clt_report *report);
 
 /*
  * Adds a process with its misuse, gaps, peak and held objects: leaks if `end` is CLT_END_EXIT, else
- * `live` notes. The view may be closed afterwards. If a call was made to fail, its errors get an
+ * `live` notes. The reader may be closed afterwards. If a call was made to fail, its errors get an
  * `injected` stack. The result belongs to the report.
  */
-struct clt_report_process *clt_report_add_ledger(struct clt_report *report, struct clt_view *view,
-                                                 enum clt_end end);
+struct clt_report_process *clt_report_add_ledger(struct clt_report *report,
+                                                 struct clt_reader *reader, enum clt_end end);
 
 /* Adds a running process with only the held objects whose epoch is at least `epoch`, as leaks. */
-void clt_report_add_leaks_since(struct clt_report *report, struct clt_view *view, uint32_t epoch);
+void clt_report_add_leaks_since(struct clt_report *report, struct clt_reader *reader,
+                                uint32_t epoch);
 
-/* Adds a `growth` note. `usage` is the site at its highest; `view` is the ledger of `process`. */
+/* Adds a `growth` note. `usage` is the site at its highest; `reader` is the ledger of `process`. */
 void clt_report_add_growth(struct clt_report *report, const struct clt_report_process *process,
-                           struct clt_view *view, struct clt_site_usage usage,
+                           struct clt_reader *reader, struct clt_site_usage usage,
                            double objects_per_second, double bytes_per_second);
 
 /* Copies samples in order of time. Past CLT_TIMELINE_MAX it keeps the highest of each stretch. */

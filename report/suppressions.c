@@ -54,8 +54,8 @@ static bool rule_matches(const struct rule *rule, const char *text)
 static char *position_text(const struct clt_source_frame *frame, const char *file)
 {
     if (file && frame->line)
-        return clt_must_format("%s:%" PRIu32, file, frame->line);
-    return clt_must_format("%s+0x%" PRIx64, frame->module ? frame->module : "", frame->offset);
+        return clt_xasprintf("%s:%" PRIu32, file, frame->line);
+    return clt_xasprintf("%s+0x%" PRIx64, frame->module ? frame->module : "", frame->offset);
 }
 
 static uint32_t ids_matching(const struct clt_suppressions *suppressions, const char *text,
@@ -147,9 +147,9 @@ static bool ends_in_position(const char *pattern)
 
 static char *unknown_id_message(const char *id)
 {
-    char *message = clt_must_format("\"%.40s\" is no finding id; use *", id);
+    char *message = clt_xasprintf("\"%.40s\" is no finding id; use *", id);
     for (unsigned known = 0; known < CLT_REPORT_ID_COUNT; known++) {
-        char *longer = clt_must_format("%s, %s", message, clt_id_name(known));
+        char *longer = clt_xasprintf("%s, %s", message, clt_id_name(known));
         free(message);
         message = longer;
     }
@@ -164,8 +164,8 @@ static char *parse_line(struct clt_suppressions *suppressions, char *line)
         return NULL;
     char *colon = strchr(line, ':');
     if (!colon)
-        return clt_must_format("\"%.40s\" has no colon; write ID:PATTERN, such as leak:make_tile",
-                               line);
+        return clt_xasprintf("\"%.40s\" has no colon; write ID:PATTERN, such as leak:make_tile",
+                             line);
     *colon = '\0';
     const char *id = trim(line);
     struct rule rule = {.id = clt_name_find(id, clt_id_name, CLT_REPORT_ID_COUNT)};
@@ -179,8 +179,8 @@ static char *parse_line(struct clt_suppressions *suppressions, char *line)
     rule.at_end = length > 0 && pattern[length - 1] == '$';
     length -= rule.at_end;
     if (length == 0)
-        return clt_must_format("the pattern is empty; write %s:* to match every one", id);
-    rule.pattern = clt_must(strndup(pattern, length));
+        return clt_xasprintf("the pattern is empty; write %s:* to match every one", id);
+    rule.pattern = clt_xcheck(strndup(pattern, length));
     rule.names_position = ends_in_position(rule.pattern);
     CLT_APPEND(suppressions->rules, suppressions->count, rule);
     return NULL;
@@ -190,11 +190,11 @@ static char *check_and_parse_line(struct clt_suppressions *suppressions, const c
                                   size_t length)
 {
     if (length > CLT_SUPPRESSIONS_MAX_LINE)
-        return clt_must_format("the line is longer than %d bytes; shorten it with *",
-                               CLT_SUPPRESSIONS_MAX_LINE);
+        return clt_xasprintf("the line is longer than %d bytes; shorten it with *",
+                             CLT_SUPPRESSIONS_MAX_LINE);
     if (memchr(text, '\0', length))
-        return clt_must_format("the line holds a NUL byte; save the file as UTF-8 text");
-    char *line = clt_must(strndup(text, length));
+        return clt_xasprintf("the line holds a NUL byte; save the file as UTF-8 text");
+    char *line = clt_xcheck(strndup(text, length));
     char *fault = parse_line(suppressions, line);
     free(line);
     return fault;
@@ -203,8 +203,8 @@ static char *check_and_parse_line(struct clt_suppressions *suppressions, const c
 struct clt_suppressions *clt_suppressions_parse(const char *name, const char *text, size_t size,
                                                 char **error)
 {
-    struct clt_suppressions *suppressions = clt_must_calloc(1, sizeof *suppressions);
-    suppressions->verdicts = clt_must_calloc(1, sizeof *suppressions->verdicts);
+    struct clt_suppressions *suppressions = clt_xcalloc(1, sizeof *suppressions);
+    suppressions->verdicts = clt_xcalloc(1, sizeof *suppressions->verdicts);
     for (size_t at = 0, number = 1; at < size; number++) {
         /* Files joined with cat have a mark at the start of each part. */
         at += clt_byte_order_mark(text + at, size - at);
@@ -213,7 +213,7 @@ struct clt_suppressions *clt_suppressions_parse(const char *name, const char *te
             end++;
         char *fault = check_and_parse_line(suppressions, text + at, end - at);
         if (fault) {
-            *error = clt_must_format("%s:%zu: %s", name, number, fault);
+            *error = clt_xasprintf("%s:%zu: %s", name, number, fault);
             free(fault);
             clt_suppressions_free(suppressions);
             return NULL;
@@ -228,10 +228,10 @@ struct clt_suppressions *clt_suppressions_load(const char *path, char **error)
     size_t size;
     char *text = clt_file_read(path, CLT_SUPPRESSIONS_MAX_SIZE, &size);
     if (!text && errno == EFBIG)
-        *error = clt_must_format("%s: a suppression file may have at most %s", path,
-                                 clt_size_words(CLT_SUPPRESSIONS_MAX_SIZE).text);
+        *error = clt_xasprintf("%s: a suppression file may have at most %s", path,
+                               clt_size_words(CLT_SUPPRESSIONS_MAX_SIZE).text);
     else if (!text)
-        *error = clt_must_format("cannot read the suppression file %s: %s", path, strerror(errno));
+        *error = clt_xasprintf("cannot read the suppression file %s: %s", path, strerror(errno));
     struct clt_suppressions *suppressions =
         text ? clt_suppressions_parse(path, text, size, error) : NULL;
     free(text);

@@ -42,8 +42,8 @@ static bool read_types(const char *list, cl_device_type *types)
         length = strcspn(list, ",");
         cl_device_type type = clt_device_type_named(list, length);
         if (!type) {
-            clt_complain("--type: '%.*s' is not cpu, gpu, accelerator or custom", (int)length,
-                         list);
+            clt_print_error("--type: '%.*s' is not cpu, gpu, accelerator or custom", (int)length,
+                            list);
             return false;
         }
         *types |= type;
@@ -61,7 +61,7 @@ static __typeof__(clt_devices_walk) *load_module(void)
     void *module = path ? dlopen(path, RTLD_NOW) : NULL;
     void *walk = module ? dlsym(module, "clt_devices_walk") : NULL;
     if (path && !walk)
-        clt_complain("cannot load %s: reinstall cltrack", dlerror());
+        clt_print_error("cannot load %s: reinstall cltrack", dlerror());
     free(path);
     return (__typeof__(clt_devices_walk) *)walk;
 }
@@ -70,9 +70,9 @@ static void note_failure(const char *platform, const char *message, void *user)
 {
     ((struct clt_devices_output *)user)->has_failed = true;
     if (platform)
-        clt_complain("cannot list the devices of '%s': %s", platform, message);
+        clt_print_error("cannot list the devices of '%s': %s", platform, message);
     else
-        clt_complain("%s", message);
+        clt_print_error("%s", message);
 }
 
 static int list(struct clt_devices_walk *walk)
@@ -84,19 +84,19 @@ static int list(struct clt_devices_walk *walk)
     clt_devices_output_open(&output, walk, extras[JSON].value != NULL);
     walk->failure = note_failure;
     if (!run_walk(walk)) {
-        clt_complain("--min-version: '%s' is not a version, such as 1.2", walk->version);
+        clt_print_error("--min-version: '%s' is not a version, such as 1.2", walk->version);
         return CLT_STATUS_USAGE;
     }
     if (!clt_devices_output_close(&output)) {
-        clt_complain("cannot write the list: %m");
+        clt_print_error("cannot write the list: %m");
         return CLT_STATUS_FAILED;
     }
     if (output.platform_count || output.has_failed)
         return output.has_failed ? CLT_STATUS_FAILED : CLT_STATUS_OK;
     if (walk->keeps_empty_platforms && !walk->filter.platform_name)
-        clt_complain("no OpenCL platform was found: install a driver, such as pocl-opencl-icd");
+        clt_print_error("no OpenCL platform was found: install a driver, such as pocl-opencl-icd");
     else
-        clt_complain("no device matches: 'cltrack devices' lists all that there are");
+        clt_print_error("no device matches: 'cltrack devices' lists all that there are");
     return CLT_STATUS_FAILED;
 }
 
@@ -112,16 +112,15 @@ static int run(const struct clt_flags *flags)
         .keeps_empty_platforms = !extras[BEST].value,
     };
     if (*flags->operands) {
-        clt_complain("devices takes no operand, but got '%s'; --help lists the filters",
-                     *flags->operands);
+        clt_print_error("devices takes no operand, but got '%s'; --help lists the filters",
+                        *flags->operands);
         return CLT_STATUS_USAGE;
     }
     if (!read_types(extras[TYPE].value, &walk.filter.type))
         return CLT_STATUS_USAGE;
     for (enum flag flag = TYPE; flag <= MIN_VERSION; flag++)
         walk.keeps_empty_platforms &= !extras[flag].value;
-    char *extensions =
-        clt_must_format("%s", extras[EXTENSION].value ? extras[EXTENSION].value : "");
+    char *extensions = clt_xasprintf("%s", extras[EXTENSION].value ? extras[EXTENSION].value : "");
     for (char *comma = extensions; (comma = strchr(comma, ','));)
         *comma = ' ';
     walk.filter.extensions = extensions;

@@ -95,7 +95,7 @@ static void print_device(const clt_device_caps *caps, void *user)
 static json_t *json_words(const char *text)
 {
     json_t *words = json_array();
-    char *copy = clt_must_format("%s", text);
+    char *copy = clt_xasprintf("%s", text);
     for (char *rest, *word = strtok_r(copy, " ", &rest); word; word = strtok_r(NULL, " ", &rest))
         json_array_append_new(words, clt_json_text(word));
     free(copy);

@@ -29,12 +29,12 @@ static bool read_side(struct clt_report *report, char *path)
 
 static bool save_json(const struct clt_diff *diff, const char *path)
 {
-    struct clt_draft draft;
-    clt_diff_write_json(diff, clt_draft_open(&draft));
-    clt_draft_close(&draft);
+    struct clt_strbuf draft;
+    clt_diff_write_json(diff, clt_strbuf_open(&draft));
+    clt_strbuf_close(&draft);
     bool written = clt_file_write(path, draft.text, draft.size);
     if (!written)
-        clt_complain("cannot write %s: %s", path, strerror(errno));
+        clt_print_error("cannot write %s: %s", path, strerror(errno));
     free(draft.text);
     return written;
 }
@@ -47,7 +47,7 @@ static int compare(const struct clt_report *older, const struct clt_report *newe
     if (diff.new_errors || !options->quiet)
         clt_diff_write_text(&diff, clt_wants_colour(stdout), stdout);
     if (fflush(stdout) != 0) {
-        clt_complain("cannot write to standard output: %s", strerror(errno));
+        clt_print_error("cannot write to standard output: %s", strerror(errno));
         written = false;
     }
     free(diff.changes);
@@ -58,8 +58,8 @@ static bool would_overwrite(const char *output, char *const *inputs)
 {
     for (; *inputs; inputs++) {
         if (clt_is_same_file(output, *inputs)) {
-            clt_complain("json: '%s' is one of the reports to compare; choose another path",
-                         output);
+            clt_print_error("json: '%s' is one of the reports to compare; choose another path",
+                            output);
             return true;
         }
     }
@@ -70,7 +70,7 @@ static int run(const struct clt_flags *flags)
 {
     char **paths = flags->operands;
     if (!paths[0] || !paths[1] || paths[2]) {
-        clt_complain("diff needs two JSON reports, the older first; see 'cltrack diff --help'");
+        clt_print_error("diff needs two JSON reports, the older first; see 'cltrack diff --help'");
         return CLT_STATUS_USAGE;
     }
     struct clt_options options;

@@ -43,20 +43,20 @@ static void examine(const struct clt_report *report, struct outcome *outcome)
 static struct outcome run_probe(char *probe, char *task, unsigned platform, enum clt_way ways)
 {
     static const struct clt_options defaults = CLT_OPTIONS_DEFAULTS;
-    char *index = clt_must_format("%u", platform);
-    struct clt_trial trial = {
+    char *index = clt_xasprintf("%u", platform);
+    struct clt_timed_run trial = {
         .program = (char *[]){probe, task, index, NULL},
         .setup.desk.options = &defaults,
         .ways = ways,
         .timeout = TIMEOUT_SECONDS,
         .shows_output = !ways,
     };
-    struct clt_trial_result result;
+    struct clt_timed_run_result result;
     struct outcome outcome = {.status = PROBE_DIED};
     fflush(stdout);
-    if (clt_trial_run(&trial, &result) == CLT_STATUS_OK) {
+    if (clt_timed_run_run(&trial, &result) == CLT_STATUS_OK) {
         if (result.interruption)
-            clt_signal_suffer(result.interruption);
+            clt_signal_reraise(result.interruption);
         if (WIFEXITED(result.ending))
             outcome.status = WEXITSTATUS(result.ending);
         examine(result.report, &outcome);
@@ -156,7 +156,7 @@ static void print_environment(void)
 static int run(const struct clt_flags *flags)
 {
     if (flags->operands[0]) {
-        clt_complain("doctor takes no argument, and got '%s'", flags->operands[0]);
+        clt_print_error("doctor takes no argument, and got '%s'", flags->operands[0]);
         return CLT_STATUS_USAGE;
     }
     puts("cltrack:  " CLT_VERSION_TEXT);

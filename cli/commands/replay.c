@@ -15,15 +15,15 @@ int clt_replay_main(int argc, char **argv)
 {
     (void)argc;
     if (!CLT_REPLAY_IS_BUILT) {
-        clt_complain("replay: this cltrack was built without babeltrace2; install "
-                     "libbabeltrace2-dev, and build it again");
+        clt_print_error("replay: this cltrack was built without babeltrace2; install "
+                        "libbabeltrace2-dev, and build it again");
         return CLT_STATUS_USAGE;
     }
     char *path = clt_install_path(CLT_MODULE_FOLDER "/" CLT_TRACE_REPLAY_FILE);
     if (path) {
         argv[0] = path;
         execv(path, argv);
-        clt_complain("replay: cannot run '%s': %s", path, strerror(errno));
+        clt_print_error("replay: cannot run '%s': %s", path, strerror(errno));
     }
     free(path);
     return CLT_STATUS_USAGE;

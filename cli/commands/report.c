@@ -53,7 +53,7 @@ static bool write_outputs(struct clt_report *report, const struct clt_options *o
     if (clt_report_print(report, format, options->quiet ? CLT_TEXT_QUIET : 0, stdout) ||
         errno == EPIPE)
         return written;
-    clt_complain("cannot write to standard output: %s", strerror(errno));
+    clt_print_error("cannot write to standard output: %s", strerror(errno));
     return false;
 }
 
@@ -65,12 +65,12 @@ static int merge(char **paths, const struct clt_options *options,
     struct clt_gathered gathered =
         clt_report_gather(report, paths, outputs, sizeof outputs / sizeof *outputs);
     if (gathered.merged == 0 && gathered.failed == 0)
-        clt_complain("there is no report to read but the output itself");
+        clt_print_error("there is no report to read but the output itself");
     bool is_whole =
         gathered.merged > 0 && write_outputs(report, options, format) && gathered.failed == 0;
     if (gathered.merged > 0 && gathered.failed > 0)
-        clt_complain("this report is incomplete: %s merged, and %zu left out",
-                     clt_count_words(gathered.merged, "file").text, gathered.failed);
+        clt_print_error("this report is incomplete: %s merged, and %zu left out",
+                        clt_count_words(gathered.merged, "file").text, gathered.failed);
     int status = clt_status_of(clt_report_totals(report).errors > 0, is_whole, options);
     clt_report_free(report);
     return status;
@@ -81,11 +81,11 @@ static int run(const struct clt_flags *flags)
     const char *name = extras[FORMAT].value;
     int format = name ? clt_name_find(name, format_name, CLT_FORMAT_COUNT) : CLT_FORMAT_TEXT;
     if (format < 0) {
-        clt_complain("--format: '%s' is no format; use %s", name, extras[FORMAT].help);
+        clt_print_error("--format: '%s' is no format; use %s", name, extras[FORMAT].help);
         return CLT_STATUS_USAGE;
     }
     if (!flags->operands[0]) {
-        clt_complain(
+        clt_print_error(
             "report needs a JSON report, or a folder of them; see 'cltrack report --help'");
         return CLT_STATUS_USAGE;
     }

@@ -20,15 +20,15 @@ static void make_own_path(char **path, int pid)
     const char *extension = strrchr(strrchr(*path, '/'), '.');
     if (!extension)
         extension = strchr(*path, '\0');
-    char *own = clt_must_format("%.*s.%d%s", (int)(extension - *path), *path, pid, extension);
+    char *own = clt_xasprintf("%.*s.%d%s", (int)(extension - *path), *path, pid, extension);
     free(*path);
     *path = own;
 }
 
-static int64_t finish(const struct clt_desk *desk, struct clt_view *view)
+static int64_t finish(const struct clt_requests *desk, struct clt_reader *reader)
 {
     struct clt_report *report = clt_report_new(desk->options->strict, desk->suppressions);
-    clt_report_add_ledger(report, view, CLT_END_EXIT);
+    clt_report_add_ledger(report, reader, CLT_END_EXIT);
     clt_report_publish(report, desk->options, desk->log);
     uint64_t errors = clt_report_totals(report).errors;
     clt_report_free(report);
@@ -36,10 +36,10 @@ static int64_t finish(const struct clt_desk *desk, struct clt_view *view)
 }
 
 static int64_t answer(struct clt_options *options, const struct clt_request *request,
-                      struct clt_view *view)
+                      struct clt_reader *reader)
 {
     /* A log that was written to since this process began holds a sibling's report: add to it. */
-    struct clt_ledger_header header = clt_view_header(view);
+    struct clt_ledger_header header = clt_reader_header(reader);
     double stale_before = (double)header.started / 1e9;
     if (!(request->flags & CLT_REQUEST_FIRST))
         stale_before = -INFINITY;
@@ -53,9 +53,11 @@ static int64_t answer(struct clt_options *options, const struct clt_request *req
     /* The program is already running, so a bad suppression file is named and nothing is hidden. */
     struct clt_suppressions *suppressions;
     clt_check_suppressions(options->suppressions, &suppressions);
-    struct clt_desk desk = {options, suppressions, clt_log_open(options->log_path, stale_before)};
-    int64_t reply = request->type == CLT_REQUEST_FINISH ? finish(&desk, view)
-                                                        : clt_desk_answer(&desk, request, view);
+    struct clt_requests desk = {options, suppressions,
+                                clt_log_open(options->log_path, stale_before)};
+    int64_t reply = request->type == CLT_REQUEST_FINISH
+                        ? finish(&desk, reader)
+                        : clt_requests_answer(&desk, request, reader);
     clt_log_close(desk.log);
     clt_suppressions_free(suppressions);
     return reply;
@@ -80,13 +82,13 @@ int clt_reporter_main(int argc, char **argv)
     struct clt_request request;
     int ledger;
     if (argc != 2 || !clt_request_receive(CLT_REPORTER_DESCRIPTOR, &request, &ledger)) {
-        clt_complain(CLT_REPORTER_FLAG " is only for a libcltrack.so of this version to use");
+        clt_print_error(CLT_REPORTER_FLAG " is only for a libcltrack.so of this version to use");
         return CLT_STATUS_USAGE;
     }
     const char *why;
-    struct clt_view *view = clt_view_open(ledger, &why);
-    if (!view) {
-        clt_complain("cannot read the program's ledger: %s", why);
+    struct clt_reader *reader = clt_reader_open(ledger, &why);
+    if (!reader) {
+        clt_print_error("cannot read the program's ledger: %s", why);
         return CLT_STATUS_USAGE;
     }
 
@@ -94,10 +96,10 @@ int clt_reporter_main(int argc, char **argv)
     struct clt_options options;
     clt_options_parse(&given, argv[1], "");
     clt_options_resolve(&options, &given, 0, NULL);
-    clt_reply_send(CLT_REPORTER_DESCRIPTOR, answer(&options, &request, view));
+    clt_reply_send(CLT_REPORTER_DESCRIPTOR, answer(&options, &request, reader));
     clt_options_clear(&given);
     clt_options_clear(&options);
-    clt_view_close(view);
+    clt_reader_close(reader);
     close(ledger);
     return CLT_STATUS_OK;
 }

@@ -84,7 +84,7 @@ static int wait_for_program(struct run *run)
             is_stopped = WIFSTOPPED(status);
         }
         if (is_stopped && stop_request) {
-            clt_signal_suffer(stop_request);
+            clt_signal_reraise(stop_request);
             stop_request = 0;
         }
         clt_collector_serve(run->collector, INFINITY);
@@ -133,7 +133,7 @@ int clt_run(const struct clt_options *given, char **program)
     if (!clt_child_fork(&run.child))
         return CLT_STATUS_CANNOT_RUN;
 
-    int membership = clt_ranks_join();
+    int membership = clt_mpi_barrier_join();
     int status = CLT_STATUS_USAGE;
     if (prepare(&run, given))
         status = clt_child_start(&run.child, &run.environment);
@@ -146,11 +146,11 @@ int clt_run(const struct clt_options *given, char **program)
         status = CLT_STATUS_FAILED;
     if (run.collector)
         clt_report_free(clt_collector_close(run.collector));
-    clt_ranks_leave(membership, run.fails_by_report);
+    clt_mpi_barrier_leave(membership, run.fails_by_report);
     clt_environment_free(&run.environment);
     clt_suppressions_free(run.suppressions);
     clt_options_clear(&run.options);
     if (run.fatal_signal)
-        clt_signal_suffer(run.fatal_signal);
+        clt_signal_reraise(run.fatal_signal);
     return status;
 }

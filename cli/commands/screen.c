@@ -40,7 +40,7 @@ void clt_screen_enter(void)
     /* In the background, wait to be brought forward as any program that wants the terminal does. */
     pid_t foreground = tcgetpgrp(STDOUT_FILENO);
     if (foreground > 0 && foreground != getpgrp())
-        clt_signal_suffer(SIGTTOU);
+        clt_signal_reraise(SIGTTOU);
 
     has_keys = tcgetattr(STDIN_FILENO, &original) == 0;
     if (has_keys) {
@@ -127,7 +127,7 @@ int clt_screen_wait(double deadline)
         int number = (int)signal.ssi_signo;
         if (clt_signal_interrupts(number) || clt_signal_stops(number)) {
             clt_screen_leave();
-            clt_signal_suffer(number);
+            clt_signal_reraise(number);
             clt_screen_enter();
         }
     }

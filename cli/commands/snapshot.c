@@ -18,17 +18,17 @@ static int take_snapshot(pid_t pid, const struct clt_options *options,
                          const struct clt_suppressions *suppressions)
 {
     char *error;
-    struct clt_target_ledger *ledgers = clt_target_open(pid, &error);
+    struct clt_pid_ledger *ledgers = clt_pid_ledgers_open(pid, &error);
     if (!ledgers) {
-        clt_complain("%s", error);
+        clt_print_error("%s", error);
         free(error);
         return CLT_STATUS_USAGE;
     }
     struct clt_report *report = clt_report_new(options->strict, suppressions);
     report->pid = pid;
-    for (struct clt_target_ledger *ledger = ledgers; ledger; ledger = ledger->next)
-        clt_report_add_ledger(report, ledger->view, CLT_END_RUNNING);
-    clt_target_close(ledgers);
+    for (struct clt_pid_ledger *ledger = ledgers; ledger; ledger = ledger->next)
+        clt_report_add_ledger(report, ledger->reader, CLT_END_RUNNING);
+    clt_pid_ledgers_close(ledgers);
     /* Misuse is shown in full, since this reader did not see it when it happened. */
     for (size_t index = 0; index < report->finding_count; index++)
         report->findings[index]->printed = false;
@@ -38,7 +38,7 @@ static int take_snapshot(pid_t pid, const struct clt_options *options,
 static int run(const struct clt_flags *flags)
 {
     pid_t pid;
-    if (!clt_target_read_pid("snapshot", flags->operands, &pid))
+    if (!clt_pid_ledgers_read_pid("snapshot", flags->operands, &pid))
         return CLT_STATUS_USAGE;
     struct clt_options options;
     struct clt_suppressions *suppressions;

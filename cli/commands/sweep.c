@@ -33,7 +33,7 @@ struct sweep {
     struct clt_options options;
     struct clt_options run_options; /* the same, but for the failure and the report's paths */
     struct clt_suppressions *suppressions;
-    struct clt_trial trial;
+    struct clt_timed_run trial;
     struct clt_table sites;
     struct clt_report *baseline;
     struct clt_report *report;
@@ -48,10 +48,11 @@ static bool applies(const struct clt_option *option)
 }
 
 /* How the run went wrong as a whole, to free; or NULL. */
-static char *describe_mishap(const struct clt_trial *trial, const struct clt_trial_result *result)
+static char *describe_mishap(const struct clt_timed_run *trial,
+                             const struct clt_timed_run_result *result)
 {
     if (result->timed_out)
-        return clt_must_format("no end after %.3g s", trial->timeout);
+        return clt_xasprintf("no end after %.3g s", trial->timeout);
     int signal = WIFSIGNALED(result->ending) ? WTERMSIG(result->ending) : 0;
     /* Behind a script, a crash shows as a process that skipped its exit and a shell's status. */
     int in_status = WEXITSTATUS(result->ending) - CLT_STATUS_SIGNAL;
@@ -63,23 +64,24 @@ static char *describe_mishap(const struct clt_trial *trial, const struct clt_tri
     if (!signal)
         return NULL;
     char *name = clt_signal_name(signal);
-    char *text = clt_must_format("killed by %s", name);
+    char *text = clt_xasprintf("killed by %s", name);
     free(name);
     return text;
 }
 
-static bool baseline_is_usable(const struct sweep *sweep, const struct clt_trial_result *result)
+static bool baseline_is_usable(const struct sweep *sweep, const struct clt_timed_run_result *result)
 {
     const char *program = sweep->trial.program[0];
     char *mishap = describe_mishap(&sweep->trial, result);
     bool has_sites = clt_table_count(&sweep->sites) > 0;
     if (mishap)
-        clt_complain("'%s' fails with no call made to fail: %s; %s", program, mishap,
-                     result->timed_out ? "raise --timeout" : "run it under plain cltrack first");
+        clt_print_error("'%s' fails with no call made to fail: %s; %s", program, mishap,
+                        result->timed_out ? "raise --timeout" : "run it under plain cltrack first");
     else if (!has_sites)
-        clt_complain("'%s' made no OpenCL object, so there is no call to fail; run it under plain "
-                     "cltrack to see why",
-                     program);
+        clt_print_error(
+            "'%s' made no OpenCL object, so there is no call to fail; run it under plain "
+            "cltrack to see why",
+            program);
     bool is_usable = !mishap && has_sites;
     free(mishap);
     return is_usable;
@@ -96,10 +98,10 @@ static bool has_an_exit(const struct clt_report *report)
 
 static int run_baseline(struct sweep *sweep)
 {
-    struct clt_trial_result result;
+    struct clt_timed_run_result result;
     sweep->trial.setup.inspect = clt_sweep_sites_add;
     sweep->trial.setup.user = &sweep->sites;
-    int status = clt_trial_run(&sweep->trial, &result);
+    int status = clt_timed_run_run(&sweep->trial, &result);
     sweep->trial.setup.inspect = NULL;
     sweep->baseline = result.report;
     sweep->interruption = result.interruption;
@@ -109,9 +111,10 @@ static int run_baseline(struct sweep *sweep)
         return CLT_STATUS_USAGE;
 
     if (!has_an_exit(sweep->baseline))
-        clt_complain("'%s' skips its exit code, so this sweep can find misuse, crashes and hangs, "
-                     "but no leak",
-                     sweep->trial.program[0]);
+        clt_print_error(
+            "'%s' skips its exit code, so this sweep can find misuse, crashes and hangs, "
+            "but no leak",
+            sweep->trial.program[0]);
     if (!extras[TIMEOUT].value)
         sweep->trial.timeout = result.seconds * TIMEOUT_RUNS + TIMEOUT_SECONDS;
     if (!sweep->options.quiet)
@@ -132,12 +135,12 @@ static const struct clt_backtrace *injected_call(const struct clt_report *report
 }
 
 /* Adds what the failure caused to the report. Returns that in words, to free; NULL for nothing. */
-static char *judge(struct sweep *sweep, const struct clt_trial_result *result)
+static char *judge(struct sweep *sweep, const struct clt_timed_run_result *result)
 {
     const struct clt_backtrace *injected = injected_call(result->report);
     if (!injected) {
         sweep->unreached++;
-        return clt_must_format("not reached this time");
+        return clt_xasprintf("not reached this time");
     }
     size_t added = clt_report_merge_added(sweep->report, result->report, sweep->baseline);
     char *mishap = describe_mishap(&sweep->trial, result);
@@ -147,14 +150,14 @@ static char *judge(struct sweep *sweep, const struct clt_trial_result *result)
                                mishap);
         return mishap;
     }
-    return added ? clt_must_format("%s", clt_count_words(added, "new error").text) : NULL;
+    return added ? clt_xasprintf("%s", clt_count_words(added, "new error").text) : NULL;
 }
 
 static int try_site(struct sweep *sweep, const struct clt_sweep_site *site)
 {
-    struct clt_trial_result result;
+    struct clt_timed_run_result result;
     sweep->run_options.fail_site = site->hash;
-    int status = clt_trial_run(&sweep->trial, &result);
+    int status = clt_timed_run_run(&sweep->trial, &result);
     if (status != CLT_STATUS_OK)
         return status;
     sweep->interruption = result.interruption;
@@ -187,10 +190,10 @@ static int try_all_sites(struct sweep *sweep)
 
     size_t total = clt_table_count(&sweep->sites);
     if (sweep->tried < total)
-        clt_complain("this sweep is incomplete: it ended after %zu of %zu sites", sweep->tried,
-                     total);
+        clt_print_error("this sweep is incomplete: it ended after %zu of %zu sites", sweep->tried,
+                        total);
     if (sweep->unreached)
-        clt_complain(
+        clt_print_error(
             "this sweep is incomplete: %zu of %zu sites were not reached again; the program "
             "must make the same calls in every run",
             sweep->unreached, total);
@@ -219,7 +222,7 @@ static int run(const struct clt_flags *flags)
     if (extras[TIMEOUT].value && !clt_seconds_read("timeout", extras[TIMEOUT].value, &timeout))
         return CLT_STATUS_USAGE;
     if (!flags->operands[0]) {
-        clt_complain("no program to sweep: write 'cltrack sweep -- PROGRAM'");
+        clt_print_error("no program to sweep: write 'cltrack sweep -- PROGRAM'");
         return CLT_STATUS_USAGE;
     }
 
@@ -227,7 +230,7 @@ static int run(const struct clt_flags *flags)
     int status = CLT_STATUS_USAGE;
     if (clt_check_options(&flags->options, getpid(), &sweep.options, &sweep.suppressions)) {
         sweep.run_options = options_for_runs(sweep.options);
-        sweep.trial = (struct clt_trial){
+        sweep.trial = (struct clt_timed_run){
             .program = flags->operands,
             .setup.desk = {.options = &sweep.run_options, .suppressions = sweep.suppressions},
             .ways = CLT_WAY_BOTH,
@@ -245,7 +248,7 @@ static int run(const struct clt_flags *flags)
     clt_suppressions_free(sweep.suppressions);
     clt_options_clear(&sweep.options);
     if (sweep.interruption)
-        clt_signal_suffer(sweep.interruption);
+        clt_signal_reraise(sweep.interruption);
     return status;
 }
 

@@ -25,15 +25,15 @@ static void keep_if_creating(clt_ref ref, const struct clt_ledger_site *site, vo
         CLT_APPEND(found->newest_first, found->count, one);
 }
 
-void clt_sweep_sites_add(struct clt_view *view, void *table)
+void clt_sweep_sites_add(struct clt_reader *reader, void *table)
 {
     struct found_sites found = {0};
-    clt_view_each_site(view, keep_if_creating, &found);
+    clt_reader_each_site(reader, keep_if_creating, &found);
     for (size_t index = found.count; index-- > 0;) {
         struct found_site one = found.newest_first[index];
         struct clt_sweep_site *site =
             clt_table_get(table, &one.hash, sizeof one.hash, sizeof *site, NULL);
-        *site = (struct clt_sweep_site){one.hash, clt_backtrace_of_site(view, one.ref)};
+        *site = (struct clt_sweep_site){one.hash, clt_backtrace_of_site(reader, one.ref)};
     }
     free(found.newest_first);
 }

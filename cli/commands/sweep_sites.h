@@ -11,6 +11,6 @@ struct clt_sweep_site {
 };
 
 /* Adds a ledger's sites to `table`, a clt_table of these, in the order of their first calls. */
-void clt_sweep_sites_add(struct clt_view *view, void *table);
+void clt_sweep_sites_add(struct clt_reader *reader, void *table);
 
 #endif

@@ -46,14 +46,14 @@ static bool read_settings(struct top *top)
     while (sort && top->order < CLT_TOP_ORDER_COUNT && strcmp(sort, order_names[top->order]) != 0)
         top->order++;
     if (top->order == CLT_TOP_ORDER_COUNT) {
-        clt_complain("--sort: '%s' is not a column; use count, bytes or rate", sort);
+        clt_print_error("--sort: '%s' is not a column; use count, bytes or rate", sort);
         return false;
     }
     const char *updates = extras[UPDATES].value;
     if (updates && !updates[strspn(updates, "0123456789")])
         top->updates = strtoul(updates, NULL, 10);
     if (updates && !top->updates) {
-        clt_complain("--updates: '%s' is not a whole number above 0", updates);
+        clt_print_error("--updates: '%s' is not a whole number above 0", updates);
         return false;
     }
     return true;
@@ -63,14 +63,14 @@ static bool read_settings(struct top *top)
 static bool update(struct top *top)
 {
     char *error = NULL;
-    struct clt_target_ledger *ledgers = clt_target_open(top->pid, &error);
+    struct clt_pid_ledger *ledgers = clt_pid_ledgers_open(top->pid, &error);
     bool is_first = top->table.taken == 0;
-    bool goes_on = ledgers || (!is_first && clt_target_is_running(top->pid));
+    bool goes_on = ledgers || (!is_first && clt_pid_ledgers_is_running(top->pid));
     if (goes_on)
         clt_top_table_update(&top->table, ledgers);
     else if (is_first)
-        clt_complain("%s", error);
-    clt_target_close(ledgers);
+        clt_print_error("%s", error);
+    clt_pid_ledgers_close(ledgers);
     free(error);
     return goes_on;
 }
@@ -87,14 +87,14 @@ static void print_totals(const struct top *top, FILE *out)
 
 static void draw(struct top *top)
 {
-    struct clt_draft draft;
-    FILE *out = clt_draft_open(&draft);
+    struct clt_strbuf draft;
+    FILE *out = clt_strbuf_open(&draft);
     print_totals(top, out);
     fprintf(out, "by %s%s.  Keys: c count, b bytes, r rate, p pause, q quit\n",
             order_names[top->order], top->is_paused ? ", paused" : "");
     size_t rows = clt_screen_rows();
     clt_top_table_print(&top->table, top->order, rows > HEAD_LINES ? rows - HEAD_LINES : 1, out);
-    clt_draft_close(&draft);
+    clt_strbuf_close(&draft);
     clt_screen_show(draft.text);
     free(draft.text);
 }
@@ -140,7 +140,7 @@ static bool watch_in_lines(struct top *top)
 static int run(const struct clt_flags *flags)
 {
     struct top top = {.interval = 1};
-    if (!read_settings(&top) || !clt_target_read_pid("top", flags->operands, &top.pid) ||
+    if (!read_settings(&top) || !clt_pid_ledgers_read_pid("top", flags->operands, &top.pid) ||
         !update(&top))
         return CLT_STATUS_USAGE;
     bool on_screen = !top.updates && clt_screen_is_possible();

@@ -31,22 +31,22 @@ static struct row *find_row(struct clt_top_table *table, const struct clt_backtr
     return row;
 }
 
-static void add_process(struct clt_top_table *table, struct clt_view *view)
+static void add_process(struct clt_top_table *table, struct clt_reader *reader)
 {
-    struct clt_census census = clt_census_take(view);
+    struct clt_live_counts census = clt_live_counts_take(reader);
     for (size_t index = 0; index < census.site_count; index++) {
         const struct clt_site_usage *usage = &census.sites[index];
-        struct row *row = find_row(table, clt_backtrace_of_site(view, usage->site), usage->kind);
+        struct row *row = find_row(table, clt_backtrace_of_site(reader, usage->site), usage->kind);
         row->count += usage->count;
         row->bytes += usage->bytes;
     }
     table->process_count++;
     table->count += census.count;
     table->memory += census.memory;
-    clt_census_free(&census);
+    clt_live_counts_free(&census);
 }
 
-void clt_top_table_update(struct clt_top_table *table, const struct clt_target_ledger *ledgers)
+void clt_top_table_update(struct clt_top_table *table, const struct clt_pid_ledger *ledgers)
 {
     double before = table->taken;
     *table = (struct clt_top_table){.rows = table->rows, .taken = clt_now()};
@@ -55,8 +55,8 @@ void clt_top_table_update(struct clt_top_table *table, const struct clt_target_l
         row->count = 0;
         row->bytes = 0;
     }
-    for (const struct clt_target_ledger *ledger = ledgers; ledger; ledger = ledger->next)
-        add_process(table, ledger->view);
+    for (const struct clt_pid_ledger *ledger = ledgers; ledger; ledger = ledger->next)
+        add_process(table, ledger->reader);
     for (struct row *row = clt_table_first(&table->rows); row && before > 0;
          row = clt_table_next(row))
         row->rate = ((double)row->count - (double)row->count_before) / (table->taken - before);

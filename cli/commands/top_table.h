@@ -24,7 +24,7 @@ struct clt_top_table {
 };
 
 /* Counts anew. Rates are the change since the last time. */
-void clt_top_table_update(struct clt_top_table *table, const struct clt_target_ledger *ledgers);
+void clt_top_table_update(struct clt_top_table *table, const struct clt_pid_ledger *ledgers);
 
 /* Prints the column heads and at most `rows` lines below them. */
 void clt_top_table_print(const struct clt_top_table *table, enum clt_top_order order, size_t rows,

@@ -38,7 +38,7 @@ static _Noreturn void wait_and_exec(const struct clt_child *child, int gate)
     struct clt_environment environment = {0};
     if (!receive(gate, &environment.size, sizeof environment.size))
         _exit(CLT_STATUS_FAILED);
-    environment.entries = clt_must(malloc(environment.size + 1));
+    environment.entries = clt_xcheck(malloc(environment.size + 1));
     if (!receive(gate, environment.entries, environment.size))
         _exit(CLT_STATUS_FAILED);
 
@@ -64,7 +64,7 @@ bool clt_child_fork(struct clt_child *child)
         wait_and_exec(child, ends[1]);
     }
     if (child->pid < 0)
-        clt_complain("cannot make a process for '%s': %s", child->program[0], strerror(errno));
+        clt_print_error("cannot make a process for '%s': %s", child->program[0], strerror(errno));
     if (has_gate) {
         close(ends[1]);
         child->gate = ends[0];
@@ -98,8 +98,8 @@ int clt_child_start(struct clt_child *child, const struct clt_environment *envir
         return CLT_STATUS_OK;
     }
     clt_child_cancel(child);
-    clt_complain("cannot run '%s': %s; %s", child->program[0], strerror(error),
-                 way_out(child->program[0], error));
+    clt_print_error("cannot run '%s': %s; %s", child->program[0], strerror(error),
+                    way_out(child->program[0], error));
     return error == ENOENT ? CLT_STATUS_NOT_FOUND : CLT_STATUS_CANNOT_RUN;
 }
 

@@ -32,7 +32,7 @@ struct clt_collector {
     int signals;
     int connections[CONNECTIONS_MAX]; /* accepted and not yet answered; -1 where free */
     size_t connection_count;
-    struct clt_tracked *tracked;
+    struct clt_followed *tracked;
     size_t tracked_count;
     size_t tracked_max;
     struct clt_absentees absentees;
@@ -64,20 +64,20 @@ struct clt_collector *clt_collector_open(const struct clt_collector_setup *setup
     size_t limit = clt_raise_descriptor_limit();
     size_t reserved = SPARE_DESCRIPTORS + CONNECTIONS_MAX;
 
-    struct clt_collector *collector = clt_must(malloc(sizeof *collector));
+    struct clt_collector *collector = clt_xcheck(malloc(sizeof *collector));
     *collector = (struct clt_collector){
         .setup = setup,
         .report = clt_report_new(setup->desk.options->strict, setup->desk.suppressions),
-        .name = clt_must_format("cltrack-%d-%016" PRIx64, getpid(), salt),
+        .name = clt_xasprintf("cltrack-%d-%016" PRIx64, getpid(), salt),
         .signals = clt_signals_take(),
         .tracked_max = 1 + (limit > reserved ? (limit - reserved) / DESCRIPTORS_PER_PROCESS : 0),
         .next_sample = INFINITY,
     };
     memset(collector->connections, -1, sizeof collector->connections);
     if (!listen_on(collector)) {
-        clt_complain("cannot listen on a Unix socket: %s; where that is forbidden, link the "
-                     "program with -lcltrack",
-                     strerror(errno));
+        clt_print_error("cannot listen on a Unix socket: %s; where that is forbidden, link the "
+                        "program with -lcltrack",
+                        strerror(errno));
         clt_report_free(clt_collector_close(collector));
         return NULL;
     }
@@ -96,26 +96,26 @@ struct clt_absentees clt_collector_absentees(const struct clt_collector *collect
     return collector->absentees;
 }
 
-static void retire(struct clt_collector *collector, struct clt_tracked *tracked, bool is_running)
+static void retire(struct clt_collector *collector, struct clt_followed *tracked, bool is_running)
 {
     if (collector->setup->inspect)
-        collector->setup->inspect(tracked->view, collector->setup->user);
+        collector->setup->inspect(tracked->reader, collector->setup->user);
     if (tracked->ending >= 0)
         watch(collector, EPOLL_CTL_DEL, tracked->ending, 0);
     LL_DELETE(collector->tracked, tracked);
     collector->tracked_count--;
-    clt_tracked_close(tracked, collector->report, is_running);
+    clt_followed_close(tracked, collector->report, is_running);
 }
 
 /* The process that sent `request`, or NULL if it cannot be followed. Takes over `ledger`. */
-static struct clt_tracked *find_sender(struct clt_collector *collector, pid_t pid,
-                                       const struct clt_request *request, int ledger)
+static struct clt_followed *find_sender(struct clt_collector *collector, pid_t pid,
+                                        const struct clt_request *request, int ledger)
 {
     bool is_live = request->flags & CLT_REQUEST_LIVE;
-    struct clt_tracked *tracked;
+    struct clt_followed *tracked;
     LL_SEARCH_SCALAR(collector->tracked, tracked, pid, pid);
     if (tracked && tracked->identity == request->identity) {
-        clt_tracked_update(tracked, ledger, is_live);
+        clt_followed_update(tracked, ledger, is_live);
         return tracked;
     }
     /* The same pid with another ledger: the process has called exec. */
@@ -128,7 +128,7 @@ static struct clt_tracked *find_sender(struct clt_collector *collector, pid_t pi
             close(ledger);
         return NULL;
     }
-    tracked = clt_tracked_open(pid, ledger, is_live, collector->setup->samples);
+    tracked = clt_followed_open(pid, ledger, is_live, collector->setup->samples);
     if (!tracked) {
         collector->absentees.turned_away++;
         return NULL;
@@ -157,10 +157,10 @@ static void answer(struct clt_collector *collector, int connection)
         clt_reply_send(connection, 0);
         return;
     }
-    struct clt_tracked *sender = find_sender(collector, pid, &request, ledger);
+    struct clt_followed *sender = find_sender(collector, pid, &request, ledger);
     if (sender)
         clt_reply_send(connection,
-                       clt_desk_answer(&collector->setup->desk, &request, sender->view));
+                       clt_requests_answer(&collector->setup->desk, &request, sender->reader));
 }
 
 static int *find_connection(struct clt_collector *collector, int connection)
@@ -207,7 +207,7 @@ static void handle(struct clt_collector *collector, int descriptor)
     } else if (descriptor == collector->listener) {
         accept_one(collector);
     } else {
-        struct clt_tracked *tracked;
+        struct clt_followed *tracked;
         LL_SEARCH_SCALAR(collector->tracked, tracked, ending, descriptor);
         if (tracked)
             retire(collector, tracked, false);
@@ -220,10 +220,10 @@ static void visit_those_due(struct clt_collector *collector)
     if (now < collector->next_sample)
         return;
     collector->next_sample = INFINITY;
-    struct clt_tracked *tracked;
-    struct clt_tracked *following;
+    struct clt_followed *tracked;
+    struct clt_followed *following;
     LL_FOREACH_SAFE (collector->tracked, tracked, following) {
-        if (tracked->next_visit <= now && !clt_tracked_visit(tracked, collector->tracked_count))
+        if (tracked->next_visit <= now && !clt_followed_visit(tracked, collector->tracked_count))
             retire(collector, tracked, false);
         else if (tracked->next_visit < collector->next_sample)
             collector->next_sample = tracked->next_visit;
@@ -249,12 +249,14 @@ bool clt_collector_serve(struct clt_collector *collector, double deadline)
 static void complain_of_absentees(struct clt_absentees absentees)
 {
     if (absentees.turned_away)
-        clt_complain("this report is incomplete: %zu of the processes could not be followed, and "
-                     "report by themselves; raise 'ulimit -Hn' if many ran at once",
-                     absentees.turned_away);
+        clt_print_error(
+            "this report is incomplete: %zu of the processes could not be followed, and "
+            "report by themselves; raise 'ulimit -Hn' if many ran at once",
+            absentees.turned_away);
     if (absentees.strangers)
-        clt_complain("a process of another user is not in this report, and reports by itself; to "
-                     "include it, run cltrack as that user");
+        clt_print_error(
+            "a process of another user is not in this report, and reports by itself; to "
+            "include it, run cltrack as that user");
 }
 
 struct clt_report *clt_collector_close(struct clt_collector *collector)
@@ -266,7 +268,7 @@ struct clt_report *clt_collector_close(struct clt_collector *collector)
             close(collector->connections[index]);
     }
     while (collector->tracked)
-        retire(collector, collector->tracked, clt_tracked_is_running(collector->tracked));
+        retire(collector, collector->tracked, clt_followed_is_running(collector->tracked));
 
     complain_of_absentees(collector->absentees);
     struct clt_report *report = collector->report;

@@ -10,10 +10,10 @@
 struct clt_collector;
 
 struct clt_collector_setup {
-    struct clt_desk desk;
+    struct clt_requests desk;
     bool samples; /* for growth and the timeline */
     /* Gets a last look at each ledger, unless NULL. */
-    void (*inspect)(struct clt_view *view, void *user);
+    void (*inspect)(struct clt_reader *reader, void *user);
     void *user;
 };
 

@@ -35,9 +35,9 @@ static const struct path_list auditors = {"LD_AUDIT", CLT_MODULE_FOLDER "/audit.
 
 void clt_environment_set(struct clt_environment *environment, const char *name, const char *value)
 {
-    char *entry = clt_must_format("%s%s%s", name, value ? "=" : "", value ? value : "");
+    char *entry = clt_xasprintf("%s%s%s", name, value ? "=" : "", value ? value : "");
     size_t size = strlen(entry) + 1;
-    environment->entries = clt_must(realloc(environment->entries, environment->size + size));
+    environment->entries = clt_xcheck(realloc(environment->entries, environment->size + size));
     memcpy(environment->entries + environment->size, entry, size);
     environment->size += size;
     free(entry);
@@ -63,7 +63,7 @@ void clt_environment_apply(const struct clt_environment *environment)
 /* Appends `entry` to `*list`, which is NULL while it has no entry. An empty entry is one too. */
 static void append(char **list, const char *entry)
 {
-    char *longer = clt_must_format("%s%s%s", *list ? *list : "", *list ? ":" : "", entry);
+    char *longer = clt_xasprintf("%s%s%s", *list ? *list : "", *list ? ":" : "", entry);
     free(*list);
     *list = longer;
 }
@@ -73,7 +73,7 @@ static void append_others(char **joined, const struct path_list *list)
     const char *current = getenv(list->variable);
     if (!current || !*current)
         return;
-    char *copy = clt_must(strdup(current));
+    char *copy = clt_xcheck(strdup(current));
     for (char *rest = copy; rest;) {
         const char *entry = strsep(&rest, ":");
         if (fnmatch(list->pattern, entry, 0) != 0)
@@ -104,7 +104,7 @@ static void raise_static_tls(struct clt_environment *environment)
     const char *current = getenv("GLIBC_TUNABLES");
     if (current && strstr(current, STATIC_TLS_TUNABLE "="))
         return;
-    char *tunables = current && *current ? clt_must(strdup(current)) : NULL;
+    char *tunables = current && *current ? clt_xcheck(strdup(current)) : NULL;
     append(&tunables, STATIC_TLS_TUNABLE "=" STATIC_TLS_BYTES);
     clt_environment_set(environment, "GLIBC_TUNABLES", tunables);
     free(tunables);
@@ -130,7 +130,7 @@ bool clt_environment_attach(struct clt_environment *environment, enum clt_way wa
     }
 
     /* The user's options are among the resolved ones. Left in place, they would resolve again. */
-    char *text = clt_must(clt_options_format(options));
+    char *text = clt_xcheck(clt_options_format(options));
     clt_environment_set(environment, CLT_OPTIONS_VARIABLE, NULL);
     clt_environment_set(environment, CLT_RUN_OPTIONS_VARIABLE, text);
     clt_environment_set(environment, CLT_CHANNEL_VARIABLE, channel);

@@ -25,79 +25,80 @@ static int open_ending(pid_t pid)
 #endif
 }
 
-struct clt_tracked *clt_tracked_open(pid_t pid, int ledger, bool is_live, bool samples)
+struct clt_followed *clt_followed_open(pid_t pid, int ledger, bool is_live, bool samples)
 {
     const char *why = "it could not be shared; check 'ulimit -f' and 'ulimit -n'";
-    struct clt_view *view = ledger >= 0 ? clt_view_open(ledger, &why) : NULL;
-    if (!view) {
-        clt_complain("cannot read the ledger of process %d: %s", pid, why);
+    struct clt_reader *reader = ledger >= 0 ? clt_reader_open(ledger, &why) : NULL;
+    if (!reader) {
+        clt_print_error("cannot read the ledger of process %d: %s", pid, why);
         if (ledger >= 0)
             close(ledger);
         return NULL;
     }
-    struct clt_tracked *tracked = clt_must(malloc(sizeof *tracked));
-    *tracked = (struct clt_tracked){
+    struct clt_followed *tracked = clt_xcheck(malloc(sizeof *tracked));
+    *tracked = (struct clt_followed){
         .pid = pid,
-        .identity = clt_view_header(view).identity,
+        .identity = clt_reader_header(reader).identity,
         .ledger = ledger,
         .is_live = is_live,
-        .view = view,
+        .reader = reader,
         .ending = open_ending(pid),
-        .history = samples && is_live ? clt_history_new() : NULL,
+        .history = samples && is_live ? clt_ledger_sampler_new() : NULL,
         .next_visit = clt_now() + CLT_SAMPLE_SECONDS,
     };
     return tracked;
 }
 
-void clt_tracked_update(struct clt_tracked *tracked, int ledger, bool is_live)
+void clt_followed_update(struct clt_followed *tracked, int ledger, bool is_live)
 {
     if (ledger < 0)
         return;
     const char *why;
-    struct clt_view *view = tracked->is_live ? NULL : clt_view_open(ledger, &why);
-    if (!view) {
+    struct clt_reader *reader = tracked->is_live ? NULL : clt_reader_open(ledger, &why);
+    if (!reader) {
         close(ledger);
         return;
     }
-    clt_view_close(tracked->view);
+    clt_reader_close(tracked->reader);
     close(tracked->ledger);
-    tracked->view = view;
+    tracked->reader = reader;
     tracked->ledger = ledger;
     tracked->is_live = is_live;
 }
 
-bool clt_tracked_is_running(const struct clt_tracked *tracked)
+bool clt_followed_is_running(const struct clt_followed *tracked)
 {
     if (tracked->ending < 0)
         return kill(tracked->pid, 0) == 0 || errno != ESRCH;
     return poll(&(struct pollfd){.fd = tracked->ending, .events = POLLIN}, 1, 0) == 0;
 }
 
-bool clt_tracked_visit(struct clt_tracked *tracked, size_t crowd)
+bool clt_followed_visit(struct clt_followed *tracked, size_t crowd)
 {
-    if (tracked->ending < 0 && !clt_tracked_is_running(tracked))
+    if (tracked->ending < 0 && !clt_followed_is_running(tracked))
         return false;
     if (tracked->history)
-        tracked->next_visit = clt_history_sample(tracked->history, tracked->view, crowd);
+        tracked->next_visit = clt_ledger_sampler_sample(tracked->history, tracked->reader, crowd);
     else
         tracked->next_visit = tracked->ending < 0 ? clt_now() + POLL_SECONDS : INFINITY;
     return true;
 }
 
-void clt_tracked_close(struct clt_tracked *tracked, struct clt_report *report, bool is_running)
+void clt_followed_close(struct clt_followed *tracked, struct clt_report *report, bool is_running)
 {
     enum clt_end end = is_running ? CLT_END_RUNNING : CLT_END_ABRUPT;
-    if (clt_view_header(tracked->view).exited)
+    if (clt_reader_header(tracked->reader).exited)
         end = CLT_END_EXIT;
     else if (!tracked->is_live)
-        clt_complain("this report is incomplete: process %d could not share its ledger, and never "
-                     "sent the last copy; check 'ulimit -f'",
-                     tracked->pid);
+        clt_print_error(
+            "this report is incomplete: process %d could not share its ledger, and never "
+            "sent the last copy; check 'ulimit -f'",
+            tracked->pid);
 
-    struct clt_report_process *process = clt_report_add_ledger(report, tracked->view, end);
+    struct clt_report_process *process = clt_report_add_ledger(report, tracked->reader, end);
     if (tracked->history)
-        clt_history_close(tracked->history, tracked->view, report, process);
-    clt_view_close(tracked->view);
+        clt_ledger_sampler_close(tracked->history, tracked->reader, report, process);
+    clt_reader_close(tracked->reader);
     close(tracked->ledger);
     if (tracked->ending >= 0)
         close(tracked->ending);

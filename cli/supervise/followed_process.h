@@ -6,30 +6,30 @@
 
 #include "report/report.h"
 
-struct clt_tracked {
+struct clt_followed {
     pid_t pid;
     uint64_t identity;
     int ledger;
     bool is_live; /* false if `ledger` is a copy */
-    struct clt_view *view;
-    int ending;                  /* readable once the process has ended; -1 on older kernels */
-    struct clt_history *history; /* NULL if it is not sampled */
+    struct clt_reader *reader;
+    int ending; /* readable once the process has ended; -1 on older kernels */
+    struct clt_ledger_sampler *history; /* NULL if it is not sampled */
     double next_visit;
-    struct clt_tracked *next;
+    struct clt_followed *next;
 };
 
 /* These two take over `ledger`, which may be -1. Open returns NULL, with a message, if it is bad.
  */
-struct clt_tracked *clt_tracked_open(pid_t pid, int ledger, bool is_live, bool samples);
+struct clt_followed *clt_followed_open(pid_t pid, int ledger, bool is_live, bool samples);
 /* Moves on to a newer copy of the ledger. */
-void clt_tracked_update(struct clt_tracked *tracked, int ledger, bool is_live);
+void clt_followed_update(struct clt_followed *tracked, int ledger, bool is_live);
 
-bool clt_tracked_is_running(const struct clt_tracked *tracked);
+bool clt_followed_is_running(const struct clt_followed *tracked);
 
 /* The work due at `next_visit`, shared among `crowd` processes. False if this one has ended. */
-bool clt_tracked_visit(struct clt_tracked *tracked, size_t crowd);
+bool clt_followed_visit(struct clt_followed *tracked, size_t crowd);
 
 /* Adds the process to `report`, and frees it. */
-void clt_tracked_close(struct clt_tracked *tracked, struct clt_report *report, bool is_running);
+void clt_followed_close(struct clt_followed *tracked, struct clt_report *report, bool is_running);
 
 #endif

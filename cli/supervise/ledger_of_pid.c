@@ -19,22 +19,22 @@
 #define STAT_SIZE_MAX 4096
 
 struct search {
-    struct clt_target_ledger *found;
+    struct clt_pid_ledger *found;
     pid_t only;      /* takes this process's ledger alone, unless 0 */
     const char *why; /* a ledger could not be read */
     int error;       /* of the first refusal */
 };
 
-bool clt_target_read_pid(const char *command, char **operands, pid_t *pid)
+bool clt_pid_ledgers_read_pid(const char *command, char **operands, pid_t *pid)
 {
     if (!operands[0] || operands[1]) {
-        clt_complain("%s takes one pid; see 'cltrack %s --help'", command, command);
+        clt_print_error("%s takes one pid; see 'cltrack %s --help'", command, command);
         return false;
     }
     char *end;
     long value = strtol(operands[0], &end, 10);
     if (!isdigit((unsigned char)operands[0][0]) || *end || value < 1 || value > INT_MAX) {
-        clt_complain("'%s' is not a pid; pgrep finds one by name", operands[0]);
+        clt_print_error("'%s' is not a pid; pgrep finds one by name", operands[0]);
         return false;
     }
     *pid = (pid_t)value;
@@ -44,7 +44,7 @@ bool clt_target_read_pid(const char *command, char **operands, pid_t *pid)
 /* Returns the parent of a process, 0 if it has none, or -1 if it has ended. */
 static pid_t parent_of(pid_t pid)
 {
-    char *path = clt_must_format("/proc/%d/stat", pid);
+    char *path = clt_xasprintf("/proc/%d/stat", pid);
     size_t size;
     char *text = clt_file_read(path, STAT_SIZE_MAX, &size);
     /* The line is "PID (NAME) STATE PARENT ...", and the name may hold anything. */
@@ -57,7 +57,7 @@ static pid_t parent_of(pid_t pid)
     return parent;
 }
 
-bool clt_target_is_running(pid_t pid)
+bool clt_pid_ledgers_is_running(pid_t pid)
 {
     return parent_of(pid) >= 0;
 }
@@ -65,25 +65,25 @@ bool clt_target_is_running(pid_t pid)
 /* Takes over `descriptor`. A process holds its ledger twice while it sends it. */
 static void consider(struct search *search, int descriptor)
 {
-    struct clt_view *view = clt_view_open(descriptor, &search->why);
-    if (view) {
-        struct clt_ledger_header header = clt_view_header(view);
-        struct clt_target_ledger *ledger;
+    struct clt_reader *reader = clt_reader_open(descriptor, &search->why);
+    if (reader) {
+        struct clt_ledger_header header = clt_reader_header(reader);
+        struct clt_pid_ledger *ledger;
         LL_SEARCH_SCALAR(search->found, ledger, identity, header.identity);
         if (!ledger && (!search->only || search->only == header.pid)) {
-            ledger = clt_must(malloc(sizeof *ledger));
-            *ledger = (struct clt_target_ledger){descriptor, header.identity, view, NULL};
+            ledger = clt_xcheck(malloc(sizeof *ledger));
+            *ledger = (struct clt_pid_ledger){descriptor, header.identity, reader, NULL};
             LL_APPEND(search->found, ledger);
             return;
         }
-        clt_view_close(view);
+        clt_reader_close(reader);
     }
     close(descriptor);
 }
 
 static void search_process(struct search *search, pid_t pid)
 {
-    char *path = clt_must_format("/proc/%d/fd", pid);
+    char *path = clt_xasprintf("/proc/%d/fd", pid);
     DIR *folder = opendir(path);
     if (!folder && !search->only)
         search->error = errno;
@@ -107,23 +107,22 @@ static void search_process(struct search *search, pid_t pid)
 
 static char *explain(const struct search *search, pid_t pid)
 {
-    if (!clt_target_is_running(pid))
-        return clt_must_format("there is no running process %d; it may have ended", pid);
+    if (!clt_pid_ledgers_is_running(pid))
+        return clt_xasprintf("there is no running process %d; it may have ended", pid);
     if (search->error == EACCES || search->error == EPERM)
-        return clt_must_format(
-            "process %d is another user's, or forbids inspection; run this as its "
-            "user or as root",
-            pid);
+        return clt_xasprintf("process %d is another user's, or forbids inspection; run this as its "
+                             "user or as root",
+                             pid);
     if (search->error)
-        return clt_must_format("cannot list /proc/%d/fd: %s", pid, strerror(search->error));
+        return clt_xasprintf("cannot list /proc/%d/fd: %s", pid, strerror(search->error));
     if (search->why)
-        return clt_must_format("cannot read the ledger of process %d: %s", pid, search->why);
-    return clt_must_format("process %d is not tracked, or has not called OpenCL yet; start it with "
-                           "'cltrack PROGRAM', or with the library as a layer",
-                           pid);
+        return clt_xasprintf("cannot read the ledger of process %d: %s", pid, search->why);
+    return clt_xasprintf("process %d is not tracked, or has not called OpenCL yet; start it with "
+                         "'cltrack PROGRAM', or with the library as a layer",
+                         pid);
 }
 
-struct clt_target_ledger *clt_target_open(pid_t pid, char **error)
+struct clt_pid_ledger *clt_pid_ledgers_open(pid_t pid, char **error)
 {
     struct search search = {0};
     search_process(&search, pid);
@@ -138,11 +137,11 @@ struct clt_target_ledger *clt_target_open(pid_t pid, char **error)
     return search.found;
 }
 
-void clt_target_close(struct clt_target_ledger *ledgers)
+void clt_pid_ledgers_close(struct clt_pid_ledger *ledgers)
 {
     while (ledgers) {
-        struct clt_target_ledger *next = ledgers->next;
-        clt_view_close(ledgers->view);
+        struct clt_pid_ledger *next = ledgers->next;
+        clt_reader_close(ledgers->reader);
         close(ledgers->descriptor);
         free(ledgers);
         ledgers = next;

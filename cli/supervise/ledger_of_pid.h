@@ -6,24 +6,24 @@
 
 #include "report/ledger/reader.h"
 
-struct clt_target_ledger {
+struct clt_pid_ledger {
     int descriptor;
     uint64_t identity;
-    struct clt_view *view;
-    struct clt_target_ledger *next;
+    struct clt_reader *reader;
+    struct clt_pid_ledger *next;
 };
 
 /* Reads the one operand of the subcommand `command`, or names the problem. */
-bool clt_target_read_pid(const char *command, char **operands, pid_t *pid);
+bool clt_pid_ledgers_read_pid(const char *command, char **operands, pid_t *pid);
 
 /*
  * The ledger of process `pid` or, if that is a cltrack command, those of its descendants. Returns
  * NULL if there is none, with the reason and the way out, to free, in `*error`.
  */
-struct clt_target_ledger *clt_target_open(pid_t pid, char **error);
-void clt_target_close(struct clt_target_ledger *ledgers);
+struct clt_pid_ledger *clt_pid_ledgers_open(pid_t pid, char **error);
+void clt_pid_ledgers_close(struct clt_pid_ledger *ledgers);
 
 /* Whether the process exists and has not ended. */
-bool clt_target_is_running(pid_t pid);
+bool clt_pid_ledgers_is_running(pid_t pid);
 
 #endif

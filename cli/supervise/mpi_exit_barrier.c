@@ -16,7 +16,7 @@
 #define MOST_SECONDS 30
 #define POLL_MILLISECONDS 20
 
-int clt_ranks_join(void)
+int clt_mpi_barrier_join(void)
 {
     const char *size = getenv("OMPI_COMM_WORLD_SIZE");
     const char *folder = getenv("PMIX_SERVER_TMPDIR");
@@ -46,7 +46,7 @@ static bool is_interrupted(void)
     return false;
 }
 
-void clt_ranks_leave(int membership, bool fails_job)
+void clt_mpi_barrier_leave(int membership, bool fails_job)
 {
     if (membership < 0)
         return;

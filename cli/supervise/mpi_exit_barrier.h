@@ -8,13 +8,13 @@
 #include <stdbool.h>
 
 /* Tells the job's other ranks on this host that a report is to come. Returns -1 outside a job. */
-int clt_ranks_join(void);
+int clt_mpi_barrier_join(void);
 
 /*
  * Says that the report is written. With `fails_job`, then waits for the other ranks to write
  * theirs: for a moment in any case, and longer for those that have joined. A signal to end cuts it
  * short.
  */
-void clt_ranks_leave(int membership, bool fails_job);
+void clt_mpi_barrier_leave(int membership, bool fails_job);
 
 #endif

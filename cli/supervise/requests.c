@@ -12,10 +12,11 @@
 #include "cli/commands/commands.h"
 #include "report/formats/text_format.h"
 
-static int64_t check_leaks(const struct clt_desk *desk, struct clt_view *view, uint32_t epoch)
+static int64_t check_leaks(const struct clt_requests *desk, struct clt_reader *reader,
+                           uint32_t epoch)
 {
     struct clt_report *report = clt_report_new(desk->options->strict, desk->suppressions);
-    clt_report_add_leaks_since(report, view, epoch);
+    clt_report_add_leaks_since(report, reader, epoch);
     uint64_t leaked = clt_report_totals(report).leaked_objects;
     if (desk->log)
         clt_report_print(report, CLT_FORMAT_TEXT, desk->options->quiet ? CLT_TEXT_QUIET : 0,
@@ -24,15 +25,15 @@ static int64_t check_leaks(const struct clt_desk *desk, struct clt_view *view, u
     return (int64_t)leaked;
 }
 
-int64_t clt_desk_answer(const struct clt_desk *desk, const struct clt_request *request,
-                        struct clt_view *view)
+int64_t clt_requests_answer(const struct clt_requests *desk, const struct clt_request *request,
+                            struct clt_reader *reader)
 {
     int64_t reply = 0;
     if (request->type == CLT_REQUEST_ANNOUNCE)
-        reply = clt_report_announce(view, request->argument, desk->options, desk->suppressions,
+        reply = clt_report_announce(reader, request->argument, desk->options, desk->suppressions,
                                     request->flags & CLT_REQUEST_PRINT ? desk->log : NULL);
     else if (request->type == CLT_REQUEST_CHECK_LEAKS)
-        reply = check_leaks(desk, view, request->argument);
+        reply = check_leaks(desk, reader, request->argument);
     if (desk->log)
         fflush(desk->log);
     return reply;
@@ -91,9 +92,9 @@ FILE *clt_log_open(const char *path, double stale_before)
     }
     int descriptor = open(path, flags, 0666);
     if (descriptor >= 0)
-        return clt_must(fdopen(descriptor, "a"));
-    clt_complain("log-path: cannot write '%s': %s; the report goes to standard error", path,
-                 strerror(errno));
+        return clt_xcheck(fdopen(descriptor, "a"));
+    clt_print_error("log-path: cannot write '%s': %s; the report goes to standard error", path,
+                    strerror(errno));
     return stderr;
 }
 

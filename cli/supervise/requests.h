@@ -5,15 +5,15 @@
 #include "core/channel/message.h"
 #include "report/formats/output.h"
 
-struct clt_desk {
+struct clt_requests {
     const struct clt_options *options;
     const struct clt_suppressions *suppressions;
     FILE *log; /* NULL to print nothing */
 };
 
 /* The reply to a request to announce a finding or to check for leaks; 0 for any other. */
-int64_t clt_desk_answer(const struct clt_desk *desk, const struct clt_request *request,
-                        struct clt_view *view);
+int64_t clt_requests_answer(const struct clt_requests *desk, const struct clt_request *request,
+                            struct clt_reader *reader);
 
 /* The exit status. `is_whole` says that every input was read and every output written. */
 int clt_status_of(bool has_errors, bool is_whole, const struct clt_options *options);

@@ -86,7 +86,7 @@ bool clt_signal_interrupts(int signal)
     return sigaction(signal, NULL, &action) == 0 && action.sa_handler != SIG_IGN;
 }
 
-void clt_signal_suffer(int signal)
+void clt_signal_reraise(int signal)
 {
     /* A core of ours would overwrite the program's. */
     if (!clt_signal_stops(signal)) {
@@ -107,7 +107,7 @@ char *clt_signal_name(int signal)
 #if __GLIBC_PREREQ(2, 32)
     const char *name = sigabbrev_np(signal);
     if (name)
-        return clt_must_format("SIG%s", name);
+        return clt_xasprintf("SIG%s", name);
 #endif
-    return clt_must_format("signal %d", signal);
+    return clt_xasprintf("signal %d", signal);
 }

@@ -26,7 +26,7 @@ bool clt_signal_interrupts(int signal);
 
 /* Takes the default action of `signal`: dies of it without a core dump, or stops until continued.
  */
-void clt_signal_suffer(int signal);
+void clt_signal_reraise(int signal);
 
 /* "SIGSEGV", or "signal 40"; to free. */
 char *clt_signal_name(int signal);

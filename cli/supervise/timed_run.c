@@ -25,7 +25,7 @@ static void set_input(int nothing)
 
 static void prepare_process(const void *user)
 {
-    const struct clt_trial *trial = user;
+    const struct clt_timed_run *trial = user;
     /* A new session is also a new group, and cannot be stopped by our terminal. */
     setsid();
     prctl(PR_SET_PDEATHSIG, SIGKILL);
@@ -51,13 +51,13 @@ static double pause_together(pid_t pid, int signal)
 {
     double stopped = clt_now();
     kill(-pid, SIGSTOP);
-    clt_signal_suffer(signal);
+    clt_signal_reraise(signal);
     kill(-pid, SIGCONT);
     return clt_now() - stopped;
 }
 
 static void wait_for_program(struct clt_collector *collector, pid_t pid, double timeout,
-                             struct clt_trial_result *result)
+                             struct clt_timed_run_result *result)
 {
     double started = clt_now();
     while (!result->interruption && !result->timed_out && !has_ended(pid)) {
@@ -76,9 +76,9 @@ static void wait_for_program(struct clt_collector *collector, pid_t pid, double 
     waitpid(pid, &result->ending, 0);
 }
 
-int clt_trial_run(const struct clt_trial *trial, struct clt_trial_result *result)
+int clt_timed_run_run(const struct clt_timed_run *trial, struct clt_timed_run_result *result)
 {
-    *result = (struct clt_trial_result){0};
+    *result = (struct clt_timed_run_result){0};
     struct clt_child child = {.program = trial->program, .prepare = prepare_process, .user = trial};
     if (!clt_child_fork(&child))
         return CLT_STATUS_CANNOT_RUN;

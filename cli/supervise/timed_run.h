@@ -8,7 +8,7 @@
 #include "cli/supervise/collector.h"
 #include "cli/supervise/environment.h"
 
-struct clt_trial {
+struct clt_timed_run {
     char **program;
     struct clt_collector_setup setup;
     enum clt_way ways;
@@ -16,7 +16,7 @@ struct clt_trial {
     bool shows_output;
 };
 
-struct clt_trial_result {
+struct clt_timed_run_result {
     struct clt_report *report; /* to free */
     int ending;                /* the program's wait status */
     bool timed_out;
@@ -25,6 +25,6 @@ struct clt_trial_result {
 };
 
 /* Returns 0, or names why the program could not start and returns the command's exit status. */
-int clt_trial_run(const struct clt_trial *trial, struct clt_trial_result *result);
+int clt_timed_run_run(const struct clt_timed_run *trial, struct clt_timed_run_result *result);
 
 #endif

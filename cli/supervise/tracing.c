@@ -47,9 +47,9 @@ static bool check_folder(const char *path)
 {
     if (make_empty_folder(path))
         return true;
-    clt_complain("trace: cannot record into '%s': %s; %s", path, strerror(errno),
-                 errno == ENOENT ? "make the folder above it first"
-                                 : "name a new or empty folder, with %p for one to each run");
+    clt_print_error("trace: cannot record into '%s': %s; %s", path, strerror(errno),
+                    errno == ENOENT ? "make the folder above it first"
+                                    : "name a new or empty folder, with %p for one to each run");
     return false;
 }
 
@@ -81,7 +81,7 @@ static bool start_recorder(char *folder, char *run)
         close(ends[1]);
     }
     if (error)
-        clt_complain("trace: cannot run '%s': %s", path, strerror(error));
+        clt_print_error("trace: cannot run '%s': %s", path, strerror(error));
     free(path);
     return !error;
 }
@@ -90,8 +90,8 @@ bool clt_tracing_start(struct clt_options *options, struct clt_environment *envi
                        pid_t program)
 {
     if (!CLT_RECORDING_IS_BUILT) {
-        clt_complain("trace: this cltrack was built without LTTng; install liblttng-ust-dev and "
-                     "liblttng-ctl-dev, and build it again");
+        clt_print_error("trace: this cltrack was built without LTTng; install liblttng-ust-dev and "
+                        "liblttng-ctl-dev, and build it again");
         return false;
     }
     uint32_t number = (uint32_t)program;
@@ -103,7 +103,7 @@ bool clt_tracing_start(struct clt_options *options, struct clt_environment *envi
 
     char home[PATH_MAX] = "";
     if (TEMP_FAILURE_RETRY(recv(line, home, sizeof home - 1, 0)) <= 0) {
-        clt_complain("trace: there is no LTTng session, so the program is not run");
+        clt_print_error("trace: there is no LTTng session, so the program is not run");
         close(line);
         return false;
     }
@@ -120,8 +120,8 @@ bool clt_tracing_stop(void)
     struct clt_recording_end end = {0};
     shutdown(line, SHUT_WR);
     if (TEMP_FAILURE_RETRY(recv(line, &end, sizeof end, 0)) != sizeof end)
-        clt_complain("trace: the recorder was killed, so the trace may be incomplete, and its "
-                     "session may remain; 'lttng list' shows that");
+        clt_print_error("trace: the recorder was killed, so the trace may be incomplete, and its "
+                        "session may remain; 'lttng list' shows that");
     close(line);
     if (!end.lingers)
         waitpid(recorder, NULL, 0);

@@ -151,7 +151,7 @@ static bool locate_segments(const struct dl_find_object *found, struct dl_phdr_i
     return true;
 }
 
-bool clt_image_find(uintptr_t address, struct clt_elf_image *image)
+bool clt_elf_image_find(uintptr_t address, struct clt_elf_image *image)
 {
     struct dl_find_object found;
     if (_dl_find_object((void *)address, &found) != 0)
@@ -170,7 +170,7 @@ bool clt_image_find(uintptr_t address, struct clt_elf_image *image)
     return true;
 }
 
-bool clt_image_is_loaded(const struct clt_elf_image *image, const uint8_t *build_id)
+bool clt_elf_image_is_loaded(const struct clt_elf_image *image, const uint8_t *build_id)
 {
     /* With these bounds it is the file of the running function, so nobody is unloading it. */
     struct dl_find_object found;
@@ -186,13 +186,13 @@ bool clt_image_is_loaded(const struct clt_elf_image *image, const uint8_t *build
 
 #else
 
-bool clt_image_find(uintptr_t address, struct clt_elf_image *image)
+bool clt_elf_image_find(uintptr_t address, struct clt_elf_image *image)
 {
     return find_under_lock(address, image);
 }
 
 /* Without _dl_find_object no image has CLT_PROOF_IDENTITY. */
-bool clt_image_is_loaded(const struct clt_elf_image *image, const uint8_t *build_id)
+bool clt_elf_image_is_loaded(const struct clt_elf_image *image, const uint8_t *build_id)
 {
     (void)image;
     (void)build_id;
@@ -208,7 +208,7 @@ static int read_unloads(struct dl_phdr_info *file, size_t size, void *unloads)
     return 1;
 }
 
-uintptr_t clt_image_unloads(void)
+uintptr_t clt_elf_image_unloads(void)
 {
     uintptr_t unloads = 0;
     dl_iterate_phdr(read_unloads, &unloads);

@@ -6,10 +6,10 @@
 #include <stdint.h>
 
 /* How to tell later that the file at an address is still the same one. */
-enum clt_image_proof {
+enum clt_elf_image_proof {
     CLT_PROOF_NEEDLESS, /* it can never be unloaded */
-    CLT_PROOF_IDENTITY, /* clt_image_is_loaded */
-    CLT_PROOF_UNLOADS,  /* clt_image_unloads has not changed */
+    CLT_PROOF_IDENTITY, /* clt_elf_image_is_loaded */
+    CLT_PROOF_UNLOADS,  /* clt_elf_image_unloads has not changed */
 };
 
 struct clt_elf_image {
@@ -19,19 +19,19 @@ struct clt_elf_image {
     const char *name;        /* as it was opened, so perhaps relative; "" for the program */
     const uint8_t *build_id; /* inside the image */
     uint32_t build_id_length;
-    enum clt_image_proof proof;
+    enum clt_elf_image_proof proof;
 };
 
 /* Describes the file that holds `address`, which must stay loaded while `image` is in use. */
-bool clt_image_find(uintptr_t address, struct clt_elf_image *image);
+bool clt_elf_image_find(uintptr_t address, struct clt_elf_image *image);
 
 /*
  * Whether the file that now holds a running function between `image`'s start and end has that
  * name and `build_id`. `image->name` must be a copy. It takes no lock.
  */
-bool clt_image_is_loaded(const struct clt_elf_image *image, const uint8_t *build_id);
+bool clt_elf_image_is_loaded(const struct clt_elf_image *image, const uint8_t *build_id);
 
 /* One more than the number of files unloaded so far. It takes the dynamic linker's lock. */
-uintptr_t clt_image_unloads(void);
+uintptr_t clt_elf_image_unloads(void);
 
 #endif

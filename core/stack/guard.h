@@ -26,7 +26,7 @@ struct clt_guard {
 enum clt_guard_mark {
     CLT_MARK_END,     /* the stack is proven */
     CLT_MARK_MODULE,  /* go on if the value, a clt_module, is still loaded */
-    CLT_MARK_UNLOADS, /* go on if the value is still clt_image_unloads() */
+    CLT_MARK_UNLOADS, /* go on if the value is still clt_elf_image_unloads() */
     CLT_MARK_FOREIGN, /* go on if the value, an address, still has no module and no caller */
     CLT_MARK_COUNT,
 };

@@ -45,7 +45,7 @@ static bool find_or_add(uintptr_t address, struct clt_module **module)
 {
     struct clt_elf_image image;
     *module = NULL;
-    if (!clt_image_find(address, &image))
+    if (!clt_elf_image_find(address, &image))
         return true;
 
     struct clt_module **bucket = &buckets[image.start % BUCKETS];

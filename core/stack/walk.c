@@ -22,7 +22,7 @@ struct walk {
 
 static bool is_loaded(const struct clt_module *module)
 {
-    return clt_image_is_loaded(&module->image, module->build_id);
+    return clt_elf_image_is_loaded(&module->image, module->build_id);
 }
 
 bool clt_guard_check(const struct clt_guard *guard)
@@ -32,9 +32,9 @@ bool clt_guard_check(const struct clt_guard *guard)
     case CLT_MARK_MODULE:
         return is_loaded((const struct clt_module *)guard->value);
     case CLT_MARK_UNLOADS:
-        return clt_image_unloads() == guard->value;
+        return clt_elf_image_unloads() == guard->value;
     default:
-        return !clt_image_find(guard->value - 1, &image) &&
+        return !clt_elf_image_find(guard->value - 1, &image) &&
                clt_frame_rule_at(guard->value).caller == CLT_CALLER_UNLISTED;
     }
 }
@@ -75,7 +75,7 @@ static void guard_module(struct walk *walk)
         if (module->image.proof == CLT_PROOF_IDENTITY)
             add_guard(walk, &clt_guard_marks[CLT_MARK_MODULE], (uintptr_t)module);
         else
-            add_guard(walk, &clt_guard_marks[CLT_MARK_UNLOADS], clt_image_unloads());
+            add_guard(walk, &clt_guard_marks[CLT_MARK_UNLOADS], clt_elf_image_unloads());
     }
 }
 

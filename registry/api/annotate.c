@@ -15,8 +15,8 @@ cl_int clt_set_name(const void *handle, const char *name)
     uint64_t pin = clt_track_pin(handle);
     if (!pin)
         return CL_INVALID_VALUE;
-    bool named = clt_extra_set_name(clt_generation_record(pin), name);
-    clt_notify_annotated(clt_generation_ref(pin));
+    bool named = clt_details_set_name(clt_id_record(pin), name);
+    clt_notify_annotated(clt_id_ref(pin));
     clt_track_unpin(pin);
     return named ? CL_SUCCESS : CL_OUT_OF_HOST_MEMORY;
 }
@@ -26,8 +26,8 @@ cl_int clt_ignore(const void *handle)
     uint64_t pin = clt_track_pin(handle);
     if (!pin)
         return CL_INVALID_VALUE;
-    clt_record_set_flag(clt_generation_record(pin), CLT_RECORD_IGNORED);
-    clt_notify_annotated(clt_generation_ref(pin));
+    clt_record_set_flag(clt_id_record(pin), CLT_RECORD_IGNORED);
+    clt_notify_annotated(clt_id_ref(pin));
     clt_track_unpin(pin);
     return CL_SUCCESS;
 }

@@ -6,14 +6,14 @@
 #include "registry/store/state.h"
 #include "registry/track.h"
 
-/* The generation of the live object at `handle`, or 0 if there is none that meets `expect`. */
-uint64_t clt_ownership_find(const void *handle, enum clt_expect expect);
+/* The generation of the live object at `handle`, or 0 if there is none that meets `type`. */
+uint64_t clt_api_find(const void *handle, enum clt_handle_type type);
 
 /*
  * Counts one reference, which the caller has just created or retained, as the object API's. Returns
  * the generation, or 0 if the object is not tracked or the API already has 65,535 references to it.
  */
-uint64_t clt_ownership_take(const void *handle);
+uint64_t clt_api_take(const void *handle);
 
 enum clt_drop {
     CLT_DROP_NONE, /* the API had no reference */
@@ -22,23 +22,23 @@ enum clt_drop {
 };
 
 /* Gives up one of the API's references, for the caller to release. */
-enum clt_drop clt_ownership_drop(uint64_t generation);
+enum clt_drop clt_api_drop(uint64_t generation);
 
 /* Whether this thread is in a callback or an observer that may use this released object. */
-bool clt_ownership_is_lent(uint64_t generation);
+bool clt_api_is_borrowed(uint64_t generation);
 
 /*
  * Reports the use (or, with `releasing`, the release) of an object that is not held, with its own
  * stacks even when its address has been reused. A use of one that is kept alive is a note.
  */
-void clt_ownership_report_stale(struct clt_call call, const void *handle, uint64_t generation,
-                                clt_kind kind, bool releasing);
+void clt_api_report_stale(struct clt_call call, const void *handle, uint64_t generation,
+                          clt_kind kind, bool releasing);
 
 /*
  * The generations of the live children of a live object, in an array to clt_free, in time linear
  * in their number. Returns false when there is no memory. With no child, `*children` is NULL.
  */
-bool clt_ownership_children(uint64_t generation, uint64_t **children, size_t *count);
+bool clt_api_children(uint64_t generation, uint64_t **children, size_t *count);
 
 /* Side data. Embed this as the first member. */
 struct clt_attachment {
@@ -50,13 +50,14 @@ struct clt_attachment {
  * Attaches to a live object unless it has an attachment. Returns the one that it now has, or NULL
  * if it is not live or there is no memory.
  */
-struct clt_attachment *clt_ownership_attach(uint64_t generation, struct clt_attachment *attachment);
+struct clt_attachment *clt_api_attach(uint64_t generation, struct clt_attachment *attachment);
 
 /* The attachment of an object that the caller knows to be live, or NULL. */
-static inline struct clt_attachment *clt_ownership_attachment(uint64_t generation)
+static inline struct clt_attachment *clt_api_attachment(uint64_t generation)
 {
-    clt_ref extra = clt_load_acquire(clt_generation_record(generation)->extra);
-    return extra ? clt_load_acquire(((struct clt_extra *)clt_ledger_at(extra))->attachment) : NULL;
+    clt_ref details = clt_load_acquire(clt_id_record(generation)->details);
+    return details ? clt_load_acquire(((struct clt_details *)clt_ledger_at(details))->attachment)
+                   : NULL;
 }
 
 #endif

@@ -46,10 +46,10 @@ static clt_state public_state(uint64_t state)
 {
     if (clt_state_phase(state) == CLT_PHASE_HELD)
         return CLT_STATE_HELD;
-    return clt_state_phase(state) == CLT_PHASE_KEPT ? CLT_STATE_KEPT_ALIVE : CLT_STATE_DEAD;
+    return clt_state_phase(state) == CLT_PHASE_KEPT_ALIVE ? CLT_STATE_KEPT_ALIVE : CLT_STATE_DEAD;
 }
 
-/* False if the record went to another object meanwhile, and took its extra and parent with it. */
+/* False if the record went to another object meanwhile, and took its details and parent with it. */
 static bool describe(uint64_t generation, const struct clt_record *object, clt_object_info *info)
 {
     enum clt_phase phase = clt_state_phase(object->state);
@@ -65,15 +65,15 @@ static bool describe(uint64_t generation, const struct clt_record *object, clt_o
         .bytes = object->bytes,
         .origin = object->kind == CLT_SUB_BUFFER ? object->detail : 0,
         .parent = has_parent ? clt_record_handle(clt_record_at(object->parent)) : NULL,
-        .label = clt_ledger_text(clt_extra_label(object)),
+        .label = clt_ledger_text(clt_details_label(object)),
         .created = object->created,
-        .retained = phase == CLT_PHASE_HELD ? object->changed : 0,
-        .released = phase == CLT_PHASE_HELD ? 0 : object->changed,
+        .retained = phase == CLT_PHASE_HELD ? object->last_site : 0,
+        .released = phase == CLT_PHASE_HELD ? 0 : object->last_site,
         .ignored = object->flags & CLT_RECORD_IGNORED,
     };
-    clt_extra_get_name(object, info->name);
-    uint64_t now = clt_load_ordered(clt_generation_record(generation)->state);
-    return clt_generation_matches(generation, now) && clt_state_phase(now) >= CLT_PHASE_HELD &&
+    clt_details_get_name(object, info->name);
+    uint64_t now = clt_load_ordered(clt_id_record(generation)->state);
+    return clt_id_matches(generation, now) && clt_state_phase(now) >= CLT_PHASE_HELD &&
            (!has_parent || clt_state_phase(now) != CLT_PHASE_DEAD);
 }
 
@@ -124,7 +124,7 @@ static bool visit_record(clt_ref ref, void *user)
             return true;
     clt_object_info info;
     if (!is_wanted(walk, &object) ||
-        (walk->visit && !describe(clt_generation_make(ref, object.state), &object, &info)))
+        (walk->visit && !describe(clt_id_make(ref, object.state), &object, &info)))
         return true;
     walk->visited++;
     return !walk->visit || walk->visit(&info, walk->user);
@@ -145,9 +145,9 @@ size_t clt_each_child(const void *handle, clt_visitor visit, void *user)
     struct walk walk = {.kinds = CLT_ALL_KINDS, .parent = parent.ref, .visit = visit, .user = user};
     uint64_t *children;
     size_t count;
-    if (!clt_family_children(clt_generation_make(parent.ref, parent.state), &children, &count))
+    if (!clt_family_children(clt_id_make(parent.ref, parent.state), &children, &count))
         clt_pool_each(visit_record, &walk);
-    for (size_t i = 0; i < count && visit_record(clt_generation_ref(children[i]), &walk); i++)
+    for (size_t i = 0; i < count && visit_record(clt_id_ref(children[i]), &walk); i++)
         continue;
     clt_free(children);
     return walk.visited;

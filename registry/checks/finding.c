@@ -46,10 +46,10 @@ static size_t distinct[2]; /* notes, errors */
 static size_t error_count;
 static bool overflow_logged;
 
-clt_kind clt_finding_expected_kind(enum clt_expect expect)
+clt_kind clt_finding_expected_kind(enum clt_handle_type type)
 {
     int kind = 0;
-    while (kind < CLT_KIND_COUNT - 1 && !clt_expect_accepts(expect, (clt_kind)kind))
+    while (kind < CLT_KIND_COUNT - 1 && !clt_type_accepts(type, (clt_kind)kind))
         kind++;
     return (clt_kind)kind;
 }
@@ -61,14 +61,14 @@ static struct clt_ledger_finding describe(const struct clt_misuse *misuse, clt_r
         .count = 1,
         .handle = (uintptr_t)clt_record_handle(object),
         .bytes = object->bytes,
-        .label = misuse->kernel ? misuse->kernel : clt_extra_label(object),
+        .label = misuse->kernel ? misuse->kernel : clt_details_label(object),
         .created = object->created,
-        .released = clt_state_phase(object->state) == CLT_PHASE_HELD ? 0 : object->changed,
+        .released = clt_state_phase(object->state) == CLT_PHASE_HELD ? 0 : object->last_site,
         .used = used,
         .argument = misuse->argument,
         .id = (uint8_t)misuse->id,
         .kind = object->kind,
-        .expected = (uint8_t)clt_finding_expected_kind(misuse->expect),
+        .expected = (uint8_t)clt_finding_expected_kind(misuse->type),
     };
 }
 
@@ -112,7 +112,7 @@ static struct known *add(const struct key *key, const struct clt_ledger_finding 
         return NULL;
     }
     char name[CLT_NAME_CELL_SIZE];
-    clt_extra_get_name(object, name);
+    clt_details_get_name(object, name);
     struct clt_ledger_finding *finding = clt_ledger_at(known->finding);
     *finding = *occurrence;
     finding->name = name[0] ? clt_ledger_intern(name, strlen(name)) : 0;
@@ -154,10 +154,10 @@ static bool count(struct clt_call call, struct clt_ledger_finding *occurrence,
 
 bool clt_finding_report(struct clt_call call, const struct clt_misuse *misuse)
 {
-    struct clt_local *local = clt_local_self();
-    if (!local || local->thread->disabled)
+    struct clt_thread_state *self = clt_thread_state_self();
+    if (!self || self->thread->disabled)
         return true;
-    struct clt_ledger_finding occurrence = describe(misuse, clt_local_site(call));
+    struct clt_ledger_finding occurrence = describe(misuse, clt_call_capture(call));
     bool is_error = clt_finding_is_error(misuse->id, clt_options.strict);
 
     int cancellation;

@@ -6,7 +6,7 @@
 
 struct clt_misuse {
     clt_finding_id id;
-    enum clt_expect expect;
+    enum clt_handle_type type;
     /* A copy of the object's record, or as much of one as is known: at least `handle` and `kind`.
      */
     const struct clt_record *object;
@@ -17,8 +17,8 @@ struct clt_misuse {
 /* Reports one occurrence. False if the call must be refused; with on-misuse=abort, no return. */
 bool clt_finding_report(struct clt_call call, const struct clt_misuse *misuse);
 
-/* The widest kind that meets `expect`, to stand for a handle of which nothing is known. */
-clt_kind clt_finding_expected_kind(enum clt_expect expect);
+/* The widest kind that meets `type`, to stand for a handle of which nothing is known. */
+clt_kind clt_finding_expected_kind(enum clt_handle_type type);
 
 /* The errors so far that were not suppressed. */
 size_t clt_finding_error_count(void);

@@ -5,7 +5,7 @@
 #include "registry/checks/finding.h"
 
 /* Reports the release of something that is not held, or of the wrong kind. False to refuse it. */
-bool clt_check_release(struct clt_call call, uint64_t key, enum clt_expect expect);
+bool clt_check_release(struct clt_call call, uint64_t key, enum clt_handle_type type);
 
 /* Whether objects may have been made unseen, so that a dead address proves nothing. */
 bool clt_check_is_blind(void);

@@ -4,29 +4,29 @@
 uint64_t clt_track_pin(const void *handle)
 {
     struct clt_entry entry = clt_index_find_live(handle);
-    struct clt_local *local = entry.record ? clt_local_self() : NULL;
-    uint64_t generation = clt_generation_make(entry.ref, entry.state);
-    return local && clt_lifetime_pin(local, generation) ? generation : 0;
+    struct clt_thread_state *self = entry.record ? clt_thread_state_self() : NULL;
+    uint64_t generation = clt_id_make(entry.ref, entry.state);
+    return self && clt_lifetime_pin(self, generation) ? generation : 0;
 }
 
 void clt_track_unpin(uint64_t pin)
 {
-    struct clt_local *local = pin ? clt_local_self() : NULL;
-    if (!local)
+    struct clt_thread_state *self = pin ? clt_thread_state_self() : NULL;
+    if (!self)
         return;
     /* In a forked child, a pin from the parent leads to no object. */
-    uint64_t state = clt_load_acquire(clt_generation_record(pin)->state);
-    if (clt_generation_matches(pin, state) && clt_state_phase(state) >= CLT_PHASE_HELD &&
-        clt_load(clt_generation_record(pin)->children))
-        clt_lifetime_unpin(local, clt_generation_ref(pin));
+    uint64_t state = clt_load_acquire(clt_id_record(pin)->state);
+    if (clt_id_matches(pin, state) && clt_state_phase(state) >= CLT_PHASE_HELD &&
+        clt_load(clt_id_record(pin)->dependents))
+        clt_lifetime_unpin(self, clt_id_ref(pin));
 }
 
 uint64_t clt_track_callback_begin(uint64_t pin)
 {
-    struct clt_local *local = clt_local_self();
-    uint64_t outer = local ? local->callback : 0;
-    if (local)
-        local->callback = pin;
+    struct clt_thread_state *self = clt_thread_state_self();
+    uint64_t outer = self ? self->callback : 0;
+    if (self)
+        self->callback = pin;
     return outer;
 }
 
@@ -35,11 +35,11 @@ void clt_track_callback_end(uint64_t outer)
     clt_track_callback_begin(outer);
 }
 
-void clt_track_lend(const void *handle)
+void clt_track_borrowed(const void *handle)
 {
     struct clt_entry entry = handle ? clt_index_find((uintptr_t)handle) : (struct clt_entry){0};
     if (clt_state_phase(entry.state) >= CLT_PHASE_DYING)
-        clt_record_set_flag(entry.record, CLT_RECORD_DOUBTED);
+        clt_record_set_flag(entry.record, CLT_RECORD_SEEN_AFTER_DEATH);
 }
 
 void clt_track_watch(const void *handle)

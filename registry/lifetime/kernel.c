@@ -47,9 +47,9 @@ void clt_kernel_forget_arguments(struct clt_record *kernel)
 /* Whether `kernel` is a held kernel. `*first` may still be NULL, for want of memory. */
 static CLT_ALWAYS_INLINE bool find_arguments(const void *kernel, struct clt_arguments **first)
 {
-    struct clt_local *local = clt_local_peek();
-    if (clt_likely(local) && clt_memo_is_of(&local->kernel, kernel)) {
-        *first = local->kernel.data;
+    struct clt_thread_state *self = clt_thread_state_peek();
+    if (clt_likely(self) && clt_memo_is_of(&self->kernel, kernel)) {
+        *first = self->kernel.data;
         return true;
     }
     struct clt_entry entry = clt_index_find((uintptr_t)kernel);
@@ -57,8 +57,8 @@ static CLT_ALWAYS_INLINE bool find_arguments(const void *kernel, struct clt_argu
                      clt_load(entry.record->kind) != CLT_KERNEL))
         return false;
     *first = (struct clt_arguments *)(uintptr_t)clt_load_acquire(entry.record->detail);
-    if (clt_likely(local && *first))
-        local->kernel =
+    if (clt_likely(self && *first))
+        self->kernel =
             (struct clt_memo){kernel, entry.record, *first, .mark = clt_memo_mark(entry.state)};
     return true;
 }
@@ -108,7 +108,7 @@ static void create_kernel(struct clt_call call, const void *kernel, const void *
 void clt_track_create_kernel(struct clt_call call, const void *kernel, const void *program,
                              const char *name)
 {
-    if (kernel && clt_local_self())
+    if (kernel && clt_thread_state_self())
         create_kernel(call, kernel, program, new_chunk(),
                       name ? clt_ledger_intern(name, strlen(name)) : 0);
 }
@@ -156,7 +156,7 @@ static CLT_COLD uint64_t bind_doubtful(struct clt_call call, const void *kernel,
     struct clt_record object;
     uint64_t generation;
     if (!clt_check_read((uintptr_t)value, &object, &generation) ||
-        can_be_argument(object.kind, true) || (object.flags & CLT_RECORD_DOUBTED))
+        can_be_argument(object.kind, true) || (object.flags & CLT_RECORD_SEEN_AFTER_DEATH))
         return 0;
     bool fits = can_be_argument(object.kind, false);
     bool live = clt_state_is_live(object.state);
@@ -168,17 +168,17 @@ static CLT_COLD uint64_t bind_doubtful(struct clt_call call, const void *kernel,
     if (class == CLT_ARGUMENT_SCALAR || (!fits && class != CLT_ARGUMENT_OBJECT))
         return 0;
 
-    struct clt_misuse misuse = {CLT_FINDING_USE_AFTER_RELEASE, CLT_EXPECT_MEM, &object,
+    struct clt_misuse misuse = {CLT_FINDING_USE_AFTER_RELEASE, CLT_TYPE_MEM, &object,
                                 (int32_t)index, label};
     if (live)
         misuse.id = fits ? CLT_FINDING_KEPT_ALIVE_USE : CLT_FINDING_WRONG_KIND;
     if (fits)
-        misuse.expect = clt_expect_of(object.kind);
+        misuse.type = clt_type_of(object.kind);
     if (!clt_finding_report(call, &misuse))
         return CLT_BINDING_REFUSED;
     if (!live || !fits)
         return 0;
-    clt_record_set_flag(clt_generation_record(generation), CLT_RECORD_REMEMBERED);
+    clt_record_set_flag(clt_id_record(generation), CLT_RECORD_NEEDS_TOMBSTONE);
     return generation;
 }
 
@@ -187,7 +187,7 @@ struct clt_binding clt_track_argument_begin(struct clt_call call, const void *ke
 {
     struct clt_arguments *first = NULL;
     if (clt_unlikely(!find_arguments(kernel, &first) || !first)) {
-        bool allowed = clt_track_use_slow(call, kernel, CLT_EXPECT_KERNEL);
+        bool allowed = clt_track_use_slow(call, kernel, CLT_TYPE_KERNEL);
         return (struct clt_binding){NULL, allowed ? 0 : CLT_BINDING_REFUSED};
     }
     uint64_t object = 0;
@@ -196,8 +196,8 @@ struct clt_binding clt_track_argument_begin(struct clt_call call, const void *ke
         /* Anything else: it only replaces what the argument was. */
     } else if (clt_likely(clt_state_phase(entry.state) == CLT_PHASE_HELD &&
                           can_be_argument(clt_load(entry.record->kind), is_pointer))) {
-        clt_record_set_flag(entry.record, CLT_RECORD_REMEMBERED);
-        object = clt_generation_make(entry.ref, entry.state);
+        clt_record_set_flag(entry.record, CLT_RECORD_NEEDS_TOMBSTONE);
+        object = clt_id_make(entry.ref, entry.state);
     } else if (is_pointer) {
         object = clt_track_use_pointer(call, value) ? 0 : CLT_BINDING_REFUSED;
     } else {
@@ -215,15 +215,15 @@ static CLT_COLD bool check_released(struct clt_call call, const void *kernel, un
     struct clt_record object = {.kind = CLT_BUFFER};
     clt_check_recall(clt_load(slot->object), &object);
     enum clt_phase phase = clt_state_phase(object.state);
-    if (phase == CLT_PHASE_HELD || (object.flags & CLT_RECORD_DOUBTED))
+    if (phase == CLT_PHASE_HELD || (object.flags & CLT_RECORD_SEEN_AFTER_DEATH))
         return true;
     if (!can_be_argument(object.kind, true) && classify(kernel, index) == CLT_ARGUMENT_SCALAR) {
         clt_argument_set(slot, 0);
         return true;
     }
-    struct clt_misuse misuse = {CLT_FINDING_STALE_ARGUMENT, clt_expect_of(object.kind), &object,
+    struct clt_misuse misuse = {CLT_FINDING_STALE_ARGUMENT, clt_type_of(object.kind), &object,
                                 (int32_t)index, label};
-    if (phase == CLT_PHASE_KEPT)
+    if (phase == CLT_PHASE_KEPT_ALIVE)
         misuse.id = CLT_FINDING_KEPT_ALIVE_USE;
     else if (clt_check_is_blind()) /* a function that we do not see may have set it since */
         misuse.id = CLT_FINDING_UNKNOWN_HANDLE;
@@ -234,7 +234,7 @@ struct clt_launch clt_track_launch(struct clt_call call, const void *kernel)
 {
     struct clt_arguments *chunk = NULL;
     if (clt_unlikely(!find_arguments(kernel, &chunk) || !chunk))
-        return (struct clt_launch){0, clt_track_use_slow(call, kernel, CLT_EXPECT_KERNEL)};
+        return (struct clt_launch){0, clt_track_use_slow(call, kernel, CLT_TYPE_KERNEL)};
     struct clt_launch launch = {chunk->label, true};
     for (unsigned base = 0; chunk; chunk = clt_load_acquire(chunk->next)) {
         for (unsigned i = 0, used = clt_load(chunk->used); i < used; i++) {

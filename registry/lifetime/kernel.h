@@ -24,19 +24,19 @@ struct clt_arguments {
 
 static inline void clt_argument_set(struct clt_argument *argument, uint64_t object)
 {
-    const struct clt_record *record = object ? clt_generation_record(object) : NULL;
+    const struct clt_record *record = object ? clt_id_record(object) : NULL;
     clt_store(argument->object, object);
     clt_store(argument->handle, record ? clt_load(record->handle) : 0);
     clt_store(argument->record, record);
-    clt_store(argument->stamp, clt_generation_stamp(object));
+    clt_store(argument->stamp, clt_id_held_tag(object));
 }
 
 /* Whether it is no object, or one that the program still holds. */
 static CLT_ALWAYS_INLINE bool clt_argument_is_sound(const struct clt_argument *argument)
 {
     const struct clt_record *record = clt_load(argument->record);
-    return !record || clt_likely(clt_state_stamp(clt_load_acquire(record->state)) ==
-                                 clt_load(argument->stamp));
+    return !record ||
+           clt_likely(clt_state_tag(clt_load_acquire(record->state)) == clt_load(argument->stamp));
 }
 
 /* Whether all in this one chunk are. */

@@ -22,15 +22,14 @@ void clt_track_map(struct clt_call call, const void *object, const void *pointer
     struct clt_entry mapped = clt_index_find_live(object);
     if (!mapped.record || !pointer)
         return;
-    clt_lifetime_create(call,
-                        &(struct clt_birth){
-                            .kind = CLT_MAPPING,
-                            .key = clt_mapping_key(clt_generation_make(mapped.ref, mapped.state),
-                                                   (uintptr_t)pointer),
-                            .parent = object,
-                            .bytes = bytes,
-                            .detail = (uintptr_t)pointer,
-                        });
+    clt_lifetime_create(
+        call, &(struct clt_birth){
+                  .kind = CLT_MAPPING,
+                  .key = clt_mapping_key(clt_id_make(mapped.ref, mapped.state), (uintptr_t)pointer),
+                  .parent = object,
+                  .bytes = bytes,
+                  .detail = (uintptr_t)pointer,
+              });
 }
 
 struct clt_release_ticket clt_track_unmap_begin(struct clt_call call, const void *object,
@@ -40,20 +39,19 @@ struct clt_release_ticket clt_track_unmap_begin(struct clt_call call, const void
     struct clt_entry mapped = clt_index_find_live(object);
     if (!mapped.record || !pointer)
         return ticket;
-    uint64_t key =
-        clt_mapping_key(clt_generation_make(mapped.ref, mapped.state), (uintptr_t)pointer);
+    uint64_t key = clt_mapping_key(clt_id_make(mapped.ref, mapped.state), (uintptr_t)pointer);
     /* A pointer never mapped is the driver's to reject, and fine-grained SVM needs no map at all.
      */
-    if (!clt_lifetime_release(call, key, CLT_EXPECT_MAPPING, &ticket) && object != pointer &&
-        clt_index_find(key).record && !clt_check_release(call, key, CLT_EXPECT_MAPPING))
+    if (!clt_lifetime_release(call, key, CLT_TYPE_MAPPING, &ticket) && object != pointer &&
+        clt_index_find(key).record && !clt_check_release(call, key, CLT_TYPE_MAPPING))
         ticket.step = CLT_RELEASE_REFUSED;
     return ticket;
 }
 
-void clt_mapping_drop(struct clt_local *local, uint64_t allocation)
+void clt_mapping_drop(struct clt_thread_state *self, uint64_t allocation)
 {
-    uint64_t pointer = clt_load(clt_generation_record(allocation)->handle);
+    uint64_t pointer = clt_load(clt_id_record(allocation)->handle);
     struct clt_entry mapping = clt_index_find(clt_mapping_key(allocation, pointer));
     if (mapping.record)
-        clt_lifetime_retire(local, clt_generation_make(mapping.ref, mapping.state));
+        clt_lifetime_retire(self, clt_id_make(mapping.ref, mapping.state));
 }

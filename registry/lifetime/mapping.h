@@ -8,6 +8,6 @@
 uint64_t clt_mapping_key(uint64_t object, uint64_t pointer);
 
 /* Ends the mapping of an SVM or USM allocation that has been freed, as freeing it does. */
-void clt_mapping_drop(struct clt_local *local, uint64_t allocation);
+void clt_mapping_drop(struct clt_thread_state *self, uint64_t allocation);
 
 #endif

@@ -2,23 +2,23 @@
 #include "registry/lifetime/quick_create.h"
 #include "registry/lifetime/quick_release.h"
 
-bool clt_quick_recall_parent(const struct clt_local *local, struct clt_memo *memo,
+bool clt_quick_recall_parent(const struct clt_thread_state *self, struct clt_memo *memo,
                              const void *parent)
 {
-    return clt_family_recall(local, memo, clt_index_find_live(parent).ref) &&
+    return clt_family_recall(self, memo, clt_index_find_live(parent).ref) &&
            clt_memo_is_of(memo, parent);
 }
 
-void clt_quick_disown(struct clt_local *local, const struct clt_memo *parent)
+void clt_quick_disown(struct clt_thread_state *self, const struct clt_memo *parent)
 {
     clt_family_count_own(parent, false);
-    clt_lifetime_collect(local, parent->ref);
+    clt_lifetime_collect(self, parent->ref);
 }
 
-void clt_quick_leave_other(struct clt_local *local, struct clt_memo *memo, clt_ref parent)
+void clt_quick_leave_other(struct clt_thread_state *self, struct clt_memo *memo, clt_ref parent)
 {
-    clt_family_recall(local, memo, parent);
-    clt_lifetime_collect(local, clt_death_leave(local, parent));
+    clt_family_recall(self, memo, parent);
+    clt_lifetime_collect(self, clt_death_leave(self, parent));
 }
 
 void clt_quick_create_slowly(struct clt_call call, clt_kind kind, const void *handle,

@@ -11,19 +11,20 @@
 #include "registry/store/children.h"
 
 /* `kind` is CLT_EVENT or CLT_BUFFER. */
-static CLT_ALWAYS_INLINE struct clt_lane *clt_quick_lane(struct clt_local *local, clt_kind kind)
+static CLT_ALWAYS_INLINE struct clt_lane *clt_quick_lane(struct clt_thread_state *self,
+                                                         clt_kind kind)
 {
-    return kind == CLT_EVENT ? &local->events : &local->buffers;
+    return kind == CLT_EVENT ? &self->events : &self->buffers;
 }
 
 /* The first chunk of `kernel`'s arguments, if it is this thread's latest kernel and still held. */
 static CLT_ALWAYS_INLINE bool clt_quick_arguments(const void *kernel,
                                                   const struct clt_arguments **arguments)
 {
-    const struct clt_local *local = clt_local_peek();
-    if (clt_unlikely(!local) || !clt_memo_is_of(&local->kernel, kernel))
+    const struct clt_thread_state *self = clt_thread_state_peek();
+    if (clt_unlikely(!self) || !clt_memo_is_of(&self->kernel, kernel))
         return false;
-    *arguments = local->kernel.data;
+    *arguments = self->kernel.data;
     return true;
 }
 

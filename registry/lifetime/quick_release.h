@@ -7,7 +7,7 @@
 #include "registry/lifetime/record_destroy.h"
 
 struct clt_quick_release {
-    struct clt_local *local;
+    struct clt_thread_state *self;
     struct clt_record *record;
     uint64_t dying; /* its state */
     clt_ref ref;
@@ -15,7 +15,7 @@ struct clt_quick_release {
 };
 
 /* Takes a dead child from a parent that is not `memo`'s, and makes the memo that parent's. */
-void clt_quick_leave_other(struct clt_local *local, struct clt_memo *memo, clt_ref parent);
+void clt_quick_leave_other(struct clt_thread_state *self, struct clt_memo *memo, clt_ref parent);
 
 /* Finds an object of `kind` to which the program has just one reference. */
 static CLT_ALWAYS_INLINE bool clt_quick_find_single(const struct clt_thread *thread,
@@ -40,23 +40,23 @@ static CLT_ALWAYS_INLINE bool clt_quick_release_entry(struct clt_call call, cons
                                                       struct clt_entry entry,
                                                       struct clt_quick_release *release)
 {
-    struct clt_local *local = thread->registry;
-    if (clt_unlikely(clt_load(entry.record->children)))
+    struct clt_thread_state *self = thread->registry;
+    if (clt_unlikely(clt_load(entry.record->dependents)))
         return false;
 
     struct clt_record *record = entry.record;
     uint64_t dying = clt_state_moved(entry.state, CLT_PHASE_HELD, CLT_PHASE_DYING) - 1;
     *release =
-        (struct clt_quick_release){local, record, dying, entry.ref, clt_load(record->changed)};
+        (struct clt_quick_release){self, record, dying, entry.ref, clt_load(record->last_site)};
     clt_ref site = clt_stack_capture_inline(thread, call.frame, call.function);
     clt_index_clear_hint(&entry, (uintptr_t)handle);
     if (clt_unlikely(!clt_cas(record->state, &entry.state, dying)))
         return false;
-    clt_store_release(record->changed, site);
+    clt_store_release(record->last_site, site);
     clt_index_confirm_cleared(&entry, (uintptr_t)handle);
     if (clt_notify_wanted(CLT_LIFETIME_RELEASED))
-        clt_notify_inline(CLT_LIFETIME_RELEASED, record, clt_generation_make(entry.ref, dying),
-                          kind, site, 0);
+        clt_notify_inline(CLT_LIFETIME_RELEASED, record, clt_id_make(entry.ref, dying), kind, site,
+                          0);
     return true;
 }
 
@@ -73,23 +73,23 @@ static CLT_ALWAYS_INLINE bool clt_quick_release_begin(struct clt_call call, cons
 static CLT_ALWAYS_INLINE void clt_quick_release_end(const struct clt_quick_release *release,
                                                     clt_kind kind, bool succeeded)
 {
-    struct clt_local *local = release->local;
+    struct clt_thread_state *self = release->self;
     struct clt_record *record = release->record;
     if (clt_unlikely(!succeeded) || clt_unlikely(clt_load(record->state) != release->dying) ||
-        clt_unlikely(clt_load_ordered(record->children))) {
+        clt_unlikely(clt_load_ordered(record->dependents))) {
         struct clt_release_ticket ticket = {release->ref, clt_state_generation(release->dying),
                                             release->retained, CLT_RELEASE_LAST};
         clt_track_release_end(ticket, succeeded);
         return;
     }
-    clt_ref parent = clt_death_record(local, record, release->ref, release->dying, kind);
-    struct clt_memo *memo = &clt_quick_lane(local, kind)->parent;
+    clt_ref parent = clt_death_record(self, record, release->ref, release->dying, kind);
+    struct clt_memo *memo = &clt_quick_lane(self, kind)->parent;
     if (clt_likely(memo->ref == parent) && clt_likely(clt_memo_is_current(memo))) {
         clt_family_count_own(memo, false);
         if (clt_unlikely(!clt_memo_is_current(memo)))
-            clt_lifetime_collect(local, parent);
+            clt_lifetime_collect(self, parent);
     } else {
-        clt_quick_leave_other(local, memo, parent);
+        clt_quick_leave_other(self, memo, parent);
     }
 }
 

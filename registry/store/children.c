@@ -37,9 +37,9 @@ void clt_family_free(clt_ref family)
     pthread_mutex_unlock(&free_lock);
 }
 
-bool clt_family_recall(const struct clt_local *local, struct clt_memo *memo, clt_ref parent)
+bool clt_family_recall(const struct clt_thread_state *self, struct clt_memo *memo, clt_ref parent)
 {
-    if (!parent || local->shard >= CLT_OWN_SHARDS)
+    if (!parent || self->shard >= CLT_OWN_SHARDS)
         return false;
     const struct clt_record *record = clt_record_at(parent);
     uint64_t state = clt_load_acquire(record->state);
@@ -53,9 +53,9 @@ bool clt_family_recall(const struct clt_local *local, struct clt_memo *memo, clt
     if (!found.family || clt_state_phase(state) != CLT_PHASE_HELD || !clt_memo_is_current(&found))
         return false;
     struct clt_family *family = clt_ledger_at(found.family);
-    if (!(clt_load(family->used) >> local->shard & 1))
-        clt_set_bits(family->used, UINT64_C(1) << local->shard);
-    found.data = &family->shards[local->shard];
+    if (!(clt_load(family->used) >> self->shard & 1))
+        clt_set_bits(family->used, UINT64_C(1) << self->shard);
+    found.data = &family->shards[self->shard];
     *memo = found;
     return true;
 }
@@ -74,10 +74,10 @@ bool clt_family_is_empty(clt_ref ref)
     return born == died;
 }
 
-void clt_family_synchronize(const struct clt_local *local, clt_ref ref)
+void clt_family_synchronize(const struct clt_thread_state *self, clt_ref ref)
 {
     const struct clt_family *family = clt_ledger_at(ref);
-    uint64_t plain = ((UINT64_C(1) << CLT_OWN_SHARDS) - 1) & ~(UINT64_C(1) << local->shard);
+    uint64_t plain = ((UINT64_C(1) << CLT_OWN_SHARDS) - 1) & ~(UINT64_C(1) << self->shard);
     if (clt_load_ordered(family->used) & plain)
         clt_fence_heavy();
 }
@@ -117,11 +117,12 @@ void clt_family_unlist(clt_ref child)
     record->list = 0;
 }
 
-void clt_family_relist(const struct clt_local *local, clt_ref child, clt_ref parent, clt_ref family)
+void clt_family_relist(const struct clt_thread_state *self, clt_ref child, clt_ref parent,
+                       clt_ref family)
 {
     clt_family_unlist(child);
     struct clt_record *record = clt_record_at(child);
-    record->list = family ? shard_list(family, local->shard) : parent;
+    record->list = family ? shard_list(family, self->shard) : parent;
     pthread_mutex_t *lock = lock_list(record->list);
     clt_ref *head = head_of(record->list);
     record->previous = 0;
@@ -161,7 +162,7 @@ static bool gather(uint32_t list, clt_ref parent, struct harvest *harvest)
         const struct clt_record *record = clt_record_at(ref);
         uint64_t state = clt_load_acquire(record->state);
         if (clt_state_is_live(state) && clt_load(record->parent) == parent)
-            fits = append(harvest, clt_generation_make(ref, state));
+            fits = append(harvest, clt_id_make(ref, state));
     }
     pthread_mutex_unlock(lock);
     return fits;
@@ -170,18 +171,18 @@ static bool gather(uint32_t list, clt_ref parent, struct harvest *harvest)
 /* Whether the parent is live, with its family in `*family`. */
 static bool read_family(uint64_t parent, clt_ref *family)
 {
-    const struct clt_record *record = clt_generation_record(parent);
+    const struct clt_record *record = clt_id_record(parent);
     uint64_t before = clt_load_acquire(record->state);
     *family = clt_family_of(record);
     uint64_t after = clt_load(record->state);
-    return clt_generation_matches(parent, before) && clt_state_is_live(before) &&
-           clt_generation_matches(parent, after) && clt_state_is_live(after);
+    return clt_id_matches(parent, before) && clt_state_is_live(before) &&
+           clt_id_matches(parent, after) && clt_state_is_live(after);
 }
 
 bool clt_family_children(uint64_t parent, uint64_t **children, size_t *count)
 {
     struct harvest harvest = {0};
-    clt_ref ref = clt_generation_ref(parent);
+    clt_ref ref = clt_id_ref(parent);
     clt_ref family;
     bool fits = true;
     bool live = read_family(parent, &family);
@@ -189,7 +190,7 @@ bool clt_family_children(uint64_t parent, uint64_t **children, size_t *count)
         const struct clt_family *counts = clt_ledger_at(family);
         for (uint64_t used = clt_load(counts->used); used && fits; used &= used - 1)
             fits = gather(shard_list(family, (unsigned)__builtin_ctzll(used)), ref, &harvest);
-    } else if (live && !family && clt_load(clt_record_at(ref)->children)) {
+    } else if (live && !family && clt_load(clt_record_at(ref)->dependents)) {
         fits = gather(ref, ref, &harvest);
     }
     /* If the parent died meanwhile, these may be the children of the next object in its record. */

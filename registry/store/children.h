@@ -59,15 +59,15 @@ clt_ref clt_family_new(void);
 void clt_family_free(clt_ref family);
 
 /* Counts a birth or a death in the family, with a light fence after it. */
-static CLT_ALWAYS_INLINE void clt_family_count(const struct clt_local *local, clt_ref ref,
+static CLT_ALWAYS_INLINE void clt_family_count(const struct clt_thread_state *self, clt_ref ref,
                                                bool is_birth)
 {
     struct clt_family *family = clt_ledger_at(ref);
-    struct clt_shard *shard = &family->shards[local->shard];
+    struct clt_shard *shard = &family->shards[self->shard];
     uint64_t *counter = is_birth ? &shard->born : &shard->died;
-    if (clt_unlikely(!(clt_load(family->used) >> local->shard & 1)))
-        clt_set_bits(family->used, UINT64_C(1) << local->shard);
-    if (clt_likely(local->shard < CLT_OWN_SHARDS))
+    if (clt_unlikely(!(clt_load(family->used) >> self->shard & 1)))
+        clt_set_bits(family->used, UINT64_C(1) << self->shard);
+    if (clt_likely(self->shard < CLT_OWN_SHARDS))
         clt_store_release(*counter, *counter + 1);
     else
         clt_add(*counter, 1);
@@ -78,7 +78,7 @@ static CLT_ALWAYS_INLINE void clt_family_count(const struct clt_local *local, cl
  * Makes `memo` that of `parent`, with this thread's shard as its data. False unless that is a held
  * object with a family, in which this thread may count with plain stores.
  */
-bool clt_family_recall(const struct clt_local *local, struct clt_memo *memo, clt_ref parent);
+bool clt_family_recall(const struct clt_thread_state *self, struct clt_memo *memo, clt_ref parent);
 
 /* As clt_family_count, for such a memo. Check that it is current both before and after. */
 static CLT_ALWAYS_INLINE void clt_family_count_own(const struct clt_memo *memo, bool is_birth)
@@ -94,16 +94,16 @@ bool clt_family_is_empty(clt_ref ref);
 static inline bool clt_family_has_children(const struct clt_record *record)
 {
     clt_ref family = clt_family_of(record);
-    return clt_load_ordered(record->children) || (family && !clt_family_is_empty(family));
+    return clt_load_ordered(record->dependents) || (family && !clt_family_is_empty(family));
 }
 
 /*
  * For a thread that has just changed the phase of the family's parent. Afterwards any other thread
  * that counts in the family either sees that phase, or has its count seen by this one.
  */
-void clt_family_synchronize(const struct clt_local *local, clt_ref ref);
+void clt_family_synchronize(const struct clt_thread_state *self, clt_ref ref);
 
-void clt_family_relist(const struct clt_local *local, clt_ref child, clt_ref parent,
+void clt_family_relist(const struct clt_thread_state *self, clt_ref child, clt_ref parent,
                        clt_ref family);
 void clt_family_unlist(clt_ref child);
 
@@ -114,22 +114,22 @@ static inline bool clt_family_has_list(clt_ref family, uint32_t list)
 }
 
 /* Makes sure that `child`, which is being built, is on a list of `parent`. */
-static inline void clt_family_list(const struct clt_local *local, clt_ref child, uint32_t list,
-                                   clt_ref parent, clt_ref family)
+static inline void clt_family_list(const struct clt_thread_state *self, clt_ref child,
+                                   uint32_t list, clt_ref parent, clt_ref family)
 {
     if (clt_unlikely(!(family ? clt_family_has_list(family, list) : list == parent)))
-        clt_family_relist(local, child, parent, family);
+        clt_family_relist(self, child, parent, family);
 }
 
 /* The same, for a parent whose memo clt_family_recall made. */
-static inline void clt_family_list_in(const struct clt_local *local, clt_ref child, uint32_t list,
-                                      const struct clt_memo *parent)
+static inline void clt_family_list_in(const struct clt_thread_state *self, clt_ref child,
+                                      uint32_t list, const struct clt_memo *parent)
 {
     if (clt_unlikely(!clt_family_has_list(parent->family, list)))
-        clt_family_relist(local, child, parent->ref, parent->family);
+        clt_family_relist(self, child, parent->ref, parent->family);
 }
 
-/* As clt_ownership_children. */
+/* As clt_api_children. */
 bool clt_family_children(uint64_t parent, uint64_t **children, size_t *count);
 
 void clt_family_after_fork(void);

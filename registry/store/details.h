@@ -4,27 +4,27 @@
 
 #include "registry/store/index.h"
 
-/* The extra of a record that cannot die meanwhile, made if need be. NULL without memory. */
-struct clt_extra *clt_extra_of(struct clt_record *record);
+/* The details of a record that cannot die meanwhile, made if need be. NULL without memory. */
+struct clt_details *clt_details_of(struct clt_record *record);
 
-static inline struct clt_extra *clt_extra_peek(const struct clt_record *record)
+static inline struct clt_details *clt_details_peek(const struct clt_record *record)
 {
-    clt_ref extra = clt_load_acquire(record->extra);
-    return extra ? (struct clt_extra *)clt_ledger_at(extra) : NULL;
+    clt_ref details = clt_load_acquire(record->details);
+    return details ? (struct clt_details *)clt_ledger_at(details) : NULL;
 }
 
 /* For the thread that has a dead record to itself. */
-void clt_extra_free(struct clt_record *record);
+void clt_details_free(struct clt_record *record);
 
 /* `name` is NULL or at most CLT_NAME_MAX bytes. False without memory. */
-bool clt_extra_set_name(struct clt_record *record, const char *name);
-void clt_extra_get_name(const struct clt_record *record, char name[CLT_NAME_CELL_SIZE]);
+bool clt_details_set_name(struct clt_record *record, const char *name);
+void clt_details_get_name(const struct clt_record *record, char name[CLT_NAME_CELL_SIZE]);
 
 /* The kernel name of a kernel or an event, as a blob, or 0. */
-clt_ref clt_extra_label(const struct clt_record *record);
+clt_ref clt_details_label(const struct clt_record *record);
 
-void clt_extra_add_retain_site(struct clt_record *record, clt_ref site);
+void clt_details_add_retain_site(struct clt_record *record, clt_ref site);
 
-void clt_extra_after_fork(void);
+void clt_details_after_fork(void);
 
 #endif

@@ -3,7 +3,7 @@
  *
  * A bucket is one cache line. An entry never moves within a table, and a bucket counts the entries
  * that passed it by, so removal leaves no tombstone. A key's top byte is XORed with the object's
- * clt_expect code while it is held: most checks end there, without touching the record.
+ * clt_handle_type code while it is held: most checks end there, without touching the record.
  */
 #ifndef CLT_REGISTRY_STORE_INDEX_H
 #define CLT_REGISTRY_STORE_INDEX_H
@@ -43,13 +43,13 @@ static inline struct clt_bucket *clt_index_home(uintptr_t table, uint64_t key)
     return clt_index_buckets(table) + (clt_index_hash(key) >> (table & 63));
 }
 
-/* True only of a held object that meets `expect`. False proves nothing. */
-static CLT_ALWAYS_INLINE bool clt_index_says_held(const void *handle, enum clt_expect expect)
+/* True only of a held object that meets `type`. False proves nothing. */
+static CLT_ALWAYS_INLINE bool clt_index_says_held(const void *handle, enum clt_handle_type type)
 {
     uintptr_t table = clt_load_acquire(clt_index_table);
     const struct clt_bucket *bucket = clt_index_home(table, (uintptr_t)handle);
-    uint64_t want = (uintptr_t)handle ^ (uint64_t)expect << CLT_HINT_SHIFT;
-    uint64_t care = ~((uint64_t)clt_expect_slack(expect) << CLT_HINT_SHIFT);
+    uint64_t want = (uintptr_t)handle ^ (uint64_t)type << CLT_HINT_SHIFT;
+    uint64_t care = ~((uint64_t)clt_type_slack(type) << CLT_HINT_SHIFT);
     /* The first table is mostly empty, and small enough for the processor's cache. */
     if (clt_likely((table & 63) == CLT_INDEX_FIRST_SHIFT) &&
         clt_likely(((clt_load(bucket->keys[0]) ^ want) & care) == 0))
@@ -131,7 +131,7 @@ static inline clt_ref *clt_index_record_slot(const struct clt_entry *entry)
 /* For the creator of a record, once it is held. A hint lost to growth only slows the check. */
 static inline void clt_index_set_hint(const struct clt_entry *entry, uint64_t key, clt_kind kind)
 {
-    clt_store_release(*entry->key, key ^ (uint64_t)clt_expect_of(kind) << CLT_HINT_SHIFT);
+    clt_store_release(*entry->key, key ^ (uint64_t)clt_type_of(kind) << CLT_HINT_SHIFT);
 }
 
 /* Call this before the state leaves HELD, and clt_index_confirm_cleared after that exchange. */

@@ -29,51 +29,50 @@ static inline uint64_t clt_state_reborn(uint64_t state)
  * A generation, as clt_object_info has it: the record's ref above the record's own generation. It
  * is at least 1 << 32, so smaller values are free for other meanings.
  */
-static inline uint64_t clt_generation_make(clt_ref record, uint64_t state)
+static inline uint64_t clt_id_make(clt_ref record, uint64_t state)
 {
     return (uint64_t)record << 32 | clt_state_generation(state);
 }
 
-static inline clt_ref clt_generation_ref(uint64_t generation)
+static inline clt_ref clt_id_ref(uint64_t generation)
 {
     return (clt_ref)(generation >> 32);
 }
 
-static inline struct clt_record *clt_generation_record(uint64_t generation)
+static inline struct clt_record *clt_id_record(uint64_t generation)
 {
-    return clt_record_at(clt_generation_ref(generation));
+    return clt_record_at(clt_id_ref(generation));
 }
 
-static inline bool clt_generation_matches(uint64_t generation, uint64_t state)
+static inline bool clt_id_matches(uint64_t generation, uint64_t state)
 {
     return clt_state_generation(state) == (uint32_t)generation;
 }
 
 /* The same for every state of one generation and phase, and for no other. */
-static inline uint32_t clt_state_stamp(uint64_t state)
+static inline uint32_t clt_state_tag(uint64_t state)
 {
     return (uint32_t)(state >> CLT_STATE_PHASE_SHIFT) |
            (uint32_t)(CLT_STATE_IN_HISTORY >> CLT_STATE_PHASE_SHIFT);
 }
 
 /* The stamp that the object with this generation has while it is held. */
-static inline uint32_t clt_generation_stamp(uint64_t generation)
+static inline uint32_t clt_id_held_tag(uint64_t generation)
 {
-    return clt_state_stamp(
+    return clt_state_tag(
         clt_state_with(generation << CLT_STATE_GENERATION_SHIFT, CLT_PHASE_HELD, 0));
 }
 
 /* Whether `state` has that generation, and is held. */
 static inline bool clt_state_is_held_as(uint64_t state, uint64_t generation)
 {
-    return clt_state_stamp(state) == clt_generation_stamp(generation);
+    return clt_state_tag(state) == clt_id_held_tag(generation);
 }
 
 /* Whether the object that got this generation from the registry is still held. */
-static inline bool clt_generation_is_held(uint64_t generation)
+static inline bool clt_id_is_held(uint64_t generation)
 {
-    return clt_state_is_held_as(clt_load_acquire(clt_generation_record(generation)->state),
-                                generation);
+    return clt_state_is_held_as(clt_load_acquire(clt_id_record(generation)->state), generation);
 }
 
 static inline bool clt_kind_is_root(clt_kind kind)

@@ -5,26 +5,26 @@
 #include "registry/process.h"
 #include "registry/store/children.h"
 
-static struct clt_local *make_local(struct clt_thread *thread)
+static struct clt_thread_state *make_local(struct clt_thread *thread)
 {
-    struct clt_local *local = clt_alloc_pages(sizeof *local);
-    clt_ref counters = local ? clt_ledger_alloc_lines(sizeof *local->counters) : 0;
+    struct clt_thread_state *self = clt_alloc_pages(sizeof *self);
+    clt_ref counters = self ? clt_ledger_alloc_lines(sizeof *self->counters) : 0;
     if (!counters) {
-        clt_free_pages(local, sizeof *local);
+        clt_free_pages(self, sizeof *self);
         return NULL;
     }
-    local->thread = thread;
-    local->kernel = clt_memo_of_nothing();
-    local->events = local->buffers = clt_lane_of_nothing();
-    local->shard = clt_family_shard_for(thread->number);
-    local->counters = clt_ledger_at(counters);
-    local->counters->next = clt_load(clt_summary->threads);
-    while (!clt_cas(clt_summary->threads, &local->counters->next, counters))
+    self->thread = thread;
+    self->kernel = clt_memo_of_nothing();
+    self->events = self->buffers = clt_lane_of_nothing();
+    self->shard = clt_family_shard_for(thread->number);
+    self->counters = clt_ledger_at(counters);
+    self->counters->next = clt_load(clt_summary->threads);
+    while (!clt_cas(clt_summary->threads, &self->counters->next, counters))
         continue;
-    return local;
+    return self;
 }
 
-struct clt_local *clt_local_attach(void)
+struct clt_thread_state *clt_thread_state_attach(void)
 {
     struct clt_thread *thread = clt_process_start() ? clt_thread_self() : NULL;
     /* Starting may have loaded a plug-in that called OpenCL, and so made the state. */
@@ -38,6 +38,6 @@ struct clt_local *clt_local_attach(void)
 
 clt_ref clt_call_site(struct clt_call call)
 {
-    struct clt_local *local = clt_local_self();
-    return local ? clt_local_site(call) : 0;
+    struct clt_thread_state *self = clt_thread_state_self();
+    return self ? clt_call_capture(call) : 0;
 }

@@ -8,7 +8,7 @@
 #include "registry/track.h"
 
 #define CLT_HISTORY_LENGTH 8192 /* dead records that each thread keeps */
-#define CLT_GRAVES 1024
+#define CLT_TOMBSTONES 1024
 #define CLT_SPARE_RECORDS 512
 #define CLT_OWN_DEAD 4096
 
@@ -22,7 +22,7 @@ struct clt_tally {
 };
 
 /* What is left of a REMEMBERED object once its record has gone to another. */
-struct clt_grave {
+struct clt_tombstone {
     uint64_t generation;
     uint64_t handle;
     uint64_t bytes;
@@ -31,14 +31,14 @@ struct clt_grave {
     uint32_t kind;
 };
 
-struct clt_local {
+struct clt_thread_state {
     struct clt_thread *thread;
     struct clt_ledger_thread *counters;
     uint64_t callback; /* the pin whose callback is running */
     uint32_t shard;    /* of every family */
     uint32_t spare_count;
     uint32_t history_next;
-    uint32_t grave_next;
+    uint32_t tombstone_next;
     clt_ref fresh_next; /* the unused end of this thread's block of records */
     clt_ref fresh_end;
     struct clt_memo kernel; /* its data is the kernel's first clt_arguments */
@@ -48,31 +48,31 @@ struct clt_local {
     clt_ref spare[CLT_SPARE_RECORDS];
     clt_ref own_dead[CLT_OWN_DEAD];       /* some of the records in `history`, by clt_pool_own */
     uint64_t history[CLT_HISTORY_LENGTH]; /* a ring of generations, 0 where unused */
-    struct clt_grave graves[CLT_GRAVES];  /* a ring */
+    struct clt_tombstone tombstones[CLT_TOMBSTONES]; /* a ring */
 };
 
 /* Never NULL: a private stand-in until the ledger is open. */
 extern CLT_HIDDEN struct clt_summary *clt_summary;
 
 /* Starts the registry if need be, and makes this thread's state. */
-struct clt_local *clt_local_attach(void);
+struct clt_thread_state *clt_thread_state_attach(void);
 
 /* This thread's state, or NULL if it has none yet. */
-static inline struct clt_local *clt_local_peek(void)
+static inline struct clt_thread_state *clt_thread_state_peek(void)
 {
     struct clt_thread *thread = clt_thread_current;
     return clt_likely(thread) ? thread->registry : NULL;
 }
 
 /* This thread's state, or NULL when there is no memory for it. */
-static inline struct clt_local *clt_local_self(void)
+static inline struct clt_thread_state *clt_thread_state_self(void)
 {
-    struct clt_local *local = clt_local_peek();
-    return clt_likely(local) ? local : clt_local_attach();
+    struct clt_thread_state *self = clt_thread_state_peek();
+    return clt_likely(self) ? self : clt_thread_state_attach();
 }
 
 /* For a thread that has its state. */
-static inline clt_ref clt_local_site(struct clt_call call)
+static inline clt_ref clt_call_capture(struct clt_call call)
 {
     return clt_likely(call.frame) ? clt_stack_capture(clt_thread_current, call.frame, call.function)
                                   : call.site;

@@ -10,9 +10,9 @@ struct clt_total clt_totals[CLT_TALLIES];
 
 static pthread_mutex_t peak_lock = PTHREAD_MUTEX_INITIALIZER;
 
-void clt_usage_flush(struct clt_local *local, unsigned tally)
+void clt_usage_flush(struct clt_thread_state *self, unsigned tally)
 {
-    struct clt_tally *own = &local->tallies[tally];
+    struct clt_tally *own = &self->tallies[tally];
     clt_add(clt_totals[tally].live.count, own->count);
     clt_add(clt_totals[tally].live.bytes, own->bytes);
     clt_store(own->count, 0);
@@ -29,9 +29,9 @@ static void record_memory_peak(int64_t bytes)
     clt_store(clt_summary->peak_epoch, clt_add(clt_summary->epoch, 1));
 }
 
-void clt_usage_raise_peak(const struct clt_local *local, unsigned tally)
+void clt_usage_raise_peak(const struct clt_thread_state *self, unsigned tally)
 {
-    const struct clt_tally *own = &local->tallies[tally];
+    const struct clt_tally *own = &self->tallies[tally];
     const struct clt_tally *live = &clt_totals[tally].live;
     struct clt_tally level = {clt_load(live->count) + own->count,
                               clt_usage_sum(clt_load(live->bytes), own->bytes)};
@@ -76,10 +76,10 @@ static clt_usage read_usage(unsigned tally)
     const struct clt_total *total = &clt_totals[tally];
     struct clt_tally live = {clt_load(total->live.count), clt_load(total->live.bytes)};
     for (struct clt_thread *thread = clt_thread_first(); thread; thread = thread->next) {
-        const struct clt_local *local = clt_load_acquire(thread->registry);
-        if (local) {
-            live.count += clt_load(local->tallies[tally].count);
-            live.bytes = clt_usage_sum(live.bytes, clt_load(local->tallies[tally].bytes));
+        const struct clt_thread_state *self = clt_load_acquire(thread->registry);
+        if (self) {
+            live.count += clt_load(self->tallies[tally].count);
+            live.bytes = clt_usage_sum(live.bytes, clt_load(self->tallies[tally].bytes));
         }
     }
     clt_usage usage = {.live_count = at_least(live.count, 0),

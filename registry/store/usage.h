@@ -14,8 +14,8 @@ struct clt_total {
 
 extern CLT_HIDDEN struct clt_total clt_totals[CLT_TALLIES];
 
-CLT_COLD void clt_usage_flush(struct clt_local *local, unsigned tally);
-CLT_COLD void clt_usage_raise_peak(const struct clt_local *local, unsigned tally);
+CLT_COLD void clt_usage_flush(struct clt_thread_state *self, unsigned tally);
+CLT_COLD void clt_usage_raise_peak(const struct clt_thread_state *self, unsigned tally);
 void clt_usage_blame_peak(const struct clt_record *record);
 void clt_usage_after_fork(void);
 
@@ -31,57 +31,59 @@ static CLT_ALWAYS_INLINE bool clt_usage_may_have(int64_t bytes)
     return !__builtin_constant_p(bytes) || bytes != 0;
 }
 
-static CLT_ALWAYS_INLINE void clt_usage_rise(struct clt_local *local, unsigned tally, int64_t bytes)
+static CLT_ALWAYS_INLINE void clt_usage_rise(struct clt_thread_state *self, unsigned tally,
+                                             int64_t bytes)
 {
-    struct clt_tally *own = &local->tallies[tally];
+    struct clt_tally *own = &self->tallies[tally];
     struct clt_tally now = {own->count + 1, clt_usage_sum(own->bytes, bytes)};
     clt_store(own->count, now.count);
     if (clt_usage_may_have(bytes))
         clt_store(own->bytes, now.bytes);
     if (clt_unlikely(now.count > CLT_BATCH_COUNT) ||
         clt_unlikely(clt_usage_may_have(bytes) && now.bytes > CLT_BATCH_BYTES))
-        clt_usage_flush(local, tally);
+        clt_usage_flush(self, tally);
 }
 
 /* A peak is noted when the level falls from it, so that growing writes nothing shared. */
-static CLT_ALWAYS_INLINE void clt_usage_fall(struct clt_local *local, unsigned tally, int64_t bytes)
+static CLT_ALWAYS_INLINE void clt_usage_fall(struct clt_thread_state *self, unsigned tally,
+                                             int64_t bytes)
 {
-    struct clt_tally *own = &local->tallies[tally];
+    struct clt_tally *own = &self->tallies[tally];
     const struct clt_total *total = &clt_totals[tally];
     bool has_bytes = clt_usage_may_have(bytes);
     struct clt_tally was = *own;
     if (clt_unlikely(clt_load(total->live.count) + was.count > clt_load(total->peak.count)) ||
         clt_unlikely(has_bytes && clt_usage_sum(clt_load(total->live.bytes), was.bytes) >
                                       clt_load(total->peak.bytes)))
-        clt_usage_raise_peak(local, tally);
+        clt_usage_raise_peak(self, tally);
     struct clt_tally now = {was.count - 1, (int64_t)((uint64_t)was.bytes - (uint64_t)bytes)};
     clt_store(own->count, now.count);
     if (has_bytes)
         clt_store(own->bytes, now.bytes);
     if (clt_unlikely(now.count < -CLT_BATCH_COUNT) ||
         clt_unlikely(has_bytes && now.bytes < -CLT_BATCH_BYTES))
-        clt_usage_flush(local, tally);
+        clt_usage_flush(self, tally);
 }
 
-static CLT_ALWAYS_INLINE void clt_usage_add(struct clt_local *local, clt_kind kind, unsigned flags,
-                                            uint64_t bytes)
+static CLT_ALWAYS_INLINE void clt_usage_add(struct clt_thread_state *self, clt_kind kind,
+                                            unsigned flags, uint64_t bytes)
 {
-    clt_usage_rise(local, kind, (int64_t)bytes);
+    clt_usage_rise(self, kind, (int64_t)bytes);
     if (flags & CLT_RECORD_OWNS_MEMORY)
-        clt_usage_rise(local, CLT_TALLY_MEMORY, (int64_t)bytes);
+        clt_usage_rise(self, CLT_TALLY_MEMORY, (int64_t)bytes);
 }
 
-static CLT_ALWAYS_INLINE void clt_usage_remove(struct clt_local *local,
+static CLT_ALWAYS_INLINE void clt_usage_remove(struct clt_thread_state *self,
                                                const struct clt_record *record, clt_kind kind)
 {
     if (kind == CLT_EVENT) {
-        clt_usage_fall(local, CLT_EVENT, 0);
+        clt_usage_fall(self, CLT_EVENT, 0);
         return;
     }
     int64_t bytes = (int64_t)clt_load(record->bytes);
-    clt_usage_fall(local, kind, bytes);
+    clt_usage_fall(self, kind, bytes);
     if (clt_load(record->flags) & CLT_RECORD_OWNS_MEMORY) {
-        clt_usage_fall(local, CLT_TALLY_MEMORY, bytes);
+        clt_usage_fall(self, CLT_TALLY_MEMORY, bytes);
         if (clt_unlikely(clt_load(record->epoch) < clt_load(clt_summary->peak_epoch)))
             clt_usage_blame_peak(record);
     }

@@ -18,8 +18,8 @@ static void print_change(const struct clt_printer *printer, const struct clt_cha
     FILE *out = printer->out;
     const struct clt_report_finding *finding = change->finding;
     struct clt_amount before = change->before, after = change->after;
-    enum clt_ink ink = clt_change_grew(change) ? CLT_INK_NOTE : CLT_INK_GOOD;
-    clt_printer_label(printer, 0, change->is_new_error ? CLT_INK_ERROR : ink,
+    enum clt_colour ink = clt_change_grew(change) ? CLT_COLOUR_NOTE : CLT_COLOUR_GOOD;
+    clt_printer_label(printer, 0, change->is_new_error ? CLT_COLOUR_ERROR : ink,
                       clt_id_name(finding->id));
 
     bool counts_times = clt_id_is_misuse(finding->id) || finding->id >= CLT_FINDING_COUNT;
@@ -47,7 +47,8 @@ void clt_diff_write_text(const struct clt_diff *diff, bool colour, FILE *out)
     for (size_t index = 0; index < diff->count; index++)
         print_change(&printer, &diff->changes[index]);
     clt_print_warnings(&printer);
-    clt_printer_label(&printer, 0, diff->new_errors ? CLT_INK_ERROR : CLT_INK_GOOD, "SUMMARY");
+    clt_printer_label(&printer, 0, diff->new_errors ? CLT_COLOUR_ERROR : CLT_COLOUR_GOOD,
+                      "SUMMARY");
     fprintf(out, "%s grew, %zu shrank, %s\n", clt_count_words(diff->grown, "site").text,
             diff->count - diff->grown, clt_count_words(diff->new_errors, "new error").text);
 }

@@ -10,7 +10,7 @@
 /* A semicolon would end the frame. */
 static void print_name(FILE *out, const char *name)
 {
-    char *copy = clt_must(strdup(name));
+    char *copy = clt_xcheck(strdup(name));
     for (char *at = copy; (at = strchr(at, ';'));)
         *at = ':';
     clt_print_text(out, copy);
@@ -40,9 +40,9 @@ void clt_write_folded(const struct clt_report *report, bool by_count, FILE *out)
         uint64_t weight = by_count ? finding->count : finding->bytes;
         if (weight == 0 || (finding->id != CLT_FINDING_LEAK && finding->id != CLT_FINDING_LIVE))
             continue;
-        struct clt_draft line;
-        print_stack(clt_draft_open(&line), finding->stacks[CLT_ROLE_CREATED]);
-        clt_draft_close(&line);
+        struct clt_strbuf line;
+        print_stack(clt_strbuf_open(&line), finding->stacks[CLT_ROLE_CREATED]);
+        clt_strbuf_close(&line);
         clt_tally(clt_table_get(&weights, line.text, line.size, sizeof weight, NULL), weight);
         free(line.text);
     }

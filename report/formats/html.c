@@ -10,9 +10,9 @@
 #include "report/support/xalloc.h"
 
 /* In JSON a "<" can only be in a string. With none left, no text can end the element. */
-static void print_data(FILE *out, const char *id, struct clt_draft *json)
+static void print_data(FILE *out, const char *id, struct clt_strbuf *json)
 {
-    clt_draft_close(json);
+    clt_strbuf_close(json);
     fprintf(out, "<script type=\"application/json\" id=\"%s\">", id);
     for (size_t at = 0; at < json->size; at++) {
         if (json->text[at] == '<')
@@ -41,10 +41,10 @@ void clt_write_html(const struct clt_report *report, FILE *out)
 {
     const char *slot = strstr(clt_page, CLT_PAGE_DATA_SLOT);
     fwrite(clt_page, 1, slot - clt_page, out);
-    struct clt_draft json;
-    clt_write_json(report, clt_draft_open(&json));
+    struct clt_strbuf json;
+    clt_write_json(report, clt_strbuf_open(&json));
     print_data(out, "report", &json);
-    clt_json_print(context_json(report), JSON_COMPACT, clt_draft_open(&json));
+    clt_json_print(context_json(report), JSON_COMPACT, clt_strbuf_open(&json));
     print_data(out, "context", &json);
     fputs(slot + strlen(CLT_PAGE_DATA_SLOT), out);
 }

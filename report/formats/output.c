@@ -37,18 +37,18 @@ static void write_format(const struct clt_printer *printer, enum clt_format form
 }
 
 static void render(struct clt_report *report, enum clt_format format, unsigned flags, bool colour,
-                   struct clt_draft *draft)
+                   struct clt_strbuf *draft)
 {
     clt_report_sort(report);
-    struct clt_printer printer = {clt_draft_open(draft), colour, flags, report};
+    struct clt_printer printer = {clt_strbuf_open(draft), colour, flags, report};
     write_format(&printer, format);
-    clt_draft_close(draft);
+    clt_strbuf_close(draft);
 }
 
 bool clt_report_print(struct clt_report *report, enum clt_format format, unsigned text_flags,
                       FILE *out)
 {
-    struct clt_draft draft;
+    struct clt_strbuf draft;
     render(report, format, text_flags, clt_wants_colour(out), &draft);
     bool written = clt_stream_write(out, draft.text, draft.size);
     free(draft.text);
@@ -57,11 +57,11 @@ bool clt_report_print(struct clt_report *report, enum clt_format format, unsigne
 
 bool clt_report_save(struct clt_report *report, enum clt_format format, const char *path)
 {
-    struct clt_draft draft;
+    struct clt_strbuf draft;
     render(report, format, 0, false, &draft);
     bool written = clt_file_write(path, draft.text, draft.size);
     if (!written)
-        clt_complain("cannot write %s: %s", path, strerror(errno));
+        clt_print_error("cannot write %s: %s", path, strerror(errno));
     free(draft.text);
     return written;
 }
@@ -89,33 +89,33 @@ bool clt_report_publish(struct clt_report *report, const struct clt_options *opt
     if (clt_report_print(report, CLT_FORMAT_TEXT, flags, log))
         return written;
     if (log != stderr) {
-        clt_complain("cannot write %s: %s; the report follows here",
-                     options->log_path ? options->log_path : "the log", strerror(errno));
+        clt_print_error("cannot write %s: %s; the report follows here",
+                        options->log_path ? options->log_path : "the log", strerror(errno));
         clt_report_print(report, CLT_FORMAT_TEXT, flags & ~CLT_TEXT_AFTER_MISUSE, stderr);
     }
     return false;
 }
 
-enum clt_announcement clt_report_announce(struct clt_view *view, clt_ref finding,
+enum clt_announcement clt_report_announce(struct clt_reader *reader, clt_ref finding,
                                           const struct clt_options *options,
                                           const struct clt_suppressions *suppressions, FILE *log)
 {
     struct clt_ledger_finding misuse;
-    if (!clt_view_misuse(view, finding, &misuse))
+    if (!clt_reader_misuse(reader, finding, &misuse))
         return CLT_ANNOUNCE_FAILED;
     struct clt_report *report = clt_report_new(options->strict, suppressions);
-    struct clt_report_process *process = clt_report_add_process(report, view, CLT_END_RUNNING);
-    struct clt_report_finding alone = clt_finding_of_misuse(view, &misuse);
+    struct clt_report_process *process = clt_report_add_process(report, reader, CLT_END_RUNNING);
+    struct clt_report_finding alone = clt_finding_of_misuse(reader, &misuse);
     alone.stacks[CLT_ROLE_INJECTED] = process->injected;
     struct clt_report_finding *added = clt_report_absorb(report, &alone);
     clt_finding_add_process(added, process->index);
 
     enum clt_announcement result = added ? CLT_ANNOUNCE_PRINTED : CLT_ANNOUNCE_SUPPRESSED;
     if (added && log && (added->is_error || !options->quiet)) {
-        struct clt_draft draft;
-        struct clt_printer printer = {clt_draft_open(&draft), clt_wants_colour(log), 0, report};
+        struct clt_strbuf draft;
+        struct clt_printer printer = {clt_strbuf_open(&draft), clt_wants_colour(log), 0, report};
         clt_print_finding(&printer, added);
-        clt_draft_close(&draft);
+        clt_strbuf_close(&draft);
         if (!clt_stream_write(log, draft.text, draft.size))
             result = CLT_ANNOUNCE_FAILED;
         free(draft.text);

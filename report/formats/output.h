@@ -47,7 +47,7 @@ bool clt_report_publish(struct clt_report *report, const struct clt_options *opt
  * Checks the misuse at `finding` against the suppressions and prints it on `log`, unless that is
  * NULL, or it is a note and `quiet` is on. Heeds `strict`.
  */
-enum clt_announcement clt_report_announce(struct clt_view *view, clt_ref finding,
+enum clt_announcement clt_report_announce(struct clt_reader *reader, clt_ref finding,
                                           const struct clt_options *options,
                                           const struct clt_suppressions *suppressions, FILE *log);
 

@@ -19,8 +19,8 @@
 
 static json_t *uri_json(const char *path, const char *ending)
 {
-    struct clt_draft uri;
-    FILE *out = clt_draft_open(&uri);
+    struct clt_strbuf uri;
+    FILE *out = clt_strbuf_open(&uri);
     fputs(*path == '/' ? "file://" : "", out);
     for (const unsigned char *at = (const unsigned char *)path; *at; at++) {
         if ((isascii(*at) && isalnum(*at)) || strchr("/-._~", *at))
@@ -29,7 +29,7 @@ static json_t *uri_json(const char *path, const char *ending)
             fprintf(out, "%%%02X", *at);
     }
     fputs(ending, out);
-    clt_draft_close(&uri);
+    clt_strbuf_close(&uri);
     json_t *string = json_string(uri.text);
     free(uri.text);
     return string;
@@ -71,8 +71,8 @@ static json_t *location_json(const struct clt_source_frame *frame, const char *r
 /* Takes `text`. SARIF reads brackets as a link and braces as a placeholder. */
 static json_t *message_json(json_t *text)
 {
-    struct clt_draft plain;
-    FILE *out = clt_draft_open(&plain);
+    struct clt_strbuf plain;
+    FILE *out = clt_strbuf_open(&plain);
     for (const char *at = json_string_value(text); *at; at++) {
         if (strchr("[]\\", *at))
             fputc('\\', out);
@@ -80,7 +80,7 @@ static json_t *message_json(json_t *text)
             fputc(*at, out);
         fputc(*at, out);
     }
-    clt_draft_close(&plain);
+    clt_strbuf_close(&plain);
     json_t *message = json_pack("{ss}", "text", plain.text);
     free(plain.text);
     json_decref(text);
@@ -89,9 +89,9 @@ static json_t *message_json(json_t *text)
 
 static json_t *role_message(unsigned role, const struct clt_backtrace *stack)
 {
-    char *text = clt_must_format("%s %s %s", clt_role_name(role),
-                                 role == CLT_ROLE_INJECTED ? "failure of" : "by",
-                                 stack->call ? stack->call : "a call");
+    char *text = clt_xasprintf("%s %s %s", clt_role_name(role),
+                               role == CLT_ROLE_INJECTED ? "failure of" : "by",
+                               stack->call ? stack->call : "a call");
     json_t *message = message_json(clt_json_text(text));
     free(text);
     return message;

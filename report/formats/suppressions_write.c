@@ -67,10 +67,10 @@ void clt_suppressions_generate(const struct clt_report *report, FILE *out)
         const struct clt_report_finding *finding = report->findings[index];
         if (!finding->is_error)
             continue;
-        struct clt_draft line;
-        fprintf(clt_draft_open(&line), "%s:", clt_id_name(finding->id));
+        struct clt_strbuf line;
+        fprintf(clt_strbuf_open(&line), "%s:", clt_id_name(finding->id));
         print_pattern(line.out, clt_finding_stack(finding));
-        clt_draft_close(&line);
+        clt_strbuf_close(&line);
         if (clt_table_add(&written, line.text, line.size))
             fprintf(out, "%s\n", line.text);
         free(line.text);

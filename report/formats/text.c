@@ -23,11 +23,11 @@ bool clt_wants_colour(FILE *out)
            isatty(fileno(out));
 }
 
-void clt_printer_ink(const struct clt_printer *printer, enum clt_ink ink)
+void clt_printer_ink(const struct clt_printer *printer, enum clt_colour ink)
 {
     static const char *const codes[] = {
-        [CLT_INK_PLAIN] = "0",      [CLT_INK_ERROR] = "1;31", [CLT_INK_NOTE] = "1;36",
-        [CLT_INK_WARNING] = "1;33", [CLT_INK_GOOD] = "1;32",  [CLT_INK_STRONG] = "1",
+        [CLT_COLOUR_PLAIN] = "0",      [CLT_COLOUR_ERROR] = "1;31", [CLT_COLOUR_NOTE] = "1;36",
+        [CLT_COLOUR_WARNING] = "1;33", [CLT_COLOUR_GOOD] = "1;32",  [CLT_COLOUR_STRONG] = "1",
     };
     if (printer->colour)
         fprintf(printer->out, "\033[%sm", codes[ink]);
@@ -46,13 +46,13 @@ static void print_prefix(const struct clt_printer *printer, int pid)
         fputs("==cltrack== ", printer->out);
 }
 
-void clt_printer_label(const struct clt_printer *printer, int pid, enum clt_ink ink,
+void clt_printer_label(const struct clt_printer *printer, int pid, enum clt_colour ink,
                        const char *label)
 {
     print_prefix(printer, pid);
     clt_printer_ink(printer, ink);
     fprintf(printer->out, "%s:", label);
-    clt_printer_ink(printer, CLT_INK_PLAIN);
+    clt_printer_ink(printer, CLT_COLOUR_PLAIN);
     fputc(' ', printer->out);
 }
 
@@ -69,7 +69,7 @@ static void print_threads(const struct clt_printer *printer,
                           const struct clt_report_process *process)
 {
     size_t count = process->thread_count;
-    struct clt_thread_usage *threads = clt_must_calloc(count, sizeof *threads);
+    struct clt_thread_usage *threads = clt_xcalloc(count, sizeof *threads);
     memcpy(threads, process->threads, count * sizeof *threads);
     clt_array_sort(threads, count, sizeof *threads, by_largest_thread);
     for (size_t index = 0; index < count && index < THREAD_LINES_MAX; index++)
@@ -91,7 +91,7 @@ static void print_unfinished(const struct clt_printer *printer)
         if (process->end == CLT_END_EXIT || process->thread_count == 0 ||
             noted++ >= PROCESS_NOTES_MAX)
             continue;
-        clt_printer_label(printer, process->pid, CLT_INK_NOTE, "note");
+        clt_printer_label(printer, process->pid, CLT_COLOUR_NOTE, "note");
         fputs(process->end == CLT_END_RUNNING
                   ? "the process is still running. It holds, by creating thread:\n"
                   : "the process was killed or skipped its exit code, so leaks cannot be told from "
@@ -100,7 +100,7 @@ static void print_unfinished(const struct clt_printer *printer)
         print_threads(printer, process);
     }
     if (noted > PROCESS_NOTES_MAX) {
-        clt_printer_label(printer, 0, CLT_INK_NOTE, "note");
+        clt_printer_label(printer, 0, CLT_COLOUR_NOTE, "note");
         fprintf(printer->out, "%s did not exit\n",
                 clt_count_words(noted - PROCESS_NOTES_MAX, "more process").text);
     }
@@ -119,7 +119,7 @@ static void print_peak(const struct clt_printer *printer)
     if (!highest)
         return;
     FILE *out = printer->out;
-    clt_printer_label(printer, highest->pid, CLT_INK_NOTE, "peak");
+    clt_printer_label(printer, highest->pid, CLT_COLOUR_NOTE, "peak");
     fprintf(out, "%s of device memory", clt_size_words(highest->peak_bytes).text);
     if (highest->peak_seconds >= 0)
         fprintf(out, " after %.2f s", highest->peak_seconds);
@@ -146,7 +146,7 @@ static void print_gap(const struct clt_printer *printer, unsigned bit)
     }
     if (!first)
         return;
-    clt_printer_label(printer, count == 1 ? first->pid : 0, CLT_INK_WARNING, "warning");
+    clt_printer_label(printer, count == 1 ? first->pid : 0, CLT_COLOUR_WARNING, "warning");
     if (count > 1)
         fprintf(printer->out, "in %zu processes, ", count);
     if (1u << bit == CLT_GAP_UNMODELLED && first->unmodelled) {
@@ -161,7 +161,7 @@ void clt_print_warnings(const struct clt_printer *printer)
     for (unsigned bit = 0; bit < CLT_GAP_BITS; bit++)
         print_gap(printer, bit);
     if (printer->report->process_count == 0 && printer->report->finding_count == 0) {
-        clt_printer_label(printer, 0, CLT_INK_WARNING, "warning");
+        clt_printer_label(printer, 0, CLT_COLOUR_WARNING, "warning");
         fprintf(printer->out, "%s.\n", clt_no_call_advice);
     }
 }
@@ -169,7 +169,7 @@ void clt_print_warnings(const struct clt_printer *printer)
 static void print_summary(const struct clt_printer *printer, const struct clt_totals *totals)
 {
     FILE *out = printer->out;
-    clt_printer_label(printer, 0, totals->errors ? CLT_INK_ERROR : CLT_INK_GOOD, "SUMMARY");
+    clt_printer_label(printer, 0, totals->errors ? CLT_COLOUR_ERROR : CLT_COLOUR_GOOD, "SUMMARY");
     fprintf(out, "%s leaked (%s", clt_count_words(totals->leaked_objects, "object").text,
             clt_size_words(totals->leaked_bytes).text);
     if (totals->kept_alive_bytes)

@@ -13,22 +13,22 @@ struct clt_printer {
     const struct clt_report *report;
 };
 
-enum clt_ink {
-    CLT_INK_PLAIN,
-    CLT_INK_ERROR,
-    CLT_INK_NOTE,
-    CLT_INK_WARNING,
-    CLT_INK_GOOD,
-    CLT_INK_STRONG,
+enum clt_colour {
+    CLT_COLOUR_PLAIN,
+    CLT_COLOUR_ERROR,
+    CLT_COLOUR_NOTE,
+    CLT_COLOUR_WARNING,
+    CLT_COLOUR_GOOD,
+    CLT_COLOUR_STRONG,
 };
 
 /* Whether `out` is a terminal, and neither NO_COLOR nor TERM says that it wants no colour. */
 bool clt_wants_colour(FILE *out);
 
-void clt_printer_ink(const struct clt_printer *printer, enum clt_ink ink);
+void clt_printer_ink(const struct clt_printer *printer, enum clt_colour ink);
 
 /* Starts a line with "==PID== LABEL: ". With a `pid` of 0 it is about the whole report. */
-void clt_printer_label(const struct clt_printer *printer, int pid, enum clt_ink ink,
+void clt_printer_label(const struct clt_printer *printer, int pid, enum clt_colour ink,
                        const char *label);
 
 /* "1 sub-buffer (128 B) never released": what is wrong, in one line without its end. */

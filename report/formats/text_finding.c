@@ -113,10 +113,10 @@ static void print_stack(const struct clt_printer *printer, const char *verb,
         bool is_place = stack->frames[index] == place;
         fprintf(out, "    #%zu ", index);
         if (is_place)
-            clt_printer_ink(printer, CLT_INK_STRONG);
+            clt_printer_ink(printer, CLT_COLOUR_STRONG);
         clt_print_frame(out, stack->frames[index]);
         if (is_place)
-            clt_printer_ink(printer, CLT_INK_PLAIN);
+            clt_printer_ink(printer, CLT_COLOUR_PLAIN);
         fputc('\n', out);
     }
 }
@@ -275,7 +275,7 @@ void clt_print_finding(const struct clt_printer *printer, const struct clt_repor
     FILE *out = printer->out;
     const struct clt_report *report = printer->report;
     int pid = finding->process_count == 1 ? report->processes[finding->processes[0]]->pid : 0;
-    clt_printer_label(printer, pid, finding->is_error ? CLT_INK_ERROR : CLT_INK_NOTE,
+    clt_printer_label(printer, pid, finding->is_error ? CLT_COLOUR_ERROR : CLT_COLOUR_NOTE,
                       clt_id_name(finding->id));
     clt_print_headline(out, finding);
     fputs(finding->is_error ? "" : " (a note)", out);

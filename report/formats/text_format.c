@@ -114,21 +114,21 @@ struct clt_short_text clt_count_words(uint64_t count, const char *noun)
     return words;
 }
 
-void clt_complain(const char *format, ...)
+void clt_print_error(const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
     char *message;
     int length = vasprintf(&message, format, arguments);
     va_end(arguments);
-    clt_must(length < 0 ? NULL : message);
+    clt_xcheck(length < 0 ? NULL : message);
 
-    struct clt_draft line;
-    FILE *out = clt_draft_open(&line);
+    struct clt_strbuf line;
+    FILE *out = clt_strbuf_open(&line);
     fputs("cltrack: ", out);
     clt_print_text(out, message);
     fputc('\n', out);
-    clt_draft_close(&line);
+    clt_strbuf_close(&line);
     clt_stream_write(stderr, line.text, line.size);
     free(line.text);
     free(message);

@@ -31,6 +31,6 @@ struct clt_short_text clt_size_words(uint64_t bytes);
 struct clt_short_text clt_count_words(uint64_t count, const char *noun);
 
 /* Prints "cltrack: MESSAGE\n" on standard error, escaped as by clt_print_text. */
-void clt_complain(const char *format, ...) __attribute__((format(printf, 1, 2)));
+void clt_print_error(const char *format, ...) __attribute__((format(printf, 1, 2)));
 
 #endif

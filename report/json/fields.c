@@ -29,18 +29,17 @@ json_t *clt_json_parse(const char *name, const char *text, size_t size, char **e
 {
     size_t mark = clt_byte_order_mark(text, size);
     if (size == mark) {
-        *error = clt_must_format("%s: the file is empty", name);
+        *error = clt_xasprintf("%s: the file is empty", name);
         return NULL;
     }
     if (memchr(text, '\0', size)) {
-        *error = clt_must_format("%s: it holds a NUL byte; a report is JSON text in UTF-8", name);
+        *error = clt_xasprintf("%s: it holds a NUL byte; a report is JSON text in UTF-8", name);
         return NULL;
     }
     json_error_t fault;
     json_t *root = json_loadb(text + mark, size - mark, 0, &fault);
     if (!root)
-        *error =
-            clt_must_format("%s:%d: %s: %s", name, fault.line, fault_words(&fault), fault.text);
+        *error = clt_xasprintf("%s:%d: %s: %s", name, fault.line, fault_words(&fault), fault.text);
     return root;
 }
 
@@ -49,10 +48,10 @@ json_t *clt_json_load(const char *path, char **error)
     size_t size;
     char *text = clt_file_read(path, CLT_JSON_MAX_SIZE, &size);
     if (!text && errno == EFBIG)
-        *error = clt_must_format("%s: a report may have at most %s", path,
-                                 clt_size_words(CLT_JSON_MAX_SIZE).text);
+        *error = clt_xasprintf("%s: a report may have at most %s", path,
+                               clt_size_words(CLT_JSON_MAX_SIZE).text);
     else if (!text)
-        *error = clt_must_format("cannot read the report %s: %m", path);
+        *error = clt_xasprintf("cannot read the report %s: %m", path);
     json_t *root = text ? clt_json_parse(path, text, size, error) : NULL;
     free(text);
     return root;
@@ -67,9 +66,8 @@ void clt_json_fault(struct clt_json_reader *reader, const char *format, ...)
     va_start(arguments, format);
     vsnprintf(message, sizeof message, format, arguments);
     va_end(arguments);
-    reader->fault = reader->list
-                        ? clt_must_format("%s[%zu]: %s", reader->list, reader->item, message)
-                        : clt_must(strdup(message));
+    reader->fault = reader->list ? clt_xasprintf("%s[%zu]: %s", reader->list, reader->item, message)
+                                 : clt_xcheck(strdup(message));
 }
 
 static bool is_absent(json_t *value)

@@ -58,7 +58,7 @@ static int is_report_name(const struct dirent *entry)
 
 static void add_input(struct gathering *gathering, const char *path, off_t size)
 {
-    struct input input = {clt_must(strdup(path)), size, gathering->input_count};
+    struct input input = {clt_xcheck(strdup(path)), size, gathering->input_count};
     CLT_APPEND(gathering->inputs, gathering->input_count, input);
 }
 
@@ -66,7 +66,7 @@ static void add_folder_entry(struct gathering *gathering, const char *path)
 {
     struct stat status = {0};
     if (stat(path, &status) == 0 && !S_ISREG(status.st_mode)) {
-        clt_complain("%s is not a regular file; it is left out", path);
+        clt_print_error("%s is not a regular file; it is left out", path);
         gathering->result.failed++;
         return;
     }
@@ -80,13 +80,13 @@ static void add_folder(struct gathering *gathering, const char *folder)
     struct dirent **entries = NULL;
     int count = scandir(folder, &entries, is_report_name, versionsort);
     if (count < 0)
-        clt_complain("cannot read the folder %s: %s", folder, strerror(errno));
+        clt_print_error("cannot read the folder %s: %s", folder, strerror(errno));
     else if (count == 0)
-        clt_complain("the folder %s has no *.json file; make reports with --json=FILE", folder);
+        clt_print_error("the folder %s has no *.json file; make reports with --json=FILE", folder);
     gathering->result.failed += count <= 0;
     const char *slash = folder[strlen(folder) - 1] == '/' ? "" : "/";
     for (int index = 0; index < count; index++) {
-        char *path = clt_must_format("%s%s%s", folder, slash, entries[index]->d_name);
+        char *path = clt_xasprintf("%s%s%s", folder, slash, entries[index]->d_name);
         add_folder_entry(gathering, path);
         free(path);
         free(entries[index]);
@@ -115,12 +115,12 @@ static bool is_repeat(struct gathering *gathering, const struct clt_report *part
     if (repeats == 0)
         return false;
     if (repeats == part->process_count) {
-        clt_complain("%s is passed over: its processes are already counted, from %s", path,
-                     earlier);
+        clt_print_error("%s is passed over: its processes are already counted, from %s", path,
+                        earlier);
     } else {
-        clt_complain("%s is left out: some of its processes are already counted, from %s; merge "
-                     "the reports that the two were made from",
-                     path, earlier);
+        clt_print_error("%s is left out: some of its processes are already counted, from %s; merge "
+                        "the reports that the two were made from",
+                        path, earlier);
         gathering->result.failed++;
     }
     return true;
@@ -130,7 +130,7 @@ static void merge_input(struct gathering *gathering, const char *path, json_t *r
 {
     struct clt_report *part = clt_report_of_json(path, root, &error);
     if (!part) {
-        clt_complain("%s", error);
+        clt_print_error("%s", error);
         free(error);
         gathering->result.failed++;
         return;

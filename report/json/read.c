@@ -32,7 +32,7 @@ static const struct clt_backtrace *read_stack(struct clt_json_reader *reader, co
     if (!array)
         return NULL;
     size_t depth = json_array_size(array);
-    const struct clt_source_frame **frames = clt_must_calloc(depth, sizeof *frames);
+    const struct clt_source_frame **frames = clt_xcalloc(depth, sizeof *frames);
     for (size_t index = 0; index < depth; index++)
         frames[index] =
             read_frame(reader, clt_item_of_type(reader, array, index, JSON_OBJECT, "a frame"));
@@ -93,7 +93,7 @@ static void read_timeline(struct clt_json_reader *reader, json_t *timeline,
                           struct clt_report_process *process)
 {
     size_t count = json_array_size(timeline);
-    struct clt_sample *samples = clt_must_calloc(count, sizeof *samples);
+    struct clt_sample *samples = clt_xcalloc(count, sizeof *samples);
     for (size_t index = 0; index < count; index++) {
         json_t *sample = clt_item_of_type(reader, timeline, index, JSON_ARRAY, "a sample");
         samples[index] = (struct clt_sample){
@@ -217,7 +217,7 @@ static void read_finding_processes(struct clt_json_reader *reader, json_t *objec
     if (!array && report->process_count == 1)
         clt_finding_add_process(finding, 0);
     size_t count = json_array_size(array);
-    uint64_t *indexes = clt_must_calloc(count, sizeof *indexes);
+    uint64_t *indexes = clt_xcalloc(count, sizeof *indexes);
     for (size_t index = 0; index < count; index++)
         indexes[index] =
             clt_value_count(reader, json_array_get(array, index), "processes", INT64_MAX, 0);
@@ -293,7 +293,7 @@ struct clt_report *clt_report_of_json(const char *name, json_t *root, char **err
     read_report(&reader, root, report);
     if (!reader.fault)
         return report;
-    *error = clt_must_format("%s: %s", name, reader.fault);
+    *error = clt_xasprintf("%s: %s", name, reader.fault);
     free(reader.fault);
     clt_report_free(report);
     return NULL;

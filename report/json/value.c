@@ -15,26 +15,26 @@ json_t *clt_json_text(const char *text)
     json_t *string = json_string(text);
     if (string || !text)
         return string;
-    char *valid = clt_must_calloc(strlen(text) + 1, strlen("\uFFFD"));
+    char *valid = clt_xcalloc(strlen(text) + 1, strlen("\uFFFD"));
     for (char *end = valid; *text;) {
         size_t length = clt_utf8_length(text);
         end = length ? mempcpy(end, text, length) : stpcpy(end, "\uFFFD");
         text += length ? length : 1;
     }
-    string = clt_must(json_string(valid));
+    string = clt_xcheck(json_string(valid));
     free(valid);
     return string;
 }
 
 json_t *clt_json_count(uint64_t count)
 {
-    return clt_must(json_integer(count > INT64_MAX ? INT64_MAX : (json_int_t)count));
+    return clt_xcheck(json_integer(count > INT64_MAX ? INT64_MAX : (json_int_t)count));
 }
 
 void clt_json_put(json_t *object, const char *key, json_t *value)
 {
     if (value && json_object_set_new_nocheck(object, key, value) != 0)
-        clt_must(NULL);
+        clt_xcheck(NULL);
 }
 
 void clt_json_put_some(json_t *object, const char *key, json_t *value)
@@ -47,7 +47,7 @@ void clt_json_put_some(json_t *object, const char *key, json_t *value)
 
 void clt_json_print(json_t *value, size_t flags, FILE *out)
 {
-    char *text = clt_must(json_dumps(value, flags | JSON_ENSURE_ASCII | JSON_REAL_PRECISION(9)));
+    char *text = clt_xcheck(json_dumps(value, flags | JSON_ENSURE_ASCII | JSON_REAL_PRECISION(9)));
     /* Jansson leaves DEL as it is. */
     for (const char *rest = text; *rest;) {
         rest += fwrite(rest, 1, strcspn(rest, "\x7f"), out);
@@ -104,9 +104,9 @@ json_t *clt_json_finding_head(const struct clt_report_finding *finding)
 
 json_t *clt_json_headline(const struct clt_report_finding *finding)
 {
-    struct clt_draft headline;
-    clt_print_headline(clt_draft_open(&headline), finding);
-    clt_draft_close(&headline);
+    struct clt_strbuf headline;
+    clt_print_headline(clt_strbuf_open(&headline), finding);
+    clt_strbuf_close(&headline);
     json_t *string = clt_json_text(headline.text);
     free(headline.text);
     return string;

@@ -7,44 +7,45 @@
 #include "report/ledger/peak.h"
 #include "report/support/xalloc.h"
 
-const char *clt_view_text(struct clt_view *view, clt_ref blob)
+const char *clt_reader_text(struct clt_reader *reader, clt_ref blob)
 {
-    char *copy = clt_view_blob(view, blob, NULL);
+    char *copy = clt_reader_blob(reader, blob, NULL);
     const char *text = clt_text_intern(copy);
     free(copy);
     return text;
 }
 
-static void read_command(struct clt_report_process *process, struct clt_view *view, clt_ref blob)
+static void read_command(struct clt_report_process *process, struct clt_reader *reader,
+                         clt_ref blob)
 {
     size_t length = 0;
-    char *arguments = clt_view_blob(view, blob, &length);
+    char *arguments = clt_reader_blob(reader, blob, &length);
     for (size_t at = 0; at < length; at += strlen(arguments + at) + 1)
         CLT_APPEND(process->command, process->argument_count, clt_text_intern(arguments + at));
     free(arguments);
 }
 
-struct clt_report_process *clt_report_add_process(struct clt_report *report, struct clt_view *view,
-                                                  enum clt_end end)
+struct clt_report_process *clt_report_add_process(struct clt_report *report,
+                                                  struct clt_reader *reader, enum clt_end end)
 {
-    struct clt_ledger_header header = clt_view_header(view);
-    struct clt_summary summary = clt_view_summary(view);
+    struct clt_ledger_header header = clt_reader_header(reader);
+    struct clt_summary summary = clt_reader_summary(reader);
     struct clt_report_process *process = clt_report_new_process(report);
     process->identity = header.identity;
     process->pid = header.pid < 0 ? 0 : header.pid;
     process->rank = header.rank < 0 ? -1 : header.rank;
-    process->host = clt_view_text(view, header.host);
+    process->host = clt_reader_text(reader, header.host);
     process->end = end;
     process->gaps = header.gaps;
-    process->unmodelled = clt_view_text(view, summary.unmodelled);
-    process->injected = clt_backtrace_of_site(view, summary.injected);
-    process->objects_created = clt_view_objects_created(view);
-    read_command(process, view, header.command);
+    process->unmodelled = clt_reader_text(reader, summary.unmodelled);
+    process->injected = clt_backtrace_of_site(reader, summary.injected);
+    process->objects_created = clt_reader_objects_created(reader);
+    read_command(process, reader, header.command);
     clt_tally(&report->objects_created, process->objects_created);
     return process;
 }
 
-struct clt_report_finding clt_finding_of_misuse(struct clt_view *view,
+struct clt_report_finding clt_finding_of_misuse(struct clt_reader *reader,
                                                 const struct clt_ledger_finding *misuse)
 {
     struct clt_report_finding finding = clt_finding_blank(misuse->id, misuse->kind);
@@ -55,56 +56,57 @@ struct clt_report_finding clt_finding_of_misuse(struct clt_view *view,
     finding.argument = misuse->argument < 0 ? -1 : misuse->argument;
     if (misuse->id == CLT_FINDING_WRONG_KIND)
         finding.expected = misuse->expected;
-    finding.stacks[CLT_ROLE_USED] = clt_backtrace_of_site(view, misuse->used);
-    finding.stacks[CLT_ROLE_RELEASED] = clt_backtrace_of_site(view, misuse->released);
-    finding.stacks[CLT_ROLE_CREATED] = clt_backtrace_of_site(view, misuse->created);
-    clt_examples_add(&finding.names, clt_view_text(view, misuse->name));
-    clt_examples_add(&finding.kernels, clt_view_text(view, misuse->label));
+    finding.stacks[CLT_ROLE_USED] = clt_backtrace_of_site(reader, misuse->used);
+    finding.stacks[CLT_ROLE_RELEASED] = clt_backtrace_of_site(reader, misuse->released);
+    finding.stacks[CLT_ROLE_CREATED] = clt_backtrace_of_site(reader, misuse->created);
+    clt_examples_add(&finding.names, clt_reader_text(reader, misuse->name));
+    clt_examples_add(&finding.kernels, clt_reader_text(reader, misuse->label));
     return finding;
 }
 
 static void add_misuse(const struct clt_ledger_finding *misuse, void *user)
 {
     const struct clt_ledger_source *source = user;
-    struct clt_report_finding finding = clt_finding_of_misuse(source->view, misuse);
+    struct clt_report_finding finding = clt_finding_of_misuse(source->reader, misuse);
     finding.stacks[CLT_ROLE_INJECTED] = source->process->injected;
     clt_finding_add_process(clt_report_absorb(source->report, &finding), source->process->index);
 }
 
-static void count_by_thread(struct clt_report_process *process, struct clt_view *view)
+static void count_by_thread(struct clt_report_process *process, struct clt_reader *reader)
 {
-    struct clt_census census = clt_census_take(view);
+    struct clt_live_counts census = clt_live_counts_take(reader);
     process->threads = census.threads;
     process->thread_count = census.thread_count;
     census.threads = NULL;
-    clt_census_free(&census);
+    clt_live_counts_free(&census);
 }
 
-struct clt_report_process *clt_report_add_ledger(struct clt_report *report, struct clt_view *view,
-                                                 enum clt_end end)
+struct clt_report_process *clt_report_add_ledger(struct clt_report *report,
+                                                 struct clt_reader *reader, enum clt_end end)
 {
-    struct clt_report_process *process = clt_report_add_process(report, view, end);
-    struct clt_ledger_source source = {report, process, view};
-    clt_view_each_misuse(view, add_misuse, &source);
-    clt_held_collect(source, end == CLT_END_EXIT ? CLT_FINDING_LEAK : CLT_FINDING_LIVE, 0);
-    clt_peak_collect(process, view);
+    struct clt_report_process *process = clt_report_add_process(report, reader, end);
+    struct clt_ledger_source source = {report, process, reader};
+    clt_reader_each_misuse(reader, add_misuse, &source);
+    clt_leaks_collect(source, end == CLT_END_EXIT ? CLT_FINDING_LEAK : CLT_FINDING_LIVE, 0);
+    clt_peak_collect(process, reader);
     if (end != CLT_END_EXIT)
-        count_by_thread(process, view);
+        count_by_thread(process, reader);
     return process;
 }
 
-void clt_report_add_leaks_since(struct clt_report *report, struct clt_view *view, uint32_t epoch)
+void clt_report_add_leaks_since(struct clt_report *report, struct clt_reader *reader,
+                                uint32_t epoch)
 {
-    struct clt_report_process *process = clt_report_add_process(report, view, CLT_END_RUNNING);
-    clt_held_collect((struct clt_ledger_source){report, process, view}, CLT_FINDING_LEAK, epoch);
+    struct clt_report_process *process = clt_report_add_process(report, reader, CLT_END_RUNNING);
+    clt_leaks_collect((struct clt_ledger_source){report, process, reader}, CLT_FINDING_LEAK, epoch);
 }
 
 void clt_report_add_growth(struct clt_report *report, const struct clt_report_process *process,
-                           struct clt_view *view, struct clt_site_usage usage,
+                           struct clt_reader *reader, struct clt_site_usage usage,
                            double objects_per_second, double bytes_per_second)
 {
     struct clt_report_finding finding = clt_finding_blank(CLT_FINDING_GROWTH, usage.kind);
-    finding.stacks[CLT_ROLE_CREATED] = clt_backtrace_of_site(view, usage.site);
+    finding.stacks[CLT_ROLE_CREATED] = clt_backtrace_of_site(reader, usage.site);
     finding.count = usage.count;
     finding.bytes = usage.bytes;
     finding.objects_per_second = objects_per_second;

@@ -14,7 +14,7 @@
 
 struct walk {
     struct clt_report *report;
-    struct clt_view *view;
+    struct clt_reader *reader;
     struct clt_report_finding *finding;
     uint32_t turn;           /* counts the findings from 1 */
     struct clt_table turns;  /* a block's number to the last turn that reached each record in it */
@@ -23,27 +23,27 @@ struct walk {
     uint64_t bytes;
 };
 
-static bool is_still_there(struct clt_view *view, const struct clt_sighting *object)
+static bool is_still_there(struct clt_reader *reader, const struct clt_sighting *object)
 {
     struct clt_record now;
-    return clt_view_record(view, object->ref, &now) &&
+    return clt_reader_record(reader, object->ref, &now) &&
            clt_state_generation(now.state) == clt_state_generation(object->record.state);
 }
 
-struct clt_extra clt_sighting_extra(struct clt_view *view, const struct clt_sighting *object)
+struct clt_details clt_sighting_extra(struct clt_reader *reader, const struct clt_sighting *object)
 {
-    struct clt_extra extra;
-    if (clt_view_read(view, object->record.extra, &extra, sizeof extra) &&
-        is_still_there(view, object))
+    struct clt_details extra;
+    if (clt_reader_read(reader, object->record.details, &extra, sizeof extra) &&
+        is_still_there(reader, object))
         return extra;
-    return (struct clt_extra){0};
+    return (struct clt_details){0};
 }
 
-const char *clt_sighting_name(struct clt_view *view, const struct clt_sighting *object)
+const char *clt_sighting_name(struct clt_reader *reader, const struct clt_sighting *object)
 {
     char name[CLT_NAME_CELL_SIZE];
-    if (!clt_view_read(view, clt_sighting_extra(view, object).name, name, sizeof name) ||
-        !is_still_there(view, object))
+    if (!clt_reader_read(reader, clt_sighting_extra(reader, object).name, name, sizeof name) ||
+        !is_still_there(reader, object))
         return NULL;
     name[sizeof name - 1] = '\0';
     return clt_text_intern(name);
@@ -64,7 +64,7 @@ static const struct clt_backtrace *stack_of(struct walk *walk, clt_ref site)
     const struct clt_backtrace **stack =
         clt_table_get(&walk->stacks, &site, sizeof site, sizeof *stack, &added);
     if (added)
-        *stack = clt_backtrace_of_site(walk->view, site);
+        *stack = clt_backtrace_of_site(walk->reader, site);
     return *stack;
 }
 
@@ -80,8 +80,9 @@ static void follow(struct walk *walk, const struct clt_sighting *owner, clt_ref 
     /* An object that is still held is a finding of its own. The owner is read again because only
      * while it lives is `ref` sure to be its parent. */
     struct clt_sighting kept = {.ref = ref};
-    if (!clt_view_record(walk->view, ref, &kept.record) ||
-        clt_state_phase(kept.record.state) != CLT_PHASE_KEPT || !is_still_there(walk->view, owner))
+    if (!clt_reader_record(walk->reader, ref, &kept.record) ||
+        clt_state_phase(kept.record.state) != CLT_PHASE_KEPT_ALIVE ||
+        !is_still_there(walk->reader, owner))
         return;
     uint32_t *turn = last_turn(walk, ref);
     if (*turn == walk->turn)
@@ -96,7 +97,7 @@ static void follow(struct walk *walk, const struct clt_sighting *owner, clt_ref 
     struct clt_holding objects = {stack_of(walk, kept.record.created), kept.record.kind, 1,
                                   kept.record.bytes};
     struct clt_kept *node =
-        clt_report_add_kept(walk->report, level, objects, clt_sighting_name(walk->view, &kept));
+        clt_report_add_kept(walk->report, level, objects, clt_sighting_name(walk->reader, &kept));
     if (depth < CLT_KEPT_DEPTH_MAX)
         follow_all(walk, &kept, &node->keeps, depth + 1);
 }
@@ -106,7 +107,8 @@ static void follow_all(struct walk *walk, const struct clt_sighting *owner, stru
 {
     follow(walk, owner, owner->record.parent, level, depth);
     size_t length = 0;
-    char *holds = clt_view_blob(walk->view, clt_sighting_extra(walk->view, owner).holds, &length);
+    char *holds =
+        clt_reader_blob(walk->reader, clt_sighting_extra(walk->reader, owner).holds, &length);
     for (size_t at = 0; at + sizeof(clt_ref) <= length; at += sizeof(clt_ref)) {
         clt_ref ref;
         memcpy(&ref, holds + at, sizeof ref);
@@ -115,10 +117,10 @@ static void follow_all(struct walk *walk, const struct clt_sighting *owner, stru
     free(holds);
 }
 
-uint64_t clt_kept_collect(struct clt_report *report, struct clt_view *view,
-                          const struct clt_table *owners_by_finding)
+uint64_t clt_kept_alive_collect(struct clt_report *report, struct clt_reader *reader,
+                                const struct clt_table *owners_by_finding)
 {
-    struct walk walk = {.report = report, .view = view};
+    struct walk walk = {.report = report, .reader = reader};
     for (const struct clt_owners *owners = clt_table_first(owners_by_finding); owners;
          owners = clt_table_next(owners)) {
         walk.finding = owners->finding;
@@ -126,7 +128,7 @@ uint64_t clt_kept_collect(struct clt_report *report, struct clt_view *view,
         for (size_t index = 0; index < owners->count; index++) {
             struct clt_sighting owner = {.ref = owners->items[index].ref};
             walk.steps_left += STEPS_PER_OWNER;
-            if (clt_view_record(view, owner.ref, &owner.record) &&
+            if (clt_reader_record(reader, owner.ref, &owner.record) &&
                 clt_state_generation(owner.record.state) == owners->items[index].generation)
                 follow_all(&walk, &owner, &walk.finding->keeps, 1);
         }

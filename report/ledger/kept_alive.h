@@ -11,8 +11,8 @@ struct clt_sighting {
 };
 
 /* These give zeroes or NULL if the object has none, or has died since it was seen. */
-struct clt_extra clt_sighting_extra(struct clt_view *view, const struct clt_sighting *object);
-const char *clt_sighting_name(struct clt_view *view, const struct clt_sighting *object);
+struct clt_details clt_sighting_extra(struct clt_reader *reader, const struct clt_sighting *object);
+const char *clt_sighting_name(struct clt_reader *reader, const struct clt_sighting *object);
 
 struct clt_owner {
     clt_ref ref;
@@ -30,7 +30,7 @@ struct clt_owners {
  * For each clt_owners in the table, adds to its finding's ownership tree and kept-alive bytes.
  * Returns the device memory that they keep alive between them, each object once.
  */
-uint64_t clt_kept_collect(struct clt_report *report, struct clt_view *view,
-                          const struct clt_table *owners_by_finding);
+uint64_t clt_kept_alive_collect(struct clt_report *report, struct clt_reader *reader,
+                                const struct clt_table *owners_by_finding);
 
 #endif

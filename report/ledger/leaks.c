@@ -28,7 +28,7 @@ struct group {
 };
 
 struct grouping {
-    struct clt_view *view;
+    struct clt_reader *reader;
     clt_finding_id id;
     uint32_t epoch;
     struct clt_table groups;
@@ -52,7 +52,7 @@ static void add_record(clt_ref ref, const struct clt_record *record, void *user)
         record->epoch < grouping->epoch)
         return;
 
-    struct group_key key = {record->kind, record->created, record->changed};
+    struct group_key key = {record->kind, record->created, record->last_site};
     bool added;
     struct group *group = clt_table_get(&grouping->groups, &key, sizeof key, sizeof *group, &added);
     struct clt_report_finding *finding = &group->finding;
@@ -66,12 +66,12 @@ static void add_record(clt_ref ref, const struct clt_record *record, void *user)
         add_ref(&group->labels, (clt_ref)record->detail);
 
     struct clt_sighting object = {ref, *record};
-    struct clt_extra extra = clt_sighting_extra(grouping->view, &object);
+    struct clt_details extra = clt_sighting_extra(grouping->reader, &object);
     add_ref(&group->labels, extra.label);
     for (size_t index = 0; index < CLT_RETAIN_SITES && extra.retained[index]; index++)
         add_ref(&group->retained_sites, extra.retained[index]);
     if (extra.name && finding->names.count < CLT_EXAMPLES_MAX)
-        clt_examples_add(&finding->names, clt_sighting_name(grouping->view, &object));
+        clt_examples_add(&finding->names, clt_sighting_name(grouping->reader, &object));
 
     /* An object with the parent of the one before it keeps nothing more alive. */
     if (extra.holds || record->parent != group->last_parent)
@@ -84,25 +84,26 @@ static struct clt_report_finding *add_group(struct clt_ledger_source source, str
 {
     const struct group_key *key = clt_table_key(group);
     struct clt_report_finding *finding = &group->finding;
-    finding->stacks[CLT_ROLE_CREATED] = clt_backtrace_of_site(source.view, key->created);
-    finding->stacks[CLT_ROLE_RETAINED] = clt_backtrace_of_site(source.view, key->retained);
+    finding->stacks[CLT_ROLE_CREATED] = clt_backtrace_of_site(source.reader, key->created);
+    finding->stacks[CLT_ROLE_RETAINED] = clt_backtrace_of_site(source.reader, key->retained);
     finding->stacks[CLT_ROLE_INJECTED] = source.process->injected;
     clt_finding_add_retained_site(finding, finding->stacks[CLT_ROLE_RETAINED]);
     for (size_t index = 0; index < group->retained_sites.count; index++)
         clt_finding_add_retained_site(
-            finding, clt_backtrace_of_site(source.view, group->retained_sites.items[index]));
+            finding, clt_backtrace_of_site(source.reader, group->retained_sites.items[index]));
     for (size_t index = 0; index < group->labels.count; index++)
-        clt_examples_add(&finding->kernels, clt_view_text(source.view, group->labels.items[index]));
+        clt_examples_add(&finding->kernels,
+                         clt_reader_text(source.reader, group->labels.items[index]));
 
     struct clt_report_finding *added = clt_report_absorb(source.report, finding);
     clt_finding_add_process(added, source.process->index);
     return added;
 }
 
-void clt_held_collect(struct clt_ledger_source source, clt_finding_id id, uint32_t epoch)
+void clt_leaks_collect(struct clt_ledger_source source, clt_finding_id id, uint32_t epoch)
 {
-    struct grouping grouping = {source.view, id, epoch, {0}};
-    clt_view_each_record(source.view, add_record, &grouping);
+    struct grouping grouping = {source.reader, id, epoch, {0}};
+    clt_reader_each_record(source.reader, add_record, &grouping);
 
     /* Groups whose sites are on the same source lines become one finding, with all their owners. */
     struct clt_table owners_by_finding = {0};
@@ -119,7 +120,7 @@ void clt_held_collect(struct clt_ledger_source source, clt_finding_id id, uint32
     }
     clt_table_clear(&grouping.groups);
 
-    uint64_t kept = clt_kept_collect(source.report, source.view, &owners_by_finding);
+    uint64_t kept = clt_kept_alive_collect(source.report, source.reader, &owners_by_finding);
     if (id == CLT_FINDING_LEAK)
         clt_tally(&source.report->kept_alive_bytes, kept);
     for (struct clt_owners *owners = clt_table_first(&owners_by_finding); owners;

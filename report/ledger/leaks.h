@@ -8,10 +8,10 @@
 struct clt_ledger_source {
     struct clt_report *report;
     const struct clt_report_process *process;
-    struct clt_view *view;
+    struct clt_reader *reader;
 };
 
 /* Adds the held objects whose epoch is at least `epoch`, as findings of `id`. */
-void clt_held_collect(struct clt_ledger_source source, clt_finding_id id, uint32_t epoch);
+void clt_leaks_collect(struct clt_ledger_source source, clt_finding_id id, uint32_t epoch);
 
 #endif

@@ -7,7 +7,7 @@
 #include "report/support/xalloc.h"
 
 struct counting {
-    struct clt_census census;
+    struct clt_live_counts census;
     struct clt_table sites;
     struct clt_table threads;
     /* Neighbouring records mostly share these, which saves the look-ups. */
@@ -59,12 +59,12 @@ static int by_thread(const void *first, const void *second)
     return CLT_COMPARE(left->thread, right->thread);
 }
 
-struct clt_census clt_census_take(struct clt_view *view)
+struct clt_live_counts clt_live_counts_take(struct clt_reader *reader)
 {
     struct counting counting = {0};
-    clt_view_each_record(view, count_record, &counting);
+    clt_reader_each_record(reader, count_record, &counting);
 
-    struct clt_census census = counting.census;
+    struct clt_live_counts census = counting.census;
     for (struct clt_site_usage *site = clt_table_first(&counting.sites); site;
          site = clt_table_next(site))
         CLT_APPEND(census.sites, census.site_count, *site);
@@ -78,9 +78,9 @@ struct clt_census clt_census_take(struct clt_view *view)
     return census;
 }
 
-void clt_census_free(struct clt_census *census)
+void clt_live_counts_free(struct clt_live_counts *census)
 {
     free(census->sites);
     free(census->threads);
-    *census = (struct clt_census){0};
+    *census = (struct clt_live_counts){0};
 }

@@ -18,7 +18,7 @@ struct clt_thread_usage {
 };
 
 /* Counts and bytes are of held objects, without ignored ones, platforms and root devices. */
-struct clt_census {
+struct clt_live_counts {
     uint64_t count;
     uint64_t bytes;
     uint64_t memory;              /* all live device memory, also kept alive or ignored */
@@ -28,7 +28,7 @@ struct clt_census {
     size_t thread_count;
 };
 
-struct clt_census clt_census_take(struct clt_view *view);
-void clt_census_free(struct clt_census *census);
+struct clt_live_counts clt_live_counts_take(struct clt_reader *reader);
+void clt_live_counts_free(struct clt_live_counts *census);
 
 #endif

@@ -55,15 +55,15 @@ static const struct clt_backtrace *shortened(const struct clt_backtrace *stack)
     return depth < stack->depth ? clt_backtrace_intern(stack->call, stack->frames, depth) : stack;
 }
 
-void clt_peak_collect(struct clt_report_process *process, struct clt_view *view)
+void clt_peak_collect(struct clt_report_process *process, struct clt_reader *reader)
 {
-    struct clt_summary summary = clt_view_summary(view);
+    struct clt_summary summary = clt_reader_summary(reader);
     struct counting counting = {.peak_epoch = summary.peak_epoch};
-    clt_view_each_record(view, count_record, &counting);
-    clt_view_each_site(view, count_freed, &counting);
+    clt_reader_each_record(reader, count_record, &counting);
+    clt_reader_each_site(reader, count_freed, &counting);
 
     bool is_now = counting.now > summary.peak_bytes;
-    uint64_t started = clt_view_header(view).started;
+    uint64_t started = clt_reader_header(reader).started;
     clt_tally(&process->peak_bytes, is_now ? counting.now : summary.peak_bytes);
     process->peak_seconds =
         summary.peak_time > started ? (double)(summary.peak_time - started) / 1e9 : 0;
@@ -77,7 +77,7 @@ void clt_peak_collect(struct clt_report_process *process, struct clt_view *view)
         if (bytes == 0)
             continue;
         clt_ref ref = *(const clt_ref *)clt_table_key(site);
-        const struct clt_backtrace *stack = shortened(clt_backtrace_of_site(view, ref));
+        const struct clt_backtrace *stack = shortened(clt_backtrace_of_site(reader, ref));
         const void *identity = stack ? stack->identity : NULL;
         struct clt_holding *holding =
             clt_table_get(&holdings, &identity, sizeof identity, sizeof *holding, NULL);

@@ -4,6 +4,6 @@
 
 #include "report/report.h"
 
-void clt_peak_collect(struct clt_report_process *process, struct clt_view *view);
+void clt_peak_collect(struct clt_report_process *process, struct clt_reader *reader);
 
 #endif

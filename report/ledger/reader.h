@@ -11,49 +11,49 @@
 
 #include "registry/layout.h"
 
-struct clt_view;
+struct clt_reader;
 
 /*
  * These return NULL, with a static sentence in `*why`, if it is no ledger of this version. The
- * descriptor or the memory, which is aligned to 16, stays the caller's and must outlive the view.
+ * descriptor or the memory, which is aligned to 16, stays the caller's and must outlive the reader.
  * Walks move the descriptor's file offset.
  */
-struct clt_view *clt_view_open(int descriptor, const char **why);
-struct clt_view *clt_view_open_memory(const void *bytes, size_t size, const char **why);
-void clt_view_close(struct clt_view *view);
+struct clt_reader *clt_reader_open(int descriptor, const char **why);
+struct clt_reader *clt_reader_open_memory(const void *bytes, size_t size, const char **why);
+void clt_reader_close(struct clt_reader *reader);
 
 /* The header and the registry's root as they are now. A root that is missing reads as zeroes. */
-struct clt_ledger_header clt_view_header(struct clt_view *view);
-struct clt_summary clt_view_summary(struct clt_view *view);
+struct clt_ledger_header clt_reader_header(struct clt_reader *reader);
+struct clt_summary clt_reader_summary(struct clt_reader *reader);
 
 /* Copies `size` bytes at `ref`. False if they are not all in a heap block. */
-bool clt_view_read(struct clt_view *view, clt_ref ref, void *copy, size_t size);
+bool clt_reader_read(struct clt_reader *reader, clt_ref ref, void *copy, size_t size);
 
 /* A copy of a blob with a NUL after it, to free, or NULL. `length` may be NULL. */
-char *clt_view_blob(struct clt_view *view, clt_ref blob, size_t *length);
+char *clt_reader_blob(struct clt_reader *reader, clt_ref blob, size_t *length);
 
 /* Copies a site without its frames. False if `ref` is no site. */
-bool clt_view_site(struct clt_view *view, clt_ref ref, struct clt_ledger_site *site);
+bool clt_reader_site(struct clt_reader *reader, clt_ref ref, struct clt_ledger_site *site);
 
 /* Copies a live record, whose kind and reference count are possible. False for any other. */
-bool clt_view_record(struct clt_view *view, clt_ref ref, struct clt_record *record);
+bool clt_reader_record(struct clt_reader *reader, clt_ref ref, struct clt_record *record);
 
-/* Each walk ends, whatever the links say. A visitor may call any function of the view. */
+/* Each walk ends, whatever the links say. A visitor may call any function of the reader. */
 typedef void (*clt_record_visitor)(clt_ref ref, const struct clt_record *record, void *user);
 typedef void (*clt_site_visitor)(clt_ref ref, const struct clt_ledger_site *site, void *user);
 typedef void (*clt_misuse_visitor)(const struct clt_ledger_finding *misuse, void *user);
 
 /* The held and kept-alive records, without platforms and root devices. */
-void clt_view_each_record(struct clt_view *view, clt_record_visitor visit, void *user);
+void clt_reader_each_record(struct clt_reader *reader, clt_record_visitor visit, void *user);
 /* Every site, newest first, also those with no live object. Frames are not copied. */
-void clt_view_each_site(struct clt_view *view, clt_site_visitor visit, void *user);
+void clt_reader_each_site(struct clt_reader *reader, clt_site_visitor visit, void *user);
 /* Every misuse, newest first. */
-void clt_view_each_misuse(struct clt_view *view, clt_misuse_visitor visit, void *user);
+void clt_reader_each_misuse(struct clt_reader *reader, clt_misuse_visitor visit, void *user);
 
 /* Copies a misuse whose id and kinds are possible. False for any other. */
-bool clt_view_misuse(struct clt_view *view, clt_ref ref, struct clt_ledger_finding *misuse);
+bool clt_reader_misuse(struct clt_reader *reader, clt_ref ref, struct clt_ledger_finding *misuse);
 
 /* The objects made so far, without platforms and root devices. */
-uint64_t clt_view_objects_created(struct clt_view *view);
+uint64_t clt_reader_objects_created(struct clt_reader *reader);
 
 #endif

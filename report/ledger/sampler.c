@@ -37,15 +37,15 @@ struct period {
     struct clt_sample highest;
 };
 
-struct clt_history {
+struct clt_ledger_sampler {
     double period_seconds;
     struct period periods[PERIODS];
     struct clt_table sites; /* of site_history, by site and kind */
 };
 
-struct clt_history *clt_history_new(void)
+struct clt_ledger_sampler *clt_ledger_sampler_new(void)
 {
-    struct clt_history *history = clt_must_calloc(1, sizeof *history);
+    struct clt_ledger_sampler *history = clt_xcalloc(1, sizeof *history);
     history->period_seconds = CLT_SAMPLE_SECONDS;
     return history;
 }
@@ -59,7 +59,7 @@ static void add_to_period(struct period *period, double began, struct clt_sample
         period->highest = sample;
 }
 
-static void merge_periods(struct clt_history *history)
+static void merge_periods(struct clt_ledger_sampler *history)
 {
     for (size_t from = 1; from < PERIODS; from++) {
         struct period source = history->periods[from];
@@ -77,13 +77,15 @@ static void merge_periods(struct clt_history *history)
     history->period_seconds *= 2;
 }
 
-static struct site_history *find_site(struct clt_history *history, struct clt_site_usage usage)
+static struct site_history *find_site(struct clt_ledger_sampler *history,
+                                      struct clt_site_usage usage)
 {
     uint32_t key[] = {usage.site, usage.kind};
     return clt_table_get(&history->sites, key, sizeof key, sizeof(struct site_history), NULL);
 }
 
-static void add_census(struct clt_history *history, double seconds, const struct clt_census *census)
+static void add_census(struct clt_ledger_sampler *history, double seconds,
+                       const struct clt_live_counts *census)
 {
     while (seconds >= history->period_seconds * PERIODS)
         merge_periods(history);
@@ -106,9 +108,9 @@ static void add_census(struct clt_history *history, double seconds, const struct
 }
 
 /* Seconds since the process first called OpenCL. */
-static double age_of(struct clt_view *view)
+static double age_of(struct clt_reader *reader)
 {
-    double age = clt_now() - (double)clt_view_header(view).started / 1e9;
+    double age = clt_now() - (double)clt_reader_header(reader).started / 1e9;
     return MAX(age, 0);
 }
 
@@ -117,13 +119,14 @@ static double processor_seconds(void)
     return (double)clock() / CLOCKS_PER_SEC;
 }
 
-double clt_history_sample(struct clt_history *history, struct clt_view *view, size_t crowd)
+double clt_ledger_sampler_sample(struct clt_ledger_sampler *history, struct clt_reader *reader,
+                                 size_t crowd)
 {
-    double age = age_of(view);
+    double age = age_of(reader);
     double before = processor_seconds();
-    struct clt_census census = clt_census_take(view);
+    struct clt_live_counts census = clt_live_counts_take(reader);
     add_census(history, age, &census);
-    clt_census_free(&census);
+    clt_live_counts_free(&census);
 
     double cost = (processor_seconds() - before) * (double)crowd;
     double pause = MIN(cost * PAUSE_WHEN_OLD, age * YOUNG_PAUSE_OF_AGE);
@@ -134,8 +137,8 @@ double clt_history_sample(struct clt_history *history, struct clt_view *view, si
     return clt_now() + pause * (0.75 + drand48() / 2);
 }
 
-static void add_growth(const struct clt_history *history, const struct site_history *site,
-                       struct clt_view *view, struct clt_report *report,
+static void add_growth(const struct clt_ledger_sampler *history, const struct site_history *site,
+                       struct clt_reader *reader, struct clt_report *report,
                        const struct clt_report_process *process)
 {
     struct clt_growth_point points[PERIODS];
@@ -147,12 +150,12 @@ static void add_growth(const struct clt_history *history, const struct site_hist
     }
     double rate = clt_growth_rate(points, count);
     if (rate > 0)
-        clt_report_add_growth(report, process, view, site->highest, rate,
+        clt_report_add_growth(report, process, reader, site->highest, rate,
                               rate * (double)site->highest.bytes / (double)site->highest.count);
 }
 
-void clt_history_close(struct clt_history *history, struct clt_view *view,
-                       struct clt_report *report, struct clt_report_process *process)
+void clt_ledger_sampler_close(struct clt_ledger_sampler *history, struct clt_reader *reader,
+                              struct clt_report *report, struct clt_report_process *process)
 {
     struct clt_sample timeline[PERIODS + 1];
     size_t count = 0;
@@ -160,15 +163,15 @@ void clt_history_close(struct clt_history *history, struct clt_view *view,
         if (history->periods[index].is_sampled)
             timeline[count++] = history->periods[index].highest;
     }
-    struct clt_census last = clt_census_take(view);
-    timeline[count++] = (struct clt_sample){age_of(view), last.count, last.memory};
+    struct clt_live_counts last = clt_live_counts_take(reader);
+    timeline[count++] = (struct clt_sample){age_of(reader), last.count, last.memory};
     clt_report_set_timeline(process, timeline, count);
     add_census(history, timeline[count - 1].seconds, &last);
-    clt_census_free(&last);
+    clt_live_counts_free(&last);
 
     for (struct site_history *site = clt_table_first(&history->sites); site;
          site = clt_table_next(site))
-        add_growth(history, site, view, report, process);
+        add_growth(history, site, reader, report, process);
     clt_table_clear(&history->sites);
     free(history);
 }

@@ -7,15 +7,16 @@
 /* The shortest time between two samples. */
 #define CLT_SAMPLE_SECONDS 0.02
 
-struct clt_history;
+struct clt_ledger_sampler;
 
-struct clt_history *clt_history_new(void);
+struct clt_ledger_sampler *clt_ledger_sampler_new(void);
 
 /* Takes a sample of one of `crowd` processes. Returns when the next is due, by clt_now. */
-double clt_history_sample(struct clt_history *history, struct clt_view *view, size_t crowd);
+double clt_ledger_sampler_sample(struct clt_ledger_sampler *history, struct clt_reader *reader,
+                                 size_t crowd);
 
 /* Gives `process` its timeline and growth notes, and frees the history. */
-void clt_history_close(struct clt_history *history, struct clt_view *view,
-                       struct clt_report *report, struct clt_report_process *process);
+void clt_ledger_sampler_close(struct clt_ledger_sampler *history, struct clt_reader *reader,
+                              struct clt_report *report, struct clt_report_process *process);
 
 #endif

@@ -37,7 +37,7 @@ static char *read_stream(FILE *in, size_t limit, size_t *size)
     for (size_t capacity = expected + BUFSIZ; expected <= limit && *size <= limit; capacity *= 2) {
         if (capacity > limit)
             capacity = limit + 1;
-        bytes = clt_must(realloc(bytes, capacity + 1));
+        bytes = clt_xcheck(realloc(bytes, capacity + 1));
         *size += fread(bytes + *size, 1, capacity - *size, in);
         bytes[*size] = '\0';
         if (ferror(in))

@@ -5,7 +5,7 @@
 
 #include "report/support/xalloc.h"
 
-#define uthash_fatal(message) clt_must(NULL)
+#define uthash_fatal(message) clt_xcheck(NULL)
 #include <uthash.h>
 
 struct clt_table_entry {
@@ -40,7 +40,7 @@ void *clt_table_get(struct clt_table *table, const void *key, size_t key_size, s
         return value;
 
     size_t key_offset = (value_size + alignof(max_align_t) - 1) & -alignof(max_align_t);
-    struct clt_table_entry *entry = clt_must_calloc(1, sizeof *entry + key_offset + key_size + 1);
+    struct clt_table_entry *entry = clt_xcalloc(1, sizeof *entry + key_offset + key_size + 1);
     memcpy(entry->value + key_offset, key, key_size);
     HASH_ADD_KEYPTR(hh, table->entries, entry->value + key_offset, key_size, entry);
     return entry->value;

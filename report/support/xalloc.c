@@ -7,7 +7,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-void *clt_must(void *memory)
+void *clt_xcheck(void *memory)
 {
     if (!memory) {
         fputs("cltrack: out of memory\n", stderr);
@@ -16,31 +16,31 @@ void *clt_must(void *memory)
     return memory;
 }
 
-void *clt_must_calloc(size_t count, size_t size)
+void *clt_xcalloc(size_t count, size_t size)
 {
-    return clt_must(calloc(count ? count : 1, size));
+    return clt_xcheck(calloc(count ? count : 1, size));
 }
 
-char *clt_must_format(const char *format, ...)
+char *clt_xasprintf(const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
     char *text;
     int length = vasprintf(&text, format, arguments);
     va_end(arguments);
-    return clt_must(length < 0 ? NULL : text);
+    return clt_xcheck(length < 0 ? NULL : text);
 }
 
-FILE *clt_draft_open(struct clt_draft *draft)
+FILE *clt_strbuf_open(struct clt_strbuf *draft)
 {
-    draft->out = clt_must(open_memstream(&draft->text, &draft->size));
+    draft->out = clt_xcheck(open_memstream(&draft->text, &draft->size));
     return draft->out;
 }
 
-void clt_draft_close(struct clt_draft *draft)
+void clt_strbuf_close(struct clt_strbuf *draft)
 {
     bool failed = ferror(draft->out);
-    clt_must(fclose(draft->out) != 0 || failed ? NULL : draft->text);
+    clt_xcheck(fclose(draft->out) != 0 || failed ? NULL : draft->text);
 }
 
 void *clt_array_grow(void *items, size_t count, size_t size)
@@ -48,7 +48,7 @@ void *clt_array_grow(void *items, size_t count, size_t size)
     /* The capacity is not stored: it is the next power of two. */
     if (count & (count - 1))
         return items;
-    return clt_must(reallocarray(items, count ? 2 * count : 1, size));
+    return clt_xcheck(reallocarray(items, count ? 2 * count : 1, size));
 }
 
 void clt_array_sort(void *items, size_t count, size_t size,

@@ -7,25 +7,24 @@
 #include <stdio.h>
 
 /* Returns `memory` unless it is NULL. */
-void *clt_must(void *memory) __attribute__((returns_nonnull));
+void *clt_xcheck(void *memory) __attribute__((returns_nonnull));
 
 /* `count` zeroed items, to free. */
-void *clt_must_calloc(size_t count, size_t size) __attribute__((returns_nonnull));
+void *clt_xcalloc(size_t count, size_t size) __attribute__((returns_nonnull));
 
 /* Formatted text, to free. */
-char *clt_must_format(const char *format, ...)
-    __attribute__((format(printf, 1, 2), returns_nonnull));
+char *clt_xasprintf(const char *format, ...) __attribute__((format(printf, 1, 2), returns_nonnull));
 
 /* Text that is printed into memory. Once it is closed, `text` is complete, and the caller's to
  * free. */
-struct clt_draft {
+struct clt_strbuf {
     FILE *out;
     char *text;
     size_t size;
 };
 
-FILE *clt_draft_open(struct clt_draft *draft);
-void clt_draft_close(struct clt_draft *draft);
+FILE *clt_strbuf_open(struct clt_strbuf *draft);
+void clt_strbuf_close(struct clt_strbuf *draft);
 
 /* Makes room for one more item in an array that only this function has ever allocated. */
 void *clt_array_grow(void *items, size_t count, size_t size) __attribute__((returns_nonnull));

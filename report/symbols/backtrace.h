@@ -37,7 +37,7 @@ const struct clt_backtrace *
 clt_backtrace_intern(const char *call, const struct clt_source_frame *const *frames, size_t depth);
 
 /* The stack of a site, or NULL if `site` is none. Symbols are read once for each module. */
-const struct clt_backtrace *clt_backtrace_of_site(struct clt_view *view, clt_ref site);
+const struct clt_backtrace *clt_backtrace_of_site(struct clt_reader *reader, clt_ref site);
 
 /* Parts of the paths of the C++ bindings and the standard library. It ends with NULL. */
 extern const char *const clt_system_headers[];

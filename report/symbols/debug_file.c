@@ -48,7 +48,7 @@ static int open_by_build_id(const uint8_t *build_id, size_t length, char **path)
     char digits[2 * CLT_BUILD_ID_MAX + 1];
     for (size_t index = 0; index < length; index++)
         snprintf(digits + 2 * index, 3, "%02x", build_id[index]);
-    char *candidate = clt_must_format(DEBUG_ROOT "/.build-id/%.2s/%s.debug", digits, digits + 2);
+    char *candidate = clt_xasprintf(DEBUG_ROOT "/.build-id/%.2s/%s.debug", digits, digits + 2);
     int descriptor = clt_file_open_regular(candidate);
     if (descriptor >= 0 && path)
         *path = candidate;
@@ -76,8 +76,8 @@ static int find_debug_file(Dwfl_Module *module, void **user, const char *name, D
     int folder_length = (int)(basename(name) - name);
     for (size_t index = 0; descriptor < 0 && link && index < sizeof places / sizeof *places;
          index++) {
-        char *candidate = clt_must_format("%s%.*s%s%s", places[index][0], folder_length, name,
-                                          places[index][1], link);
+        char *candidate = clt_xasprintf("%s%.*s%s%s", places[index][0], folder_length, name,
+                                        places[index][1], link);
         descriptor = strcmp(candidate, name) != 0 ? clt_file_open_regular(candidate) : -1;
         if (descriptor >= 0 && (length > 0 ? has_build_id(descriptor, build_id, length)
                                            : checksum(descriptor) == link_checksum)) {
@@ -113,7 +113,7 @@ struct clt_debug_file clt_debug_file_open(const char *path, const uint8_t *build
         return file;
 
     file.replaced = false;
-    file.session = clt_must(dwfl_begin(&callbacks));
+    file.session = clt_xcheck(dwfl_begin(&callbacks));
     file.module = dwfl_report_elf(file.session, path, path, descriptor, 0, true);
     if (!file.module)
         close(descriptor);

@@ -61,7 +61,7 @@ static struct range *find_range(const struct ranges *ranges, Dwarf_Addr address)
 
 struct clt_scope_index *clt_scope_index_new(Dwarf *dwarf)
 {
-    struct clt_scope_index *index = clt_must_calloc(1, sizeof *index);
+    struct clt_scope_index *index = clt_xcalloc(1, sizeof *index);
     Dwarf_Die entry;
     uint8_t type;
     for (Dwarf_CU *unit = NULL;

@@ -47,7 +47,7 @@ struct clt_source_path clt_source_path(const char *build_folder, const char *fil
     if (!file || !*file)
         return (struct clt_source_path){NULL, NULL};
     bool is_whole = *file == '/' || !build_folder || clt_path_below(file, build_folder);
-    char *full = is_whole ? clt_must(strdup(file)) : clt_must_format("%s/%s", build_folder, file);
+    char *full = is_whole ? clt_xcheck(strdup(file)) : clt_xasprintf("%s/%s", build_folder, file);
     tidy(full);
 
     char folder[PATH_MAX];

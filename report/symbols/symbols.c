@@ -85,7 +85,7 @@ static const char *readable_name(const char *name)
 {
     if (!name)
         return NULL;
-    char *plain = clt_must(strndup(name, *name ? 1 + strcspn(name + 1, ".@") : 0));
+    char *plain = clt_xcheck(strndup(name, *name ? 1 + strcspn(name + 1, ".@") : 0));
     demangler *demangle = is_mangled(plain) ? find_demangler() : NULL;
     int status;
     char *demangled = demangle ? demangle(plain, NULL, NULL, &status) : NULL;

@@ -55,15 +55,15 @@ Test(snapshot, a_thousand_of_a_busy_process_show_only_possible_objects)
     /* Only those that catch the threads with objects in hand count. */
     while (busy < SNAPSHOTS) {
         char *error = NULL;
-        struct clt_target_ledger *ledger = clt_target_open(program->pid, &error);
+        struct clt_pid_ledger *ledger = clt_pid_ledgers_open(program->pid, &error);
         cr_assert_not_null(ledger, "%s", error);
         struct clt_report *report = clt_report_new(false, NULL);
-        clt_report_add_ledger(report, ledger->view, CLT_END_RUNNING);
+        clt_report_add_ledger(report, ledger->reader, CLT_END_RUNNING);
         for (size_t index = 0; index < report->finding_count; index++)
             expect_possible(report->findings[index]);
         busy += report->finding_count > 1;
         clt_report_free(report);
-        clt_target_close(ledger);
+        clt_pid_ledgers_close(ledger);
     }
     assert_clean(run_finish(program));
 }

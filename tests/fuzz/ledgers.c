@@ -8,23 +8,23 @@
 #define SLICE 2048
 #define BLOCKS 3
 
-static void read_ledger(struct clt_view *view)
+static void read_ledger(struct clt_reader *view)
 {
-    struct clt_census census = clt_census_take(view);
+    struct clt_live_counts census = clt_live_counts_take(view);
     for (size_t index = 0; index < census.site_count; index++)
         require(census.sites[index].kind < CLT_KIND_COUNT, "a kind is impossible");
-    clt_census_free(&census);
+    clt_live_counts_free(&census);
 
     struct clt_report *report = clt_report_new(false, NULL);
     clt_report_add_ledger(report, view,
-                          clt_view_header(view).exited ? CLT_END_EXIT : CLT_END_ABRUPT);
+                          clt_reader_header(view).exited ? CLT_END_EXIT : CLT_END_ABRUPT);
     check_outputs(report);
     clt_report_free(report);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
-    char *ledger = clt_must_calloc(BLOCKS, CLT_LEDGER_BLOCK_SIZE);
+    char *ledger = clt_xcalloc(BLOCKS, CLT_LEDGER_BLOCK_SIZE);
     for (size_t block = 0; block < BLOCKS && block * SLICE < size; block++) {
         size_t left = size - block * SLICE;
         memcpy(ledger + block * CLT_LEDGER_BLOCK_SIZE, data + block * SLICE,
@@ -34,10 +34,10 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     ((struct clt_ledger_header *)(ledger + sizeof(struct clt_block)))->version = CLT_LEDGER_VERSION;
 
     const char *why;
-    struct clt_view *view = clt_view_open_memory(ledger, BLOCKS * CLT_LEDGER_BLOCK_SIZE, &why);
+    struct clt_reader *view = clt_reader_open_memory(ledger, BLOCKS * CLT_LEDGER_BLOCK_SIZE, &why);
     if (view)
         read_ledger(view);
-    clt_view_close(view);
+    clt_reader_close(view);
     free(ledger);
     clt_backtrace_forget_all();
     return 0;

@@ -10,7 +10,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     require(!suppressions != !error, "there must be suppressions or an error");
 
     /* The input is also a function's name, so that patterns have something like them to match. */
-    char *name = clt_must(strndup((const char *)data, size));
+    char *name = clt_xcheck(strndup((const char *)data, size));
     const struct clt_source_frame *frame = clt_source_frame_intern(&(struct clt_source_frame){
         .function = clt_text_intern(name),
         .file = clt_text_intern("src/tiles.c"),

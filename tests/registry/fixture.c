@@ -28,12 +28,12 @@ enum clt_release_step release(void *handle)
     clt_object_info info = {.size = sizeof info, .kind = CLT_BUFFER};
     clt_lookup(handle, &info);
     struct clt_release_ticket ticket =
-        clt_track_release_begin(CALL(clReleaseMemObject), handle, clt_expect_of(info.kind));
+        clt_track_release_begin(CALL(clReleaseMemObject), handle, clt_type_of(info.kind));
     clt_track_release_end(ticket, true);
     return ticket.step;
 }
 
-bool use(void *handle, enum clt_expect expect)
+bool use(void *handle, enum clt_handle_type expect)
 {
     return clt_track_use(CALL(clGetMemObjectInfo), handle, expect);
 }
@@ -81,7 +81,7 @@ static void *run_task(void *argument)
 {
     struct task *task = argument;
     /* Each takes a state before any can end and pass its own on. */
-    clt_local_self();
+    clt_thread_state_self();
     pthread_barrier_wait(task->barrier);
     task->body(task->number);
     return NULL;

@@ -20,7 +20,7 @@ void create(clt_kind kind, void *handle, void *parent, size_t bytes);
 void retain(void *handle);
 /* Releases as whatever the handle is or was, and has the driver accept it. */
 enum clt_release_step release(void *handle);
-bool use(void *handle, enum clt_expect expect);
+bool use(void *handle, enum clt_handle_type expect);
 
 clt_object_info info_of(const void *handle);
 

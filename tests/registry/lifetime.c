@@ -65,8 +65,8 @@ Test(lifetime, failed_release_is_rolled_back)
     void *handles[] = {CONTEXT, buffer, child};
     for (int i = 0; i < 3; i++) {
         clt_object_info before = info_of(handles[i]);
-        struct clt_release_ticket ticket = clt_track_release_begin(
-            CALL(clReleaseMemObject), handles[i], clt_expect_of(before.kind));
+        struct clt_release_ticket ticket =
+            clt_track_release_begin(CALL(clReleaseMemObject), handles[i], clt_type_of(before.kind));
         clt_track_release_end(ticket, false);
         clt_object_info after = info_of(handles[i]);
         cr_assert_eq(after.state, CLT_STATE_HELD);
@@ -79,7 +79,7 @@ Test(lifetime, address_reused_before_the_release_returns)
 {
     create(CLT_BUFFER, buffer, CONTEXT, 64);
     struct clt_release_ticket ticket =
-        clt_track_release_begin(CALL(clReleaseMemObject), buffer, CLT_EXPECT_MEM);
+        clt_track_release_begin(CALL(clReleaseMemObject), buffer, CLT_TYPE_MEM);
     create(CLT_EVENT, buffer, CONTEXT, 0);
     clt_track_release_end(ticket, true);
     cr_assert_eq(info_of(buffer).kind, CLT_EVENT);
@@ -92,7 +92,7 @@ Test(lifetime, child_made_during_the_release_keeps_it_alive)
     create(CLT_BUFFER, buffer, CONTEXT, 64);
     create(CLT_SUB_BUFFER, child, buffer, 16);
     struct clt_release_ticket ticket =
-        clt_track_release_begin(CALL(clReleaseMemObject), buffer, CLT_EXPECT_MEM);
+        clt_track_release_begin(CALL(clReleaseMemObject), buffer, CLT_TYPE_MEM);
     create(CLT_SUB_BUFFER, HANDLE(3), buffer, 16);
     release(child);
     clt_track_release_end(ticket, true);
@@ -127,13 +127,13 @@ Test(lifetime, root_device_has_no_count)
 Test(lifetime, each_object_at_an_address_has_its_own_generation)
 {
     create(CLT_BUFFER, buffer, CONTEXT, 64);
-    uint64_t first = clt_ownership_take(buffer);
+    uint64_t first = clt_api_take(buffer);
     release(buffer);
     create(CLT_BUFFER, buffer, CONTEXT, 32);
-    cr_assert_not(clt_generation_is_held(first));
-    cr_assert(clt_generation_is_held(info_of(buffer).generation));
+    cr_assert_not(clt_id_is_held(first));
+    cr_assert(clt_id_is_held(info_of(buffer).generation));
 
-    clt_ownership_report_stale(CALL(clFinish), buffer, first, CLT_BUFFER, false);
+    clt_api_report_stale(CALL(clFinish), buffer, first, CLT_BUFFER, false);
     cr_assert_eq(newest_finding()->bytes, 64);
     cr_assert_str_eq(clt_site_function(newest_finding()->released), "clReleaseMemObject");
 }

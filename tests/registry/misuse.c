@@ -18,7 +18,7 @@ static void create_and_release(clt_kind kind, void *handle)
 Test(misuse, dead_handle_is_an_error_with_its_stacks)
 {
     create_and_release(CLT_BUFFER, buffer);
-    cr_assert(use(buffer, CLT_EXPECT_MEM));
+    cr_assert(use(buffer, CLT_TYPE_MEM));
     const struct clt_ledger_finding *finding = newest_finding();
     cr_assert_eq(finding->id, CLT_FINDING_USE_AFTER_RELEASE);
     cr_assert_str_eq(clt_site_function(finding->created), "clCreateBuffer");
@@ -31,11 +31,11 @@ Test(misuse, dead_handle_is_an_error_with_its_stacks)
 Test(misuse, wrong_kind_names_what_it_is)
 {
     create(CLT_IMAGE, buffer, CONTEXT, 64);
-    use(buffer, CLT_EXPECT_MEM);
-    use(buffer, CLT_EXPECT_IMAGE);
+    use(buffer, CLT_TYPE_MEM);
+    use(buffer, CLT_TYPE_IMAGE);
     cr_assert_eq(all_occurrences(), 0);
-    use(buffer, CLT_EXPECT_BUFFER);
-    use(buffer, CLT_EXPECT_EVENT);
+    use(buffer, CLT_TYPE_BUFFER);
+    use(buffer, CLT_TYPE_EVENT);
     cr_assert_eq(occurrences(CLT_FINDING_WRONG_KIND), 2);
     cr_assert_eq(newest_finding()->kind, CLT_IMAGE);
 }
@@ -45,20 +45,20 @@ Test(misuse, kept_parent_may_be_used_but_not_released)
     clt_options.on_misuse = CLT_MISUSE_REFUSE;
     create(CLT_BUFFER, buffer, CONTEXT, 64);
     release(CONTEXT);
-    cr_assert(use(CONTEXT, CLT_EXPECT_CONTEXT));
+    cr_assert(use(CONTEXT, CLT_TYPE_CONTEXT));
     cr_assert_eq(occurrences(CLT_FINDING_KEPT_ALIVE_USE), 1);
     cr_assert_eq(release(CONTEXT), CLT_RELEASE_REFUSED);
     clt_options.strict = true;
-    cr_assert_not(use(CONTEXT, CLT_EXPECT_CONTEXT));
+    cr_assert_not(use(CONTEXT, CLT_TYPE_CONTEXT));
 }
 
 Test(misuse, unknown_and_null_handles_are_always_forwarded)
 {
     clt_options.on_misuse = CLT_MISUSE_REFUSE;
     clt_options.strict = true;
-    cr_assert(use(NULL, CLT_EXPECT_MEM));
+    cr_assert(use(NULL, CLT_TYPE_MEM));
     cr_assert_eq(all_occurrences(), 0);
-    cr_assert(use(buffer, CLT_EXPECT_MEM));
+    cr_assert(use(buffer, CLT_TYPE_MEM));
     cr_assert_eq(release(buffer), CLT_RELEASE_UNTRACKED);
     cr_assert_eq(occurrences(CLT_FINDING_UNKNOWN_HANDLE), 2);
 }
@@ -74,8 +74,8 @@ Test(misuse, dead_address_proves_nothing_after_an_unmodelled_function)
 Test(misuse, handle_that_the_driver_lends_is_not_dead)
 {
     create_and_release(CLT_QUEUE, child);
-    clt_track_lend(child);
-    use(child, CLT_EXPECT_QUEUE);
+    clt_track_borrowed(child);
+    use(child, CLT_TYPE_QUEUE);
     release(child);
     cr_assert_eq(all_occurrences(), 0);
 }
@@ -86,11 +86,11 @@ Test(misuse, released_event_is_valid_inside_its_callback)
     uint64_t pin = clt_track_pin(child);
     release(child);
     uint64_t outer = clt_track_callback_begin(pin);
-    use(child, CLT_EXPECT_EVENT);
+    use(child, CLT_TYPE_EVENT);
     clt_track_callback_end(outer);
     clt_track_unpin(pin);
     cr_assert_eq(all_occurrences(), 0);
-    use(child, CLT_EXPECT_EVENT);
+    use(child, CLT_TYPE_EVENT);
     cr_assert_eq(occurrences(CLT_FINDING_USE_AFTER_RELEASE), 1);
 }
 

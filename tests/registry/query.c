@@ -122,7 +122,7 @@ Test(query, name_lasts_until_the_address_is_reused)
     cr_assert_eq(clt_set_name(buffer, too_long), CL_INVALID_VALUE);
     release(buffer);
     cr_assert_eq(clt_set_name(buffer, "late"), CL_INVALID_VALUE);
-    use(buffer, CLT_EXPECT_MEM);
+    use(buffer, CLT_TYPE_MEM);
     cr_assert_str_eq(clt_ledger_text(newest_finding()->name), "weights");
     create(CLT_BUFFER, buffer, CONTEXT, 1);
     cr_assert_str_empty(info_of(buffer).name);
@@ -156,7 +156,7 @@ Test(query, disable_scopes_nest_and_belong_to_one_thread)
     clt_disable_begin();
     clt_disable_end();
     create(CLT_BUFFER, buffer, CONTEXT, 1);
-    use(buffer, CLT_EXPECT_EVENT);
+    use(buffer, CLT_TYPE_EVENT);
     run_threads(1, create_on_thread);
     clt_disable_end();
     create(CLT_BUFFER, child, CONTEXT, 1);

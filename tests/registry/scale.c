@@ -18,9 +18,9 @@ static void churn_while_growing(unsigned number)
     void *handle = HANDLE(number);
     while (clt_lookup(HANDLE(1000 + PAST_FIRST_TABLE - 1), NULL) != CLT_STATE_HELD) {
         create(CLT_EVENT, handle, CONTEXT, 0);
-        use(handle, CLT_EXPECT_EVENT);
+        use(handle, CLT_TYPE_EVENT);
         release(handle);
-        if (clt_index_says_held(handle, CLT_EXPECT_EVENT))
+        if (clt_index_says_held(handle, CLT_TYPE_EVENT))
             cr_assert_fail("a hint outlived its object");
     }
 }
@@ -29,7 +29,7 @@ Test(scale, growth_loses_nothing_under_other_threads)
 {
     run_threads(2, churn_while_growing);
     for (int i = 0; i < PAST_FIRST_TABLE; i++)
-        use(HANDLE(1000 + i), CLT_EXPECT_BUFFER);
+        use(HANDLE(1000 + i), CLT_TYPE_BUFFER);
     cr_assert_eq(all_occurrences(), 0);
     cr_assert_eq(clt_each_child(CONTEXT, NULL, NULL), PAST_FIRST_TABLE);
 }

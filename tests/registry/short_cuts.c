@@ -33,7 +33,7 @@ static void warm_up(clt_kind kind, void *handle, void *parent)
         cr_assert(release_quickly(handle, kind));
     }
     create(kind, handle, parent, 0);
-    cr_assert_eq(clt_quick_lane(clt_local_peek(), kind)->key, (uintptr_t)handle);
+    cr_assert_eq(clt_quick_lane(clt_thread_state_peek(), kind)->key, (uintptr_t)handle);
 }
 
 Test(short_cut, takes_only_a_last_release_without_children)
@@ -51,7 +51,7 @@ Test(short_cut, takes_only_a_last_release_without_children)
     cr_assert(release_quickly(buffer, CLT_BUFFER));
     cr_assert_not(release_quickly(buffer, CLT_BUFFER));
     cr_assert_eq(clt_usage_of(CLT_BUFFER).live_count, 0);
-    use(buffer, CLT_EXPECT_MEM);
+    use(buffer, CLT_TYPE_MEM);
     cr_assert_eq(occurrences(CLT_FINDING_USE_AFTER_RELEASE), 1);
     cr_assert_str_eq(clt_site_function(newest_finding()->released), "clReleaseMemObject");
 }
@@ -104,9 +104,9 @@ Test(short_cut, survives_growth_of_the_index)
     for (int i = 10; clt_index_table == table; i++)
         create(CLT_SAMPLER, HANDLE(i), CONTEXT, 0);
     cr_assert(release_quickly(buffer, CLT_BUFFER));
-    cr_assert_not(clt_index_says_held(buffer, CLT_EXPECT_MEM));
+    cr_assert_not(clt_index_says_held(buffer, CLT_TYPE_MEM));
     create(CLT_BUFFER, buffer, CONTEXT, 0);
-    cr_assert(use(buffer, CLT_EXPECT_MEM));
+    cr_assert(use(buffer, CLT_TYPE_MEM));
     cr_assert_eq(all_occurrences(), 0);
 }
 

@@ -41,8 +41,8 @@ struct forge *forge_new(void)
         forge_item(forge, &(struct clt_summary){.epoch = 1}, sizeof(struct clt_summary));
     forge->summary = forge_at(forge, forge->header->root);
     const char *why;
-    forge->view = clt_view_open(forge->descriptor, &why);
-    cr_assert(forge->view, "%s", why);
+    forge->reader = clt_reader_open(forge->descriptor, &why);
+    cr_assert(forge->reader, "%s", why);
     return forge;
 }
 
@@ -104,7 +104,7 @@ clt_ref forge_record(struct forge *forge, struct clt_record record)
     return (forge->records - sizeof record) / CLT_LEDGER_UNIT;
 }
 
-clt_ref forge_extra(struct forge *forge, const char *name, struct clt_extra extra)
+clt_ref forge_details(struct forge *forge, const char *name, struct clt_details extra)
 {
     if (name) {
         char cell[CLT_NAME_CELL_SIZE] = "";
@@ -124,7 +124,7 @@ clt_ref forge_misuse(struct forge *forge, struct clt_ledger_finding misuse)
 struct clt_report *report_of(struct forge *forge, const char *rules)
 {
     struct clt_report *report = kept(clt_report_new(false, rules ? rules_of(rules) : NULL));
-    clt_report_add_ledger(report, forge->view, CLT_END_EXIT);
+    clt_report_add_ledger(report, forge->reader, CLT_END_EXIT);
     clt_report_sort(report);
     return report;
 }
@@ -147,9 +147,9 @@ struct clt_report *sample_report(const char *name)
 
 char *render(struct clt_report *report, enum clt_format format, unsigned text_flags)
 {
-    struct clt_draft draft;
-    cr_assert(clt_report_print(report, format, text_flags, clt_draft_open(&draft)));
-    clt_draft_close(&draft);
+    struct clt_strbuf draft;
+    cr_assert(clt_report_print(report, format, text_flags, clt_strbuf_open(&draft)));
+    clt_strbuf_close(&draft);
     return kept(draft.text);
 }
 

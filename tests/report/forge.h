@@ -10,13 +10,14 @@
 #include "report/formats/output.h"
 #include "tests/support/files.h"
 
-/* A sealed memfd with a header and a root, and a view of it that was opened while it was small. */
+/* A sealed memfd with a header and a root, and a reader of it that was opened while it was small.
+ */
 struct forge {
     int descriptor;
     char *bytes;
     struct clt_ledger_header *header;
     struct clt_summary *summary;
-    struct clt_view *view;
+    struct clt_reader *reader;
     size_t heap;    /* the offset of the next item */
     size_t records; /* the offset of the next record */
 };
@@ -32,12 +33,12 @@ clt_ref forge_site_in(struct forge *forge, unsigned function, clt_ref module, ui
 clt_ref forge_site(struct forge *forge, unsigned function, uint64_t offset);
 
 #define HELD ((uint64_t)CLT_PHASE_HELD << CLT_STATE_PHASE_SHIFT | 1)
-#define KEPT ((uint64_t)CLT_PHASE_KEPT << CLT_STATE_PHASE_SHIFT)
+#define KEPT ((uint64_t)CLT_PHASE_KEPT_ALIVE << CLT_STATE_PHASE_SHIFT)
 #define DEAD ((uint64_t)CLT_PHASE_DEAD << CLT_STATE_PHASE_SHIFT)
 
 clt_ref forge_record(struct forge *forge, struct clt_record record);
 #define RECORD(forge, ...) forge_record(forge, (struct clt_record){__VA_ARGS__})
-clt_ref forge_extra(struct forge *forge, const char *name, struct clt_extra extra);
+clt_ref forge_details(struct forge *forge, const char *name, struct clt_details extra);
 clt_ref forge_misuse(struct forge *forge, struct clt_ledger_finding misuse);
 
 /* The sorted report of a process that exited. `rules` is a suppression file's text, or NULL. */

@@ -91,10 +91,10 @@ Test(collect, follows_what_a_context_holds)
     struct forge *forge = forge_new();
     clt_ref devices[] = {RECORD(forge, .state = KEPT, .kind = CLT_SUB_DEVICE),
                          RECORD(forge, .state = KEPT, .kind = CLT_SUB_DEVICE)};
-    RECORD(
-        forge, .state = HELD, .kind = CLT_CONTEXT,
-        .extra = forge_extra(
-            forge, NULL, (struct clt_extra){.holds = forge_blob(forge, devices, sizeof devices)}));
+    RECORD(forge, .state = HELD, .kind = CLT_CONTEXT,
+           .details = forge_details(
+               forge, NULL,
+               (struct clt_details){.holds = forge_blob(forge, devices, sizeof devices)}));
     assert_has(render(report_of(forge, NULL), CLT_FORMAT_TEXT, 0),
                "keeps alive: 2 released sub-devices");
 }
@@ -119,7 +119,7 @@ Test(collect, calls_objects_live_unless_the_process_exited)
     RECORD(forge, .state = HELD, .kind = CLT_BUFFER, .bytes = 1536, .thread = 77);
     for (enum clt_end end = CLT_END_ABRUPT; end <= CLT_END_RUNNING; end++) {
         struct clt_report *report = kept(clt_report_new(true, NULL));
-        clt_report_add_ledger(report, forge->view, end);
+        clt_report_add_ledger(report, forge->reader, end);
         cr_assert_eq(clt_report_totals(report).errors, 0);
         char *text = render(report, CLT_FORMAT_TEXT, 0);
         assert_has(text, "live: 1 buffer (1.5 KiB) still held");
@@ -134,7 +134,7 @@ Test(collect, takes_leaks_since_an_epoch_and_no_misuse)
     for (uint32_t epoch = 1; epoch <= 3; epoch++)
         RECORD(forge, .state = HELD, .kind = CLT_EVENT, .epoch = epoch);
     struct clt_report *report = kept(clt_report_new(false, NULL));
-    clt_report_add_leaks_since(report, forge->view, 2);
+    clt_report_add_leaks_since(report, forge->reader, 2);
     struct clt_totals totals = clt_report_totals(report);
     cr_assert(totals.leaked_objects == 2 && totals.misuses == 0);
 }
@@ -143,11 +143,11 @@ Test(collect, shows_names_kernels_commands_and_every_retaining_site)
 {
     struct forge *forge = forge_new();
     clt_ref latest = forge_site(forge, CLT_FN_clRetainEvent, 0xa);
-    struct clt_extra extra = {.retained = {forge_site(forge, CLT_FN_clRetainEvent, 0xb), latest}};
-    RECORD(forge, .state = HELD, .kind = CLT_EVENT, .changed = latest,
+    struct clt_details extra = {.retained = {forge_site(forge, CLT_FN_clRetainEvent, 0xb), latest}};
+    RECORD(forge, .state = HELD, .kind = CLT_EVENT, .last_site = latest,
            .detail = forge_text(forge, "saxpy"),
            .created = forge_site(forge, CLT_FN_clEnqueueNDRangeKernel, 1),
-           .extra = forge_extra(forge, "step", extra));
+           .details = forge_details(forge, "step", extra));
     assert_has(render(report_of(forge, NULL), CLT_FORMAT_TEXT, 0),
                "  retained by clRetainEvent\n    #0 (/opt/app+0xa)\n"
                "  also retained by clRetainEvent\n    #0 (/opt/app+0xb)\n"
@@ -165,7 +165,7 @@ Test(collect, groups_processes_whatever_their_load_address)
         if (ranks[index] != 3)
             RECORD(forge, .state = HELD, .kind = CLT_BUFFER,
                    .created = forge_site_in(forge, CLT_FN_clCreateBuffer, module, 0x41));
-        clt_report_add_ledger(report, forge->view, CLT_END_EXIT);
+        clt_report_add_ledger(report, forge->reader, CLT_END_EXIT);
     }
     cr_assert_eq(report->finding_count, 1);
     assert_has(render(report, CLT_FORMAT_TEXT, 0), "  in ranks 1, 5-7\n");
@@ -180,7 +180,7 @@ Test(collect, makes_only_kept_alive_use_an_error_when_strict)
     misuse_at(forge, CLT_FINDING_UNKNOWN_HANDLE, 2);
     cr_assert_eq(clt_report_totals(report_of(forge, NULL)).errors, 0);
     struct clt_report *strict = kept(clt_report_new(true, NULL));
-    clt_report_add_ledger(strict, forge->view, CLT_END_EXIT);
+    clt_report_add_ledger(strict, forge->reader, CLT_END_EXIT);
     struct clt_totals totals = clt_report_totals(strict);
     cr_assert(totals.errors == 1 && totals.notes == 1 && totals.misuses == 1);
 }
@@ -206,17 +206,17 @@ Test(collect, announces_misuse_unless_it_is_suppressed_or_a_quiet_note)
     clt_ref error = misuse_at(forge, CLT_FINDING_USE_AFTER_RELEASE, 0xa);
     clt_ref note = misuse_at(forge, CLT_FINDING_UNKNOWN_HANDLE, 0xb);
     struct clt_options options = {.quiet = true};
-    struct clt_draft log;
-    clt_draft_open(&log);
-    cr_assert_eq(clt_report_announce(forge->view, error, &options, rules_of("*:app"), log.out),
+    struct clt_strbuf log;
+    clt_strbuf_open(&log);
+    cr_assert_eq(clt_report_announce(forge->reader, error, &options, rules_of("*:app"), log.out),
                  CLT_ANNOUNCE_SUPPRESSED);
-    cr_assert_eq(clt_report_announce(forge->view, note, &options, NULL, log.out),
+    cr_assert_eq(clt_report_announce(forge->reader, note, &options, NULL, log.out),
                  CLT_ANNOUNCE_PRINTED);
-    cr_assert_eq(clt_report_announce(forge->view, UINT32_MAX, &options, NULL, log.out),
+    cr_assert_eq(clt_report_announce(forge->reader, UINT32_MAX, &options, NULL, log.out),
                  CLT_ANNOUNCE_FAILED);
-    cr_assert_eq(clt_report_announce(forge->view, error, &options, NULL, log.out),
+    cr_assert_eq(clt_report_announce(forge->reader, error, &options, NULL, log.out),
                  CLT_ANNOUNCE_PRINTED);
-    clt_draft_close(&log);
+    clt_strbuf_close(&log);
     cr_assert_str_eq(kept(log.text),
                      "==4121== use-after-release: a buffer used after it was released\n"
                      "  used by clGetMemObjectInfo\n    #0 (/opt/app+0xa)\n");

@@ -9,30 +9,30 @@
 
 static uint64_t held_in(struct forge *forge)
 {
-    struct clt_census census = clt_census_take(forge->view);
+    struct clt_live_counts census = clt_live_counts_take(forge->reader);
     uint64_t count = census.count;
-    clt_census_free(&census);
+    clt_live_counts_free(&census);
     return count;
 }
 
-Test(view, says_why_a_file_is_no_ledger)
+Test(reader, says_why_a_file_is_no_ledger)
 {
     const char *why;
-    cr_assert_null(clt_view_open(memfd_create("unsealed", MFD_ALLOW_SEALING), &why));
+    cr_assert_null(clt_reader_open(memfd_create("unsealed", MFD_ALLOW_SEALING), &why));
     assert_has(why, "sealed");
 
     struct forge *forge = forge_new();
-    cr_assert_null(clt_view_open_memory(forge->bytes, 100, &why));
+    cr_assert_null(clt_reader_open_memory(forge->bytes, 100, &why));
     assert_has(why, "too short");
     forge->header->version++;
-    cr_assert_null(clt_view_open(forge->descriptor, &why));
+    cr_assert_null(clt_reader_open(forge->descriptor, &why));
     assert_has(why, "another version");
     forge->header->magic++;
-    cr_assert_null(clt_view_open(forge->descriptor, &why));
+    cr_assert_null(clt_reader_open(forge->descriptor, &why));
     assert_has(why, "not a cltrack ledger");
 }
 
-Test(view, follows_a_ledger_that_grows)
+Test(reader, follows_a_ledger_that_grows)
 {
     struct forge *forge = forge_new();
     for (uint64_t round = 0; round < 3; round++) {
@@ -42,7 +42,7 @@ Test(view, follows_a_ledger_that_grows)
     }
 }
 
-Test(view, gives_no_memory_to_a_ledger_that_overstates_its_size)
+Test(reader, gives_no_memory_to_a_ledger_that_overstates_its_size)
 {
     struct forge *forge = forge_new();
     RECORD(forge, .state = HELD, .kind = CLT_EVENT);
@@ -54,7 +54,7 @@ Test(view, gives_no_memory_to_a_ledger_that_overstates_its_size)
     cr_assert_leq((after.st_blocks - before.st_blocks) * 512, 4 << 20);
 }
 
-Test(view, passes_over_impossible_records)
+Test(reader, passes_over_impossible_records)
 {
     struct forge *forge = forge_new();
     RECORD(forge, .state = HELD, .kind = CLT_KIND_COUNT);
@@ -64,13 +64,13 @@ Test(view, passes_over_impossible_records)
     cr_assert_eq(held_in(forge), 1);
 
     struct clt_record record;
-    cr_assert(clt_view_record(forge->view, good, &record));
-    cr_assert_not(clt_view_record(forge->view, good + 1, &record));
-    cr_assert_not(clt_view_record(forge->view, forge->header->root, &record));
-    cr_assert_not(clt_view_record(forge->view, UINT32_MAX, &record));
+    cr_assert(clt_reader_record(forge->reader, good, &record));
+    cr_assert_not(clt_reader_record(forge->reader, good + 1, &record));
+    cr_assert_not(clt_reader_record(forge->reader, forge->header->root, &record));
+    cr_assert_not(clt_reader_record(forge->reader, UINT32_MAX, &record));
 }
 
-Test(view, reads_bad_refs_and_lengths_as_nothing)
+Test(reader, reads_bad_refs_and_lengths_as_nothing)
 {
     struct forge *forge = forge_new();
     forge->header->host = forge_text(forge, "n1");
@@ -78,11 +78,11 @@ Test(view, reads_bad_refs_and_lengths_as_nothing)
     clt_ref deep = forge_site(forge, CLT_FN_clCreateBuffer, 1);
     ((struct clt_ledger_site *)forge_at(forge, deep))->depth = UINT16_MAX;
     RECORD(forge, .state = HELD, .kind = CLT_BUFFER, .created = deep, .parent = UINT32_MAX,
-           .extra = UINT32_MAX);
+           .details = UINT32_MAX);
     RECORD(forge, .state = HELD, .kind = CLT_BUFFER,
            .created = forge_site(forge, CLT_FUNCTION_COUNT, 2),
-           .extra = forge_extra(forge, text_format("%0*d", CLT_NAME_CELL_SIZE, 0),
-                                (struct clt_extra){0}));
+           .details = forge_details(forge, text_format("%0*d", CLT_NAME_CELL_SIZE, 0),
+                                    (struct clt_details){0}));
 
     struct clt_report *report = report_of(forge, NULL);
     cr_assert_null(report->processes[0]->host);
@@ -92,7 +92,7 @@ Test(view, reads_bad_refs_and_lengths_as_nothing)
     cr_assert_eq(strlen(report->findings[0]->names.texts[0]), CLT_NAME_CELL_SIZE - 1);
 }
 
-Test(view, counts_each_item_of_a_cycle_once)
+Test(reader, counts_each_item_of_a_cycle_once)
 {
     struct forge *forge = forge_new();
     clt_ref site = forge_site(forge, CLT_FN_clCreateBuffer, 1);
@@ -133,7 +133,7 @@ static void *churn_record(void *user)
     return NULL;
 }
 
-Test(view, never_shows_half_of_one_object_and_half_of_the_next)
+Test(reader, never_shows_half_of_one_object_and_half_of_the_next)
 {
     struct forge *forge = forge_new();
     clt_ref ref = RECORD(forge, .state = HELD, .kind = CLT_EVENT);
@@ -143,7 +143,7 @@ Test(view, never_shows_half_of_one_object_and_half_of_the_next)
     size_t mixed = 0;
     for (int round = 0; round < 300000; round++) {
         struct clt_record record;
-        if (clt_view_record(forge->view, ref, &record))
+        if (clt_reader_record(forge->reader, ref, &record))
             mixed += record.bytes != (record.kind == CLT_BUFFER ? 100 : 0);
     }
     clt_store(churn.stop, true);
@@ -168,11 +168,11 @@ Test(census, counts_held_objects_by_site_and_thread)
     RECORD(forge, .state = HELD, .kind = CLT_EVENT, .flags = CLT_RECORD_IGNORED);
     RECORD(forge, .state = HELD, .kind = CLT_DEVICE);
 
-    struct clt_census census = clt_census_take(forge->view);
+    struct clt_live_counts census = clt_live_counts_take(forge->reader);
     cr_assert(census.count == 5 && census.bytes == 50 && census.memory == 1050);
     cr_assert(census.site_count == 2 && census.thread_count == 2);
     cr_assert(census.sites[0].site == first && census.sites[0].count == 2 &&
               census.sites[1].bytes == 30);
     cr_assert(census.threads[0].thread == 7 && census.threads[1].count == 4);
-    clt_census_free(&census);
+    clt_live_counts_free(&census);
 }

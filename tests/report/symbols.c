@@ -43,7 +43,7 @@ static struct sample sample_of(const char *library)
 static const struct clt_backtrace *resolve(const struct sample *sample)
 {
     clt_backtrace_forget_all();
-    return clt_backtrace_of_site(sample->forge->view, sample->site);
+    return clt_backtrace_of_site(sample->forge->reader, sample->site);
 }
 
 static void assert_source_lines(const struct sample *sample, const char *outer)

@@ -31,10 +31,10 @@ static uint64_t generation_of(clt_ref ref)
     return record ? (uint64_t)ref << 32 | clt_state_generation(clt_load(record->state)) : 0;
 }
 
-static const struct clt_extra *extra_of(const struct clt_record *record)
+static const struct clt_details *extra_of(const struct clt_record *record)
 {
-    static const struct clt_extra none;
-    const struct clt_extra *extra = clt_private_item(clt_load_acquire(record->extra));
+    static const struct clt_details none;
+    const struct clt_details *extra = clt_private_item(clt_load_acquire(record->details));
     return extra ? extra : &none;
 }
 

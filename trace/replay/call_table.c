@@ -42,7 +42,7 @@ static struct thread *current_thread(void)
     struct thread *thread;
     HASH_FIND(hh, threads, &key, sizeof key, thread);
     if (!thread) {
-        thread = clt_must_calloc(1, sizeof *thread);
+        thread = clt_xcalloc(1, sizeof *thread);
         thread->key = key;
         HASH_ADD(hh, threads, key, sizeof key, thread);
     }
@@ -87,8 +87,8 @@ static void on_exit_of(const clt_call_event *call, void *unused)
 void clt_call_table_start(void)
 {
     const clt_observer_options passive = {.passive = true};
-    clt_must(clt_on_call_entry(on_entry, NULL, &passive));
-    clt_must(clt_on_call_exit(on_exit_of, NULL, &passive));
+    clt_xcheck(clt_on_call_entry(on_entry, NULL, &passive));
+    clt_xcheck(clt_on_call_exit(on_exit_of, NULL, &passive));
 }
 
 static int by_total(const void *one, const void *other)

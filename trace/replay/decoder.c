@@ -59,7 +59,7 @@ void clt_decoder_run(const struct clt_decoder *decoder, const union clt_trace_pa
 
 void *clt_scratch(size_t size)
 {
-    struct piece *piece = clt_must_calloc(1, sizeof *piece + size);
+    struct piece *piece = clt_xcalloc(1, sizeof *piece + size);
     piece->next = pieces;
     pieces = piece;
     return piece->bytes;

@@ -30,7 +30,7 @@ static void each_file(struct clt_trace *trace, const char *folder, file_visitor 
     struct dirent **entries = NULL;
     int count = scandir(folder, &entries, is_visible, alphasort);
     for (int i = 0; i < count; i++) {
-        char *path = clt_must_format("%s/%s", folder, entries[i]->d_name);
+        char *path = clt_xasprintf("%s/%s", folder, entries[i]->d_name);
         struct stat status;
         if (stat(path, &status) == 0 && S_ISREG(status.st_mode))
             visit(trace, entries[i]->d_name, path, user);
@@ -57,7 +57,7 @@ static void survey(struct clt_trace *trace, const char *name, const char *path, 
     if (packets.has_events && packets.begin < trace->begin)
         trace->begin = packets.begin;
     if (packets.is_cut)
-        clt_complain("replay: '%s' is truncated or damaged; what is whole is read", path);
+        clt_print_error("replay: '%s' is truncated or damaged; what is whole is read", path);
     all->has_events |= packets.has_events;
     all->is_cut |= packets.is_cut;
 }
@@ -81,10 +81,10 @@ static void mend_file(struct clt_trace *trace, const char *name, const char *pat
 {
     (void)unused;
     struct clt_packets packets = scan(name, path);
-    char *twin = clt_must_format("%s/%s", trace->mended, name);
+    char *twin = clt_xasprintf("%s/%s", trace->mended, name);
     if (packets.is_cut ? !copy_mended(path, twin, &packets) : symlink(path, twin) != 0) {
-        clt_complain("replay: '%s' is left out: cannot write '%s': %s", path, twin,
-                     strerror(errno));
+        clt_print_error("replay: '%s' is left out: cannot write '%s': %s", path, twin,
+                        strerror(errno));
         unlink(twin);
     }
     free(twin);
@@ -93,21 +93,21 @@ static void mend_file(struct clt_trace *trace, const char *name, const char *pat
 static void mend(struct clt_trace *trace)
 {
     const char *temporary = getenv("TMPDIR");
-    char *folder =
-        clt_must_format("%s/cltrack-XXXXXX", temporary && *temporary ? temporary : "/tmp");
+    char *folder = clt_xasprintf("%s/cltrack-XXXXXX", temporary && *temporary ? temporary : "/tmp");
     if (mkdtemp(folder)) {
         trace->mended = folder;
         each_file(trace, trace->path, mend_file, NULL);
         return;
     }
-    clt_complain("replay: cannot make '%s' to mend it in: %s; set TMPDIR", folder, strerror(errno));
+    clt_print_error("replay: cannot make '%s' to mend it in: %s; set TMPDIR", folder,
+                    strerror(errno));
     free(folder);
 }
 
 static void add_trace(struct clt_trace_list *list, const char *metadata)
 {
     struct clt_trace trace = {
-        .path = clt_must(strndup(metadata, strlen(metadata) - strlen("/" METADATA))),
+        .path = clt_xcheck(strndup(metadata, strlen(metadata) - strlen("/" METADATA))),
         .begin = UINT64_MAX,
     };
     struct clt_packets all = {0};
@@ -141,8 +141,8 @@ bool clt_traces_find(const char *folder, struct clt_trace_list *list)
         if (entry->fts_info == FTS_F && strcmp(entry->fts_name, METADATA) == 0)
             add_trace(list, entry->fts_path);
         else if (entry->fts_info == FTS_DNR)
-            clt_complain("replay: '%s' is left out: %s", entry->fts_path,
-                         strerror(entry->fts_errno));
+            clt_print_error("replay: '%s' is left out: %s", entry->fts_path,
+                            strerror(entry->fts_errno));
     }
     bool found = walk != NULL;
     if (walk)

@@ -65,7 +65,7 @@ static void end_line(clt_site site)
         const struct clt_backtrace **stack =
             clt_table_get(&stacks, &site, sizeof site, sizeof *stack, &added);
         if (added)
-            *stack = clt_image_backtrace(site);
+            *stack = clt_replay_backtrace(site);
         fputs(" at ", stdout);
         clt_print_place(stdout, *stack);
     }
@@ -159,7 +159,7 @@ static void find_name(const struct clt_trace_list *traces)
     clt_replay = before;
 }
 
-void clt_history_start(const char *object, const struct clt_trace_list *traces)
+void clt_ledger_sampler_start(const char *object, const struct clt_trace_list *traces)
 {
     wanted = object;
     char *end;
@@ -169,19 +169,19 @@ void clt_history_start(const char *object, const struct clt_trace_list *traces)
         find_name(traces);
     }
     const clt_observer_options passive = {.passive = true};
-    clt_must(clt_on_created(on_created, NULL, &passive));
-    clt_must(clt_on_retained(on_counted, "retained", &passive));
-    clt_must(clt_on_released(on_counted, "released", &passive));
-    clt_must(clt_on_destroyed(on_destroyed, NULL, &passive));
-    clt_must(clt_on_finding(on_finding, NULL, &passive));
-    clt_must(clt_on_call_exit(on_call, NULL, &passive));
+    clt_xcheck(clt_on_created(on_created, NULL, &passive));
+    clt_xcheck(clt_on_retained(on_counted, "retained", &passive));
+    clt_xcheck(clt_on_released(on_counted, "released", &passive));
+    clt_xcheck(clt_on_destroyed(on_destroyed, NULL, &passive));
+    clt_xcheck(clt_on_finding(on_finding, NULL, &passive));
+    clt_xcheck(clt_on_call_exit(on_call, NULL, &passive));
 }
 
-bool clt_history_finish(void)
+bool clt_ledger_sampler_finish(void)
 {
     if (lines == 0)
-        clt_complain("--object: the trace has no object '%s'; give a handle as 0x..., or a name "
-                     "from clt_set_name",
-                     wanted);
+        clt_print_error("--object: the trace has no object '%s'; give a handle as 0x..., or a name "
+                        "from clt_set_name",
+                        wanted);
     return lines > 0;
 }

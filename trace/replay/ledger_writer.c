@@ -25,7 +25,7 @@ static size_t add_block(struct image *image, enum clt_block_type type)
 {
     if (image->size == image->capacity) {
         image->capacity = image->capacity ? 2 * image->capacity : BLOCK;
-        image->bytes = clt_must(realloc(image->bytes, image->capacity));
+        image->bytes = clt_xcheck(realloc(image->bytes, image->capacity));
     }
     size_t offset = image->size;
     image->size += BLOCK;
@@ -129,7 +129,7 @@ static clt_ref put_extra(struct image *image, const struct clt_traced_object *ob
     const char *label = object->kind == CLT_EVENT ? NULL : object->label;
     if (!object->name && !label && !object->holds && !object->retained[0])
         return 0;
-    struct clt_extra extra = {.label = put_text(image, label)};
+    struct clt_details extra = {.label = put_text(image, label)};
     if (object->name)
         extra.name = put_head(image, object->name, strlen(object->name), CLT_NAME_CELL_SIZE);
     for (size_t i = 0; i < CLT_RETAIN_SITES; i++)
@@ -143,7 +143,7 @@ static clt_ref put_extra(struct image *image, const struct clt_traced_object *ob
 
 static void put_record(struct image *image, const struct clt_traced_object *object)
 {
-    uint64_t phase = object->references ? CLT_PHASE_HELD : CLT_PHASE_KEPT;
+    uint64_t phase = object->references ? CLT_PHASE_HELD : CLT_PHASE_KEPT_ALIVE;
     struct clt_record record = {
         .handle = object->handle,
         .state = phase << CLT_STATE_PHASE_SHIFT | object->references,
@@ -151,8 +151,8 @@ static void put_record(struct image *image, const struct clt_traced_object *obje
         .detail = object->kind == CLT_EVENT ? put_text(image, object->label) : object->origin,
         .parent = record_of(image, object->parent_generation),
         .created = put_site(image, object->created),
-        .changed = put_site(image, object->changed),
-        .extra = put_extra(image, object),
+        .last_site = put_site(image, object->last_site),
+        .details = put_extra(image, object),
         .epoch = object->epoch,
         .thread = object->thread,
         .kind = (uint8_t)object->kind,
@@ -204,7 +204,7 @@ static clt_ref put_misuses(struct image *image, const struct clt_traced_process 
     return newest;
 }
 
-static struct clt_view *open_view(struct image *image, struct clt_ledger_header header)
+static struct clt_reader *open_view(struct image *image, struct clt_ledger_header header)
 {
     header.magic = CLT_LEDGER_MAGIC;
     header.version = CLT_LEDGER_VERSION;
@@ -212,18 +212,18 @@ static struct clt_view *open_view(struct image *image, struct clt_ledger_header 
     header.sites = image->newest_site;
     memcpy(image->bytes + sizeof(struct clt_block), &header, sizeof header);
     const char *why;
-    return clt_must(clt_view_open_memory(image->bytes, image->size, &why));
+    return clt_xcheck(clt_reader_open_memory(image->bytes, image->size, &why));
 }
 
-static void close_view(struct image *image, struct clt_view *view)
+static void close_view(struct image *image, struct clt_reader *reader)
 {
-    clt_view_close(view);
+    clt_reader_close(reader);
     clt_table_clear(&image->refs);
     clt_table_clear(&image->records);
     free(image->bytes);
 }
 
-static struct clt_view *view_of(struct image *image, const struct clt_traced_process *process)
+static struct clt_reader *view_of(struct image *image, const struct clt_traced_process *process)
 {
     add_block(image, CLT_BLOCK_HEADER);
     put_records(image, process);
@@ -245,12 +245,12 @@ static struct clt_view *view_of(struct image *image, const struct clt_traced_pro
     return open_view(image, header);
 }
 
-void clt_image_report(struct clt_report *report, const struct clt_traced_process *process,
-                      enum clt_end end)
+void clt_replay_report(struct clt_report *report, const struct clt_traced_process *process,
+                       enum clt_end end)
 {
     struct image image = {0};
-    struct clt_view *view = view_of(&image, process);
-    struct clt_report_process *added = clt_report_add_ledger(report, view, end);
+    struct clt_reader *reader = view_of(&image, process);
+    struct clt_report_process *added = clt_report_add_ledger(report, reader, end);
     clt_report_set_timeline(added, process->samples, process->sample_count);
     for (struct clt_series *series = clt_table_first(&process->series); series;
          series = clt_table_next(series)) {
@@ -259,28 +259,28 @@ void clt_image_report(struct clt_report *report, const struct clt_traced_process
         if (rate <= 0)
             continue;
         highest.site = *ref_of(&image, clt_site_at(highest.site));
-        clt_report_add_growth(report, added, view, highest, rate,
+        clt_report_add_growth(report, added, reader, highest, rate,
                               rate * (double)highest.bytes / (double)highest.count);
     }
-    close_view(&image, view);
+    close_view(&image, reader);
 }
 
-void clt_image_report_leaks(struct clt_report *report, const struct clt_traced_process *process,
-                            clt_mark since)
+void clt_replay_report_leaks(struct clt_report *report, const struct clt_traced_process *process,
+                             clt_mark since)
 {
     struct image image = {0};
-    struct clt_view *view = view_of(&image, process);
-    clt_report_add_leaks_since(report, view, since);
-    close_view(&image, view);
+    struct clt_reader *reader = view_of(&image, process);
+    clt_report_add_leaks_since(report, reader, since);
+    close_view(&image, reader);
 }
 
-const struct clt_backtrace *clt_image_backtrace(clt_site site)
+const struct clt_backtrace *clt_replay_backtrace(clt_site site)
 {
     struct image image = {0};
     add_block(&image, CLT_BLOCK_HEADER);
     clt_ref ref = put_site(&image, site);
-    struct clt_view *view = open_view(&image, (struct clt_ledger_header){0});
-    const struct clt_backtrace *stack = clt_backtrace_of_site(view, ref);
-    close_view(&image, view);
+    struct clt_reader *reader = open_view(&image, (struct clt_ledger_header){0});
+    const struct clt_backtrace *stack = clt_backtrace_of_site(reader, ref);
+    close_view(&image, reader);
     return stack;
 }

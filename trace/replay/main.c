@@ -46,7 +46,7 @@ static bool load_plugins(const struct clt_options *options)
     char *self = options->observer_count ? realpath("/proc/self/exe", NULL) : NULL;
     if (self) {
         *strrchr(self, '/') = '\0';
-        char *library = clt_must_format("%s/../" CLT_LIBRARY_FILE, self);
+        char *library = clt_xasprintf("%s/../" CLT_LIBRARY_FILE, self);
         dlopen(library, RTLD_LAZY | RTLD_GLOBAL);
         free(library);
         free(self);
@@ -60,26 +60,29 @@ static bool load_plugins(const struct clt_options *options)
 static void warn(const struct clt_reading *reading)
 {
     if (clt_replay.newest_version > CLT_TRACE_VERSION)
-        clt_complain("replay: the trace is of version %" PRIu64 " and this cltrack knows %d, so it "
-                     "may be misread; replay it with the cltrack that recorded it",
-                     clt_replay.newest_version, CLT_TRACE_VERSION);
+        clt_print_error("replay: the trace is of version %" PRIu64
+                        " and this cltrack knows %d, so it "
+                        "may be misread; replay it with the cltrack that recorded it",
+                        clt_replay.newest_version, CLT_TRACE_VERSION);
     if (reading->discarded)
-        clt_complain("replay: LTTng discarded at least %s while recording; use a blocking channel",
-                     clt_count_words(reading->discarded, "event").text);
+        clt_print_error(
+            "replay: LTTng discarded at least %s while recording; use a blocking channel",
+            clt_count_words(reading->discarded, "event").text);
     if (clt_replay.missing_changes)
-        clt_complain(
+        clt_print_error(
             "replay: the trace lacks %s; what such a process held is shown as live, not leaked",
             clt_count_words(clt_replay.missing_changes, "lifetime event").text);
     if (clt_replay.unknown_events || clt_replay.unknown_fields)
-        clt_complain("replay: skipped %s and %s",
-                     clt_count_words(clt_replay.unknown_events, "unknown event").text,
-                     clt_count_words(clt_replay.unknown_fields, "unknown field").text);
+        clt_print_error("replay: skipped %s and %s",
+                        clt_count_words(clt_replay.unknown_events, "unknown event").text,
+                        clt_count_words(clt_replay.unknown_fields, "unknown field").text);
     if (clt_replay.damaged_events)
-        clt_complain("replay: skipped %s whose fields contradict each other",
-                     clt_count_words(clt_replay.damaged_events, "event").text);
+        clt_print_error("replay: skipped %s whose fields contradict each other",
+                        clt_count_words(clt_replay.damaged_events, "event").text);
     if (clt_replay.cut_calls)
-        clt_complain("replay: in %s an array or a text was too long to record, and ends in zeroes",
-                     clt_count_words(clt_replay.cut_calls, "call").text);
+        clt_print_error(
+            "replay: in %s an array or a text was too long to record, and ends in zeroes",
+            clt_count_words(clt_replay.cut_calls, "call").text);
 }
 
 /* Returns the exit status. */
@@ -89,7 +92,7 @@ static int conclude(const struct clt_options *options, bool is_whole)
     bool has_errors = false;
     if (extras[OBJECT].value || extras[CALLS].value) {
         if (extras[OBJECT].value)
-            is_whole &= clt_history_finish();
+            is_whole &= clt_ledger_sampler_finish();
         if (extras[CALLS].value)
             clt_call_table_print();
         is_whole &= clt_report_save_all(report, options);
@@ -99,7 +102,7 @@ static int conclude(const struct clt_options *options, bool is_whole)
         has_errors = clt_report_totals(report).errors > 0;
     }
     if (fflush(stdout) != 0) {
-        clt_complain("cannot write to standard output: %s", strerror(errno));
+        clt_print_error("cannot write to standard output: %s", strerror(errno));
         is_whole = false;
     }
     return clt_status_of(has_errors, is_whole, options);
@@ -109,7 +112,7 @@ static int replay(const struct clt_trace_list *traces, const struct clt_options 
 {
     clt_process_select(0, 0);
     if (extras[OBJECT].value)
-        clt_history_start(extras[OBJECT].value, traces);
+        clt_ledger_sampler_start(extras[OBJECT].value, traces);
     if (extras[CALLS].value)
         clt_call_table_start();
     if (!load_plugins(options))
@@ -132,12 +135,13 @@ static int replay_folder(const char *folder, const struct clt_options *options,
     int status = CLT_STATUS_USAGE;
     struct clt_trace_list traces;
     if (!clt_traces_find(folder, &traces)) {
-        clt_complain("replay: cannot read '%s': %s; give the folder of a trace", folder,
-                     strerror(errno));
+        clt_print_error("replay: cannot read '%s': %s; give the folder of a trace", folder,
+                        strerror(errno));
     } else if (traces.count + traces.empty == 0) {
-        clt_complain("replay: there is no trace in '%s'; record one with 'cltrack --trace=FOLDER "
-                     "PROGRAM', of a program that calls OpenCL",
-                     folder);
+        clt_print_error(
+            "replay: there is no trace in '%s'; record one with 'cltrack --trace=FOLDER "
+            "PROGRAM', of a program that calls OpenCL",
+            folder);
     } else if (clt_sources_prepare()) {
         clt_replay.report = clt_report_new(options->strict, suppressions);
         clt_replay.log = clt_log_open(options->log_path, INFINITY);
@@ -153,7 +157,7 @@ static int replay_folder(const char *folder, const struct clt_options *options,
 static int run(const struct clt_flags *flags)
 {
     if (!flags->operands[0] || flags->operands[1]) {
-        clt_complain("replay needs one folder, that of a trace; see 'cltrack replay --help'");
+        clt_print_error("replay needs one folder, that of a trace; see 'cltrack replay --help'");
         return CLT_STATUS_USAGE;
     }
     struct clt_options options;

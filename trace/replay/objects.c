@@ -85,7 +85,7 @@ void clt_replay_created(const struct clt_trace_created *payload)
         clt_replay.damaged_events++;
         return;
     }
-    struct clt_traced_object *object = clt_must(malloc(sizeof *object));
+    struct clt_traced_object *object = clt_xcheck(malloc(sizeof *object));
     *object = (struct clt_traced_object){
         .generation = payload->object,
         .handle = payload->handle,
@@ -130,13 +130,13 @@ static void remember_retain(struct clt_traced_object *object, clt_site site)
 static void apply(enum clt_event_id id, struct clt_traced_object *object, clt_site site)
 {
     if (id == CLT_EVENT_RETAINED) {
-        if (object->references > 0 && object->changed && object->changed != site)
-            remember_retain(object, object->changed);
+        if (object->references > 0 && object->last_site && object->last_site != site)
+            remember_retain(object, object->last_site);
         object->references += object->references < UINT32_MAX;
-        object->changed = site;
+        object->last_site = site;
     } else if (id == CLT_EVENT_RELEASED) {
         if (object->references > 0 && --object->references == 0)
-            object->changed = site;
+            object->last_site = site;
     } else {
         object->references = 0;
         object->is_dying = true;
@@ -183,7 +183,7 @@ void clt_replay_destroyed(const struct clt_trace_change *payload)
 void clt_object_rename(struct clt_traced_object *object, const char *name)
 {
     free(object->name);
-    object->name = name && *name ? clt_must(strndup(name, CLT_NAME_MAX)) : NULL;
+    object->name = name && *name ? clt_xcheck(strndup(name, CLT_NAME_MAX)) : NULL;
     if (object->name && clt_object_named)
         clt_object_named(object);
 }
@@ -202,6 +202,6 @@ void clt_replay_annotated(const struct clt_trace_annotated *payload)
     if (object->holds || payload->holds.length == 0 || payload->holds.length > HOLDS_MAX)
         return;
     object->hold_count = payload->holds.length;
-    object->holds = clt_must_calloc(object->hold_count, sizeof *object->holds);
+    object->holds = clt_xcalloc(object->hold_count, sizeof *object->holds);
     memcpy(object->holds, payload->holds.data, object->hold_count * sizeof *object->holds);
 }

@@ -54,7 +54,7 @@ static void end(struct clt_traced_process *process, enum clt_end how)
     if (!process->has_ended && (process->has_started || process->changes > 0)) {
         tell(CLT_EVENT_PROCESS_END, how != CLT_END_EXIT);
         if (!clt_replay.is_rehearsal)
-            clt_image_report(clt_replay.report, process, how);
+            clt_replay_report(clt_replay.report, process, how);
     }
     forget(process);
 }
@@ -74,7 +74,7 @@ void clt_replay_process_start(const struct clt_trace_process_start *payload)
     };
     process->host = clt_text_intern(clt_span_text(payload->host));
     size_t size = payload->command.length < COMMAND_MAX ? payload->command.length : COMMAND_MAX;
-    process->command = clt_must_calloc(size + 1, 1);
+    process->command = clt_xcalloc(size + 1, 1);
     process->command_size = size;
     if (size > 0)
         memcpy(process->command, payload->command.data, size);

@@ -35,8 +35,8 @@ static clt_object_info describe(const struct clt_traced_object *object)
         .parent = (void *)(uintptr_t)object->parent,
         .label = object->label,
         .created = object->created,
-        .retained = held ? object->changed : 0,
-        .released = held ? 0 : object->changed,
+        .retained = held ? object->last_site : 0,
+        .released = held ? 0 : object->last_site,
         .ignored = object->ignored,
     };
     snprintf(info.name, sizeof info.name, "%s", object->name ? object->name : "");
@@ -110,7 +110,7 @@ size_t clt_check_leaks(clt_mark since)
         return 0;
     struct clt_report *report =
         clt_report_new(clt_replay.report->strict, clt_replay.report->suppressions);
-    clt_image_report_leaks(report, clt_replay.process, since);
+    clt_replay_report_leaks(report, clt_replay.process, since);
     size_t leaked = clt_report_totals(report).leaked_objects;
     clt_report_print(report, CLT_FORMAT_TEXT, 0, clt_replay.log);
     clt_report_free(report);

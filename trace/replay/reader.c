@@ -73,8 +73,8 @@ static bool refill(struct stream *stream)
         char *cause = clt_source_failure();
         /* A mended stream has been named, and is expected to end in the middle of an event. */
         if (!stream->source->trace->mended && !clt_replay.is_rehearsal)
-            clt_complain("replay: a stream of '%s' is damaged, and is read up to there: %s",
-                         stream->source->trace->path, cause);
+            clt_print_error("replay: a stream of '%s' is damaged, and is read up to there: %s",
+                            stream->source->trace->path, cause);
         free(cause);
     }
     return status == BT_MESSAGE_ITERATOR_NEXT_STATUS_OK;
@@ -123,7 +123,7 @@ static void sink_top(struct reader *reader)
 static void push(struct reader *reader, struct stream *stream)
 {
     size_t place = reader->count++;
-    reader->heap = clt_must(reallocarray(reader->heap, reader->count, sizeof *reader->heap));
+    reader->heap = clt_xcheck(reallocarray(reader->heap, reader->count, sizeof *reader->heap));
     for (; place > 0 && stream->time < reader->heap[(place - 1) / 2]->time; place = (place - 1) / 2)
         reader->heap[place] = reader->heap[(place - 1) / 2];
     reader->heap[place] = stream;
@@ -135,15 +135,15 @@ static void open_trace(struct reader *reader, const struct clt_trace *trace)
     if (!source) {
         char *cause = clt_source_failure();
         if (!clt_replay.is_rehearsal)
-            clt_complain("replay: '%s' is left out, since it is damaged or no CTF trace: %s",
-                         trace->path, cause);
+            clt_print_error("replay: '%s' is left out, since it is damaged or no CTF trace: %s",
+                            trace->path, cause);
         free(cause);
         reader->reading.unreadable++;
         return;
     }
     source->open_streams = 1;
     for (size_t i = 0; i < source->iterator_count; i++) {
-        struct stream *stream = clt_must_calloc(1, sizeof *stream);
+        struct stream *stream = clt_xcalloc(1, sizeof *stream);
         stream->source = source;
         stream->iterator = source->iterators[i];
         if (advance(reader, stream)) {

@@ -12,7 +12,7 @@
 #include "report/support/xalloc.h"
 #include "trace/replay/decoder.h"
 
-#define uthash_fatal(message) clt_must(NULL)
+#define uthash_fatal(message) clt_xcheck(NULL)
 #include <uthash.h>
 
 struct clt_traced_module {
@@ -54,7 +54,7 @@ struct clt_traced_object {
     uint32_t thread;
     uint32_t epoch;
     clt_site created;
-    clt_site changed; /* as in clt_record */
+    clt_site last_site; /* as in clt_record */
     clt_site retained[CLT_RETAIN_SITES];
     struct clt_series *series; /* that counts it as held, or NULL */
     bool owns_memory;
@@ -181,10 +181,10 @@ static inline double clt_process_age(const struct clt_traced_process *process)
 /* --- image.c --- */
 
 /* Adds the process to `report` as its ledger would have been. */
-void clt_image_report(struct clt_report *report, const struct clt_traced_process *process,
-                      enum clt_end end);
-void clt_image_report_leaks(struct clt_report *report, const struct clt_traced_process *process,
-                            clt_mark since);
-const struct clt_backtrace *clt_image_backtrace(clt_site site);
+void clt_replay_report(struct clt_report *report, const struct clt_traced_process *process,
+                       enum clt_end end);
+void clt_replay_report_leaks(struct clt_report *report, const struct clt_traced_process *process,
+                             clt_mark since);
+const struct clt_backtrace *clt_replay_backtrace(clt_site site);
 
 #endif

@@ -44,7 +44,7 @@ void clt_replay_site(const struct clt_trace_site *payload)
         clt_replay.damaged_events++;
         return;
     }
-    struct clt_traced_site *site = clt_must_calloc(1, sizeof *site + depth * sizeof *site->frames);
+    struct clt_traced_site *site = clt_xcalloc(1, sizeof *site + depth * sizeof *site->frames);
     CLT_APPEND(sites, site_count, site);
     site->number = (clt_site)site_count;
     site->function = (unsigned)function;

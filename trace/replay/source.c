@@ -52,10 +52,10 @@ bool clt_sources_prepare(void)
         BT_PLUGIN_FIND_STATUS_OK)
         reader_class = bt_plugin_borrow_source_component_class_by_name_const(plugin, "fs");
     if (!reader_class) {
-        clt_complain("replay: babeltrace2's ctf plug-in is missing; install babeltrace2");
+        clt_print_error("replay: babeltrace2's ctf plug-in is missing; install babeltrace2");
         return false;
     }
-    sink_class = clt_must(bt_component_class_sink_create("cltrack", make_iterators));
+    sink_class = clt_xcheck(bt_component_class_sink_create("cltrack", make_iterators));
     bt_component_class_sink_set_initialize_method(sink_class, add_ports);
     return true;
 }
@@ -69,7 +69,7 @@ void clt_sources_finish(void)
 
 static const bt_component_source *add_reader(bt_graph *graph, const char *path)
 {
-    bt_value *parameters = clt_must(bt_value_map_create());
+    bt_value *parameters = clt_xcheck(bt_value_map_create());
     bt_value *inputs = NULL;
     const bt_component_source *reader = NULL;
     if (bt_value_map_insert_empty_array_entry(parameters, "inputs", &inputs) < 0 ||
@@ -84,7 +84,7 @@ static const bt_component_source *add_reader(bt_graph *graph, const char *path)
 static bool connect_sink(struct clt_source *source, const bt_component_source *reader)
 {
     source->iterator_count = bt_component_source_get_output_port_count(reader);
-    source->iterators = clt_must_calloc(source->iterator_count + 1, sizeof *source->iterators);
+    source->iterators = clt_xcalloc(source->iterator_count + 1, sizeof *source->iterators);
     const bt_component_sink *sink;
     if (bt_graph_add_sink_component_with_initialize_method_data(
             source->graph, sink_class, "sink", NULL, source, BT_LOGGING_LEVEL_NONE, &sink) < 0)
@@ -99,9 +99,9 @@ static bool connect_sink(struct clt_source *source, const bt_component_source *r
 
 struct clt_source *clt_source_open(const struct clt_trace *trace)
 {
-    struct clt_source *source = clt_must_calloc(1, sizeof *source);
+    struct clt_source *source = clt_xcalloc(1, sizeof *source);
     source->trace = trace;
-    source->graph = clt_must(bt_graph_create(0));
+    source->graph = clt_xcheck(bt_graph_create(0));
     const bt_component_source *reader =
         add_reader(source->graph, trace->mended ? trace->mended : trace->path);
     if (reader && connect_sink(source, reader))
@@ -127,7 +127,7 @@ char *clt_source_failure(void)
     if (error && bt_error_get_cause_count(error) > 0)
         cause = bt_error_cause_get_message(bt_error_borrow_cause_by_index(error, 0));
     /* After the colon come the library's own addresses and states. */
-    char *text = clt_must(strndup(cause, strcspn(cause, ":\n")));
+    char *text = clt_xcheck(strndup(cause, strcspn(cause, ":\n")));
     if (error)
         bt_error_release(error);
     return text;

@@ -36,7 +36,7 @@ static void sample(struct clt_traced_process *process)
         .bytes = process->usage[CLT_USAGE_OF_MEMORY].live_bytes,
     };
     if (!process->samples) {
-        process->samples = clt_must_calloc(CLT_SAMPLES_MAX, sizeof *process->samples);
+        process->samples = clt_xcalloc(CLT_SAMPLES_MAX, sizeof *process->samples);
         process->sample_seconds = FIRST_SAMPLE_SECONDS;
     }
     struct clt_sample *samples = process->samples;

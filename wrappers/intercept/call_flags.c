@@ -11,30 +11,30 @@
 #include "wrappers/intercept/fail.h"
 #include "wrappers/intercept/quarantine.h"
 
-uint8_t clt_hooks[CLT_FUNCTION_COUNT];
+uint8_t clt_call_flags[CLT_FUNCTION_COUNT];
 
 static bool started;
 static unsigned gaps;
 
-static void set_all(enum clt_hook hook, bool on)
+static void set_all(enum clt_call_flag hook, bool on)
 {
     for (unsigned function = 0; function < CLT_FUNCTION_COUNT; function++)
-        clt_hooks_set(function, hook, on);
+        clt_call_flags_set(function, hook, on);
 }
 
-void clt_hooks_arm(void)
+void clt_call_flags_arm(void)
 {
-    set_all(CLT_HOOK_START, true);
+    set_all(CLT_CALL_FLAG_START, true);
 }
 
-void clt_hooks_note_gap(enum clt_gap gap)
+void clt_call_flags_note_gap(enum clt_gap gap)
 {
     clt_set_bits(gaps, gap);
     if (clt_load_ordered(started))
         clt_ledger_note_gap(gap);
 }
 
-void clt_hooks_start(void)
+void clt_call_flags_start(void)
 {
     int saved_errno = errno;
     clt_layer_list_repair();
@@ -47,8 +47,8 @@ void clt_hooks_start(void)
     clt_fail_start();
     if (clt_options.quarantine) {
         clt_quarantine_start();
-        set_all(CLT_HOOK_QUARANTINE, true);
+        set_all(CLT_CALL_FLAG_QUARANTINE, true);
     }
-    set_all(CLT_HOOK_START, false);
+    set_all(CLT_CALL_FLAG_START, false);
     errno = saved_errno;
 }

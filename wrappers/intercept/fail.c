@@ -14,13 +14,13 @@ void clt_fail_start(void)
 {
     for (unsigned function = 0; clt_options.fail_site && function < CLT_FUNCTION_COUNT; function++)
         if (clt_function_creates(function))
-            clt_hooks_set(function, CLT_HOOK_FAIL, true);
+            clt_call_flags_set(function, CLT_CALL_FLAG_FAIL, true);
 
     const char *name = clt_options.fail_function;
     int function = name ? clt_function_find(name) : -1;
     if (function >= 0 && clt_function_can_fail(function)) {
         clt_store(chosen_function, function);
-        clt_hooks_set(function, CLT_HOOK_FAIL, true);
+        clt_call_flags_set(function, CLT_CALL_FLAG_FAIL, true);
     } else if (name && !clt_exchange(has_complained, true)) {
         clt_log("fail: '%s' is not an OpenCL function that can fail, so no call is failed; name "
                 "one such as clCreateBuffer@3",

@@ -4,7 +4,7 @@
 
 #include "registry/track.h"
 
-/* Sets CLT_HOOK_FAIL on the functions that the options may make fail. */
+/* Sets CLT_CALL_FLAG_FAIL on the functions that the options may make fail. */
 void clt_fail_start(void);
 
 /* Counts a call, and says whether it is the one to fail. */

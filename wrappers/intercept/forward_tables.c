@@ -12,7 +12,7 @@ struct loader {
     bool closed;
 };
 
-clt_pointer clt_targets[CLT_SLOTS][CLT_FUNCTION_COUNT];
+clt_pointer clt_pid_ledgers[CLT_SLOTS][CLT_FUNCTION_COUNT];
 
 /* No lock guards these: loaders call in holding their own, and dladdr takes the dynamic linker's.
  */
@@ -57,15 +57,15 @@ int clt_slot_attach(const void *module, const clt_pointer *targets, bool as_laye
 {
     int slot = claim(module);
     if (slot < 0) {
-        clt_hooks_note_gap(CLT_GAP_UNWRAPPED);
+        clt_call_flags_note_gap(CLT_GAP_UNWRAPPED);
         return -1;
     }
     clt_store(loaders[slot].target, clt_module_of((const void *)targets[CLT_FN_clGetPlatformIDs]));
     clt_store(loaders[slot].as_layer, as_layer);
     clt_store(loaders[slot].closed, false);
     for (unsigned function = 0; function < CLT_FUNCTION_COUNT; function++)
-        clt_store_release(clt_targets[slot][function], targets[function]);
-    clt_hooks_arm();
+        clt_store_release(clt_pid_ledgers[slot][function], targets[function]);
+    clt_call_flags_arm();
     return slot;
 }
 

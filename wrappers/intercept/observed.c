@@ -4,5 +4,5 @@
 
 void clt_call_set_observed(unsigned function, bool observed)
 {
-    clt_hooks_set(function, CLT_HOOK_OBSERVED, observed);
+    clt_call_flags_set(function, CLT_CALL_FLAG_OBSERVED, observed);
 }

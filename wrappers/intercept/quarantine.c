@@ -168,7 +168,7 @@ static enum verdict judge(struct clt_release release, struct clt_release_ticket 
     if ((kind == CLT_KERNEL || kind == CLT_COMMAND_BUFFER) && clt_load(memory_is_watched))
         return FORWARD;
     /* A free needs its context, whose last release drains. */
-    if (release.context && !clt_index_says_held(release.context, CLT_EXPECT_CONTEXT))
+    if (release.context && !clt_index_says_held(release.context, CLT_TYPE_CONTEXT))
         return FORWARD;
     return DELAY;
 }

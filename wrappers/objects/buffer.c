@@ -21,8 +21,9 @@ cl_int clt_check_host(cl_mem_flags flags, const void *host, enum clt_function fu
 
 clt_object clt_with_host(clt_object memory, void *host, enum clt_function function)
 {
-    return memory.id ? clt_keep_if(memory, clt_side_set_host(memory.generation, host, function))
-                     : memory;
+    return memory.id
+               ? clt_keep_if(memory, clt_object_state_set_host(memory.generation, host, function))
+               : memory;
 }
 
 static cl_int check_new(clt_context context, size_t size)
@@ -150,7 +151,7 @@ static cl_int learn_host(uint64_t whole)
     if (flags & CL_MEM_USE_HOST_PTR)
         CLT_TRY(clt_driver(clGetMemObjectInfo(id, CL_MEM_HOST_PTR, sizeof host, &host, NULL),
                            function));
-    return clt_side_set_host(whole, host, function);
+    return clt_object_state_set_host(whole, host, function);
 }
 
 clt_buffer clt_buffer_wrap(cl_mem id)
@@ -183,7 +184,7 @@ size_t clt_buffer_size(clt_buffer buffer)
 
 static size_t origin_at(uint64_t generation)
 {
-    return clt_load(clt_generation_record(generation)->detail);
+    return clt_load(clt_id_record(generation)->detail);
 }
 
 size_t clt_buffer_origin(clt_buffer buffer)
@@ -216,7 +217,7 @@ clt_buffer *clt_buffer_children(clt_buffer buffer, size_t *count)
     size_t total;
     if (!open_buffer(&memory, buffer))
         return clt_array_result(NULL, 0, count);
-    if (!clt_ownership_children(memory.object.generation, &all, &total)) {
+    if (!clt_api_children(memory.object.generation, &all, &total)) {
         clt_fail_for_memory(CLT_FN_clGetMemObjectInfo);
         return clt_array_result(NULL, 0, count);
     }

@@ -62,7 +62,7 @@ static struct clt_context_facts *publish(clt_object context, struct clt_context_
                                          enum clt_function function)
 {
     facts->context = CLT_AS(clt_context, context);
-    return clt_side_publish(context.generation, facts, clt_free, function);
+    return clt_object_state_publish(context.generation, facts, clt_free, function);
 }
 
 static struct clt_context_facts *learn(clt_object context, enum clt_function function)
@@ -86,7 +86,7 @@ struct clt_context_facts *clt_context_facts_at(uint64_t generation, enum clt_fun
                  clt_kind_name(clt_kind_at(generation)));
         return NULL;
     }
-    struct clt_context_facts *facts = clt_side_details(context);
+    struct clt_context_facts *facts = clt_object_state_details(context);
     if (facts)
         return facts;
     /* Raw code may have released the context or its sub-devices, and this use is not its doing. */
@@ -122,7 +122,7 @@ cl_int clt_context_need_images(clt_context context, enum clt_function function)
 bool clt_context_has_made_svm(uint64_t generation)
 {
     uint64_t context = clt_ancestor_at(generation, CLT_CONTEXT);
-    const struct clt_context_facts *facts = context ? clt_side_details(context) : NULL;
+    const struct clt_context_facts *facts = context ? clt_object_state_details(context) : NULL;
     return facts && clt_load(facts->has_made_svm);
 }
 

@@ -133,7 +133,7 @@ static cl_int read_facts(const clt_subject *device, struct clt_device_facts *fac
 
 const struct clt_device_facts *clt_device_facts_at(uint64_t device)
 {
-    struct clt_device_facts *facts = clt_side_details(device);
+    struct clt_device_facts *facts = clt_object_state_details(device);
     if (facts)
         return facts;
     facts = clt_alloc(sizeof *facts);
@@ -143,7 +143,7 @@ const struct clt_device_facts *clt_device_facts_at(uint64_t device)
     }
     clt_subject subject = clt_subject_of(clt_object_at(device));
     if (read_facts(&subject, facts) == CL_SUCCESS)
-        return clt_side_publish(device, facts, free_facts, CLT_FN_clGetDeviceInfo);
+        return clt_object_state_publish(device, facts, free_facts, CLT_FN_clGetDeviceInfo);
     free_facts(facts);
     return NULL;
 }
@@ -158,7 +158,7 @@ const clt_device_caps *clt_device_capabilities(clt_device device)
 
 clt_device clt_device_wrap(cl_device_id id)
 {
-    if (!clt_ownership_find(id, CLT_EXPECT_DEVICE)) {
+    if (!clt_api_find(id, CLT_TYPE_DEVICE)) {
         clt_device *devices = clt_device_list(NULL, NULL);
         if (!devices)
             return CLT_FAILED(clt_device);

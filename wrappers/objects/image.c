@@ -52,7 +52,7 @@ static const clt_image_shape *learn_shape(clt_object image, size_t row_pitch, si
     if (!shape)
         clt_fail_for_memory(CLT_FN_clGetImageInfo);
     else if (read_shape(image, row_pitch, slice_pitch, shape) == CL_SUCCESS)
-        return clt_side_publish(image.generation, shape, clt_free, CLT_FN_clGetImageInfo);
+        return clt_object_state_publish(image.generation, shape, clt_free, CLT_FN_clGetImageInfo);
     clt_free(shape);
     return NULL;
 }
@@ -62,7 +62,7 @@ const clt_image_shape *clt_image_shape_of(clt_image image)
     clt_object object = CLT_OBJECT(image);
     if (clt_object_open(&object, CLT_FN_clGetImageInfo, CLT_INTENT_USE) != CL_SUCCESS)
         return NULL;
-    const clt_image_shape *shape = clt_side_details(object.generation);
+    const clt_image_shape *shape = clt_object_state_details(object.generation);
     return shape ? shape : learn_shape(object, 0, 0);
 }
 

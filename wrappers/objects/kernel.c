@@ -7,7 +7,7 @@
 static clt_kernel own(cl_kernel id, cl_int status, enum clt_function function)
 {
     clt_object kernel = clt_own(CLT_KERNEL, id, status, function);
-    return CLT_AS(clt_kernel, clt_keep_if(kernel, clt_carry_prepare(kernel, function)));
+    return CLT_AS(clt_kernel, clt_keep_if(kernel, clt_sticky_error_prepare(kernel, function)));
 }
 
 static void fail_for_name(clt_program program, const char *name)
@@ -38,7 +38,7 @@ static clt_kernel *prepare_all(clt_kernel *kernels, size_t count)
 {
     cl_int status = CL_SUCCESS;
     for (size_t i = 0; i < count && status == CL_SUCCESS; i++)
-        status = clt_carry_prepare(CLT_OBJECT(kernels[i]), CLT_FN_clCreateKernelsInProgram);
+        status = clt_sticky_error_prepare(CLT_OBJECT(kernels[i]), CLT_FN_clCreateKernelsInProgram);
     if (status == CL_SUCCESS)
         return kernels;
     for (size_t i = 0; i < count; i++)
@@ -67,7 +67,7 @@ clt_kernel clt_kernel_clone(clt_kernel kernel)
 {
     const enum clt_function function = CLT_FN_clCloneKernel;
     if (CLT_USE(kernel, function) != CL_SUCCESS ||
-        clt_carry_check(kernel.generation) != CL_SUCCESS ||
+        clt_sticky_error_check(kernel.generation) != CL_SUCCESS ||
         clt_context_need(kernel.generation, (clt_cl_version){2, 1}, function) != CL_SUCCESS)
         return CLT_FAILED(clt_kernel);
     cl_int status;
@@ -77,7 +77,7 @@ clt_kernel clt_kernel_clone(clt_kernel kernel)
 
 clt_kernel clt_kernel_wrap(cl_kernel id)
 {
-    return CLT_AS(clt_kernel, clt_carry_wrap(CLT_KERNEL, id));
+    return CLT_AS(clt_kernel, clt_sticky_error_wrap(CLT_KERNEL, id));
 }
 
 clt_program clt_kernel_program(clt_kernel kernel)

@@ -89,7 +89,7 @@ static __attribute__((noinline)) cl_int set_from(clt_kernel kernel, clt_arg_list
     for (size_t i = first; i < arguments.count; i++) {
         cl_int status = set(kernel, (cl_uint)i, &arguments.items[i]);
         if (status != CL_SUCCESS)
-            clt_carry_mark_argument(kernel.generation, i);
+            clt_sticky_error_mark_argument(kernel.generation, i);
         clt_failure_note(&failure, status);
     }
     return clt_failure_restore(failure);
@@ -102,7 +102,7 @@ static CLT_COLD cl_int go_on_after(cl_int status, clt_kernel kernel, clt_arg_lis
     size_t size = argument->type == CLT_ARG_BYTES ? argument->size : sizeof(cl_mem);
     explain(status, CLT_FN_clSetKernelArg, kernel, (cl_uint)index, size);
     struct clt_failure *failure = clt_failure_save();
-    clt_carry_mark_argument(kernel.generation, index);
+    clt_sticky_error_mark_argument(kernel.generation, index);
     set_from(kernel, arguments, index + 1);
     return clt_failure_restore(failure);
 }
@@ -110,8 +110,8 @@ static CLT_COLD cl_int go_on_after(cl_int status, clt_kernel kernel, clt_arg_lis
 static __attribute__((noinline)) cl_int set_all(clt_kernel kernel, clt_arg_list arguments)
 {
     CLT_TRY(CLT_USE(kernel, CLT_FN_clSetKernelArg));
-    if (clt_carry_any())
-        clt_carry_clear(kernel.generation);
+    if (clt_sticky_error_any())
+        clt_sticky_error_clear(kernel.generation);
     return set_from(kernel, arguments, 0);
 }
 
@@ -119,7 +119,7 @@ static __attribute__((noinline)) cl_int set_all(clt_kernel kernel, clt_arg_list 
 static __attribute__((noinline)) cl_int rebind_from(clt_kernel kernel, clt_arg_list arguments,
                                                     size_t first)
 {
-    struct clt_arguments *bound = clt_arguments_of(clt_generation_record(kernel.generation));
+    struct clt_arguments *bound = clt_arguments_of(clt_id_record(kernel.generation));
     for (size_t i = first; i < arguments.count; i++) {
         const clt_arg *argument = &arguments.items[i];
         const struct clt_value *value = argument->value;
@@ -145,7 +145,7 @@ static CLT_ALWAYS_INLINE bool is_bound(const struct clt_argument *slot,
             has_handle(argument->type)) &&
            clt_likely(value) && clt_likely(value->generation == clt_load(slot->object)) &&
            clt_likely((uintptr_t)value->id == clt_load(slot->handle)) &&
-           clt_likely(clt_state_stamp(clt_load_acquire(record->state)) == clt_load(slot->stamp));
+           clt_likely(clt_state_tag(clt_load_acquire(record->state)) == clt_load(slot->stamp));
 }
 
 cl_int clt_kernel_set_args(clt_kernel kernel, clt_arg_list arguments)
@@ -153,7 +153,7 @@ cl_int clt_kernel_set_args(clt_kernel kernel, clt_arg_list arguments)
     const struct clt_record *record = clt_held(kernel.id, kernel.generation);
     const struct clt_arguments *bound = record ? clt_arguments_of(record) : NULL;
     if (clt_unlikely(!bound) || clt_unlikely(arguments.count > CLT_CHUNK_SLOTS) ||
-        clt_carry_any() || !clt_is_direct(CLT_FN_clSetKernelArg))
+        clt_sticky_error_any() || !clt_is_direct(CLT_FN_clSetKernelArg))
         return set_all(kernel, arguments);
 
     const struct clt_argument *slot = bound->slots;
@@ -181,8 +181,8 @@ cl_int clt_kernel_set_arg(clt_kernel kernel, cl_uint index, clt_arg argument)
     CLT_TRY(CLT_USE(kernel, CLT_FN_clSetKernelArg));
     cl_int status = set(kernel, index, &argument);
     if (status != CL_SUCCESS)
-        clt_carry_mark_argument(kernel.generation, index);
-    else if (clt_carry_any())
-        clt_carry_clear_argument(kernel.generation, index);
+        clt_sticky_error_mark_argument(kernel.generation, index);
+    else if (clt_sticky_error_any())
+        clt_sticky_error_clear_argument(kernel.generation, index);
     return status;
 }

@@ -12,7 +12,7 @@ void *clt_wrap_listed(clt_kind kind, void *const *ids, size_t count, enum clt_fu
 {
     struct clt_value *values = clt_array_new(count, sizeof *values, function);
     for (size_t i = 0; values && i < count; i++) {
-        values[i] = (struct clt_value){ids[i], clt_ownership_find(ids[i], clt_expect_of(kind))};
+        values[i] = (struct clt_value){ids[i], clt_api_find(ids[i], clt_type_of(kind))};
         if (!values[i].generation) {
             free(values);
             clt_fail(CL_OUT_OF_HOST_MEMORY, function, "cltrack had no memory to record a %s",
@@ -64,7 +64,7 @@ clt_device *clt_all_devices(clt_platform platform, cl_device_type type, size_t *
 
 clt_platform clt_platform_wrap(cl_platform_id id)
 {
-    if (!clt_ownership_find(id, CLT_EXPECT_PLATFORM)) {
+    if (!clt_api_find(id, CLT_TYPE_PLATFORM)) {
         clt_platform *platforms = clt_all_platforms(NULL);
         if (!platforms)
             return CLT_FAILED(clt_platform);
@@ -99,7 +99,7 @@ const clt_platform_caps *clt_platform_capabilities(clt_platform platform)
 {
     if (CLT_USE(platform, CLT_FN_clGetPlatformInfo) != CL_SUCCESS)
         return NULL;
-    clt_platform_caps *caps = clt_side_details(platform.generation);
+    clt_platform_caps *caps = clt_object_state_details(platform.generation);
     if (caps)
         return caps;
     caps = clt_alloc(sizeof *caps);
@@ -109,7 +109,8 @@ const clt_platform_caps *clt_platform_capabilities(clt_platform platform)
     }
     clt_subject subject = CLT_SUBJECT(platform);
     if (read_caps(&subject, caps) == CL_SUCCESS)
-        return clt_side_publish(platform.generation, caps, free_caps, CLT_FN_clGetPlatformInfo);
+        return clt_object_state_publish(platform.generation, caps, free_caps,
+                                        CLT_FN_clGetPlatformInfo);
     free_caps(caps);
     return NULL;
 }

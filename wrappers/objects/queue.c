@@ -11,12 +11,12 @@ clt_queue clt_queue_create(clt_context context, clt_device device,
     cl_int status;
     cl_command_queue id = clCreateCommandQueue(context.id, device.id, properties, &status);
     clt_object queue = clt_own(CLT_QUEUE, id, status, function);
-    return CLT_AS(clt_queue, clt_keep_if(queue, clt_carry_prepare(queue, function)));
+    return CLT_AS(clt_queue, clt_keep_if(queue, clt_sticky_error_prepare(queue, function)));
 }
 
 clt_queue clt_queue_wrap(cl_command_queue id)
 {
-    return CLT_AS(clt_queue, clt_carry_wrap(CLT_QUEUE, id));
+    return CLT_AS(clt_queue, clt_sticky_error_wrap(CLT_QUEUE, id));
 }
 
 clt_device clt_queue_device(clt_queue queue)
@@ -76,8 +76,8 @@ cl_int clt_queue_barrier(clt_queue queue, const clt_command_options *options)
 static cl_int first_failure(clt_queue queue, cl_int status)
 {
     if (status != CL_SUCCESS)
-        clt_carry_mark(queue.generation, 0);
-    cl_int carried = clt_carry_check(queue.generation);
+        clt_sticky_error_mark(queue.generation, 0);
+    cl_int carried = clt_sticky_error_check(queue.generation);
     return carried != CL_SUCCESS ? carried : status;
 }
 

@@ -41,7 +41,7 @@ static __attribute__((noinline)) cl_int release_event_in_full(clt_event event)
     const struct clt_record *record = clt_held(event.id, event.generation);
     if (!record || !is_of_a_command(record))
         return clt_object_release(CLT_OBJECT(event));
-    if (clt_ownership_drop(event.generation) == CLT_DROP_NONE)
+    if (clt_api_drop(event.generation) == CLT_DROP_NONE)
         return CL_SUCCESS;
     cl_int status = clReleaseEvent(event.id);
     return status == CL_SUCCESS ? status : clt_release_again(CLT_OBJECT(event), status);
@@ -54,8 +54,8 @@ cl_int clt_event_release(clt_event event)
     struct clt_entry entry;
     struct clt_quick_release release;
     if (!clt_is_direct(function) || !clt_quick_find_single(thread, event.id, CLT_EVENT, &entry) ||
-        clt_unlikely(clt_generation_make(entry.ref, entry.state) != event.generation) ||
-        clt_unlikely(!clt_load(entry.record->owned)) ||
+        clt_unlikely(clt_id_make(entry.ref, entry.state) != event.generation) ||
+        clt_unlikely(!clt_load(entry.record->api_references)) ||
         clt_unlikely(!is_of_a_command(entry.record)) ||
         !clt_quick_release_entry(CLT_CALL(function), event.id, CLT_EVENT, thread, entry, &release))
         return release_event_in_full(event);
@@ -133,7 +133,7 @@ static cl_int check_ownable(clt_object object, enum clt_function function)
         return clt_fail(CL_INVALID_OPERATION, function,
                         "a view holds no reference: use the %s that it shows",
                         clt_kind_name(object.kind));
-    if (clt_load(clt_generation_record(object.generation)->owned) == UINT16_MAX)
+    if (clt_load(clt_id_record(object.generation)->api_references) == UINT16_MAX)
         return clt_fail(CL_OUT_OF_RESOURCES, function,
                         "the object API has %d references to the %s, which is its limit",
                         UINT16_MAX, clt_kind_name(object.kind));
@@ -145,7 +145,7 @@ static cl_int check_ownable(clt_object object, enum clt_function function)
 static bool is_kept_alive(clt_object object)
 {
     return clt_is_recorded(object.generation) &&
-           clt_ownership_find(object.id, clt_expect_of(object.kind)) == object.generation;
+           clt_api_find(object.id, clt_type_of(object.kind)) == object.generation;
 }
 
 cl_int clt_object_retain(clt_object object)
@@ -169,10 +169,10 @@ cl_int clt_object_adopt(clt_object object)
     CLT_TRY(check_ownable(object, function));
     if (clt_kind_is_root(clt_kind_at(object.generation)))
         return CL_SUCCESS;
-    const struct clt_record *record = clt_generation_record(object.generation);
-    if (clt_load(record->owned) >= clt_state_references(clt_load(record->state)))
+    const struct clt_record *record = clt_id_record(object.generation);
+    if (clt_load(record->api_references) >= clt_state_references(clt_load(record->state)))
         return clt_fail_in(CL_INVALID_OPERATION, "clt_adopt",
                            "raw code holds no reference to the %s", clt_kind_name(object.kind));
-    clt_ownership_take(object.id);
+    clt_api_take(object.id);
     return CL_SUCCESS;
 }

@@ -17,7 +17,7 @@ static cl_int allocate(clt_context context, cl_bitfield flags, size_t size, cl_u
         return clt_fail(CL_MEM_OBJECT_ALLOCATION_FAILURE, function,
                         "the driver gave no %zu bytes with flags %#lx and alignment %u", size,
                         (unsigned long)flags, alignment);
-    svm->generation = clt_ownership_take(svm->id);
+    svm->generation = clt_api_take(svm->id);
     if (svm->generation)
         return CL_SUCCESS;
     clSVMFree(context.id, svm->id);

@@ -20,9 +20,9 @@ static inline void require(bool holds, const char *what)
 
 static inline char *rendered(struct clt_report *report, enum clt_format format)
 {
-    struct clt_draft draft;
-    clt_report_print(report, format, 0, clt_draft_open(&draft));
-    clt_draft_close(&draft);
+    struct clt_strbuf draft;
+    clt_report_print(report, format, 0, clt_strbuf_open(&draft));
+    clt_strbuf_close(&draft);
     for (size_t at = 0; at < draft.size; at++) {
         unsigned char byte = draft.text[at];
         require(byte == '\n' || (byte >= ' ' && byte != 0x7f), "a control character is raw");
@@ -56,10 +56,10 @@ static inline void check_json(struct clt_report *report)
             "the totals changed on the way through JSON");
 
     struct clt_diff diff = clt_report_diff(report, again);
-    struct clt_draft draft;
-    clt_diff_write_text(&diff, false, clt_draft_open(&draft));
+    struct clt_strbuf draft;
+    clt_diff_write_text(&diff, false, clt_strbuf_open(&draft));
     clt_diff_write_json(&diff, draft.out);
-    clt_draft_close(&draft);
+    clt_strbuf_close(&draft);
     free(draft.text);
     free(diff.changes);
     clt_report_free(again);

@@ -70,7 +70,7 @@ static void bind_to(void *loader)
     else
         track_here();
     if (status == CL_PLATFORM_NOT_FOUND_KHR)
-        clt_hooks_note_gap(CLT_GAP_NO_DRIVER);
+        clt_call_flags_note_gap(CLT_GAP_NO_DRIVER);
 }
 
 clt_pointer clt_exports_bind(unsigned function)
@@ -81,8 +81,8 @@ clt_pointer clt_exports_bind(unsigned function)
         if (loader) {
             bind_to(loader);
         } else {
-            clt_hooks_note_gap(CLT_GAP_NO_LOADER);
-            clt_hooks_start();
+            clt_call_flags_note_gap(CLT_GAP_NO_LOADER);
+            clt_call_flags_start();
         }
         clt_store_release(is_bound, true);
         errno = saved_errno;

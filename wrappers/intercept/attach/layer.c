@@ -102,7 +102,7 @@ CLT_API cl_int CL_API_CALL clDeinitLayer(void)
     /* Drivers may not survive a release this late in an exit. */
     clt_quarantine_abandon();
     if (!clt_exports_take_over(loader))
-        clt_hooks_note_gap(CLT_GAP_LOADER_CLOSED);
+        clt_call_flags_note_gap(CLT_GAP_LOADER_CLOSED);
     clt_slot_close(slot);
     return CL_SUCCESS;
 }

@@ -8,19 +8,19 @@
 #include "wrappers/intercept/driver_query.h"
 #include "wrappers/intercept/quarantine.h"
 
-static bool is_known(const void *handle, enum clt_expect expect)
+static bool is_known(const void *handle, enum clt_handle_type expect)
 {
     if (clt_index_says_held(handle, expect))
         return true;
     clt_object_info info = {.size = sizeof info};
     clt_state state = clt_lookup(handle, &info);
     return (state == CLT_STATE_HELD || state == CLT_STATE_KEPT_ALIVE) &&
-           clt_expect_accepts(expect, info.kind);
+           clt_type_accepts(expect, info.kind);
 }
 
 void clt_record_root(struct clt_made made, cl_platform_id platform)
 {
-    if (!made.handle || is_known(made.handle, clt_expect_of(made.kind)))
+    if (!made.handle || is_known(made.handle, clt_type_of(made.kind)))
         return;
     if (made.kind == CLT_DEVICE) {
         struct clt_query query = {made.slot, CLT_FN_clGetDeviceInfo, made.handle,
@@ -37,7 +37,7 @@ void clt_record_root(struct clt_made made, cl_platform_id platform)
 static bool is_dead_sub_device(const void *handle)
 {
     clt_object_info info = {.size = sizeof info};
-    return !clt_index_says_held(handle, CLT_EXPECT_DEVICE) &&
+    return !clt_index_says_held(handle, CLT_TYPE_DEVICE) &&
            clt_lookup(handle, &info) == CLT_STATE_DEAD && info.kind == CLT_SUB_DEVICE;
 }
 
@@ -51,7 +51,7 @@ void clt_record_loan(struct clt_made made, size_t capacity, size_t size)
             (made.kind == CLT_DEVICE && !is_dead_sub_device(made.handle)))
             clt_record_root(made, NULL);
         else
-            clt_track_lend(made.handle);
+            clt_track_borrowed(made.handle);
     }
 }
 

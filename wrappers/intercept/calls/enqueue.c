@@ -13,7 +13,7 @@ static cl_uint begin_frees(struct clt_call call, void **pointers, cl_uint count,
 {
     for (cl_uint i = 0; i < count; i++) {
         struct clt_release_ticket ticket =
-            clt_track_release_begin(call, pointers[i], CLT_EXPECT_ALLOCATION);
+            clt_track_release_begin(call, pointers[i], CLT_TYPE_ALLOCATION);
         if (ticket.step == CLT_RELEASE_REFUSED)
             return i;
         if (ticket.step == CLT_RELEASE_UNTRACKED && clt_options.quarantine)

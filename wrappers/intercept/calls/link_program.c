@@ -46,8 +46,8 @@ static void CL_CALLBACK on_link(cl_program program, void *data)
 static void withdraw(struct link *link)
 {
     if (clt_lookup(link->program, NULL) == CLT_STATE_HELD)
-        clt_track_release_end(
-            clt_track_release_begin(link->call, link->program, CLT_EXPECT_PROGRAM), true);
+        clt_track_release_end(clt_track_release_begin(link->call, link->program, CLT_TYPE_PROGRAM),
+                              true);
 }
 
 cl_program clt_forward_link_program(struct clt_call call, unsigned slot, cl_context context,

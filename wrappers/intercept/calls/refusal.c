@@ -8,7 +8,7 @@ enum {
     EXEC_INFO_USM_POINTERS_INTEL = 0x4203,
 };
 
-bool clt_check_handle(struct clt_call call, const void *handle, enum clt_expect expect)
+bool clt_check_handle(struct clt_call call, const void *handle, enum clt_handle_type expect)
 {
     return clt_track_use(call, handle, expect);
 }
@@ -26,14 +26,14 @@ cl_int clt_check_context_platform(struct clt_call call, const cl_context_propert
 {
     for (; properties && properties[0]; properties += 2)
         if (properties[0] == CL_CONTEXT_PLATFORM &&
-            !clt_check_handle(call, (const void *)properties[1], CLT_EXPECT_PLATFORM))
+            !clt_check_handle(call, (const void *)properties[1], CLT_TYPE_PLATFORM))
             return CL_INVALID_PLATFORM;
     return CL_SUCCESS;
 }
 
 cl_int clt_check_image_source(struct clt_call call, const cl_image_desc *description)
 {
-    bool allowed = !description || clt_check_handle(call, description->buffer, CLT_EXPECT_MEM);
+    bool allowed = !description || clt_check_handle(call, description->buffer, CLT_TYPE_MEM);
     return allowed ? CL_SUCCESS : CL_INVALID_IMAGE_DESCRIPTOR;
 }
 

@@ -8,7 +8,7 @@
 #include "registry/track.h"
 
 /* clt_track_use, out of line. */
-bool clt_check_handle(struct clt_call call, const void *handle, enum clt_expect expect);
+bool clt_check_handle(struct clt_call call, const void *handle, enum clt_handle_type expect);
 
 /* `pointers` is an array of `count` pointers into SVM or USM, or NULL. */
 bool clt_check_pointers(struct clt_call call, const void *pointers, size_t count);

@@ -19,16 +19,16 @@ static CLT_ALWAYS_INLINE bool has_offset(const clt_run_options *options)
 
 static cl_int check_arguments(clt_kernel kernel)
 {
-    const struct clt_record *record = clt_generation_record(kernel.generation);
+    const struct clt_record *record = clt_id_record(kernel.generation);
     /* This makes the findings, and drops the arguments that turn out to be mere numbers. */
     if (!clt_kernel_objects_are_held(record))
         clt_track_launch(CLT_CALL(LAUNCH), kernel.id);
     uint64_t argument;
     for (unsigned index = 0; (argument = clt_kernel_next_object(record, &index)); index++) {
-        if (!clt_generation_is_held(argument))
+        if (!clt_id_is_held(argument))
             return clt_fail(CL_INVALID_KERNEL_ARGS, LAUNCH,
                             "argument %u has been released since it was set: set it again", index);
-        CLT_TRY(clt_carry_check(argument));
+        CLT_TRY(clt_sticky_error_check(argument));
     }
     return CL_SUCCESS;
 }
@@ -49,8 +49,8 @@ static void mark_outputs(clt_kernel kernel, clt_queue queue)
     uint64_t argument;
     for (unsigned index = 0; record && (argument = clt_kernel_next_object(record, &index));
          index++) {
-        if (clt_generation_is_held(argument) && may_be_written(clt_object_at(argument)))
-            clt_carry_mark(argument, queue.generation);
+        if (clt_id_is_held(argument) && may_be_written(clt_object_at(argument)))
+            clt_sticky_error_mark(argument, queue.generation);
     }
 }
 
@@ -76,8 +76,8 @@ static cl_int check_and_enqueue(struct clt_command *command, clt_kernel kernel,
                                 const clt_range *global, const clt_run_options *options)
 {
     CLT_TRY(CLT_USE(kernel, LAUNCH));
-    CLT_TRY(clt_carry_check(kernel.generation));
-    if (clt_carry_any() || !clt_kernel_objects_are_held(clt_generation_record(kernel.generation)))
+    CLT_TRY(clt_sticky_error_check(kernel.generation));
+    if (clt_sticky_error_any() || !clt_kernel_objects_are_held(clt_id_record(kernel.generation)))
         CLT_TRY(check_arguments(kernel));
     if (!is_sound(global))
         return clt_fail(CL_INVALID_GLOBAL_WORK_SIZE, LAUNCH,
@@ -132,9 +132,10 @@ cl_int clt_queue_run(clt_queue queue, clt_kernel kernel, clt_range global,
     options = options ? options : &defaults;
     const struct clt_record *record = clt_held(kernel.id, kernel.generation);
     const struct clt_arguments *arguments = record ? clt_arguments_of(record) : NULL;
-    if (clt_unlikely(!arguments) || !clt_held(queue.id, queue.generation) || clt_carry_any() ||
-        clt_unlikely(!is_plain(options)) || clt_unlikely(!is_sound(&global)) ||
-        clt_unlikely(!are_held(arguments)) || !clt_is_direct(LAUNCH))
+    if (clt_unlikely(!arguments) || !clt_held(queue.id, queue.generation) ||
+        clt_sticky_error_any() || clt_unlikely(!is_plain(options)) ||
+        clt_unlikely(!is_sound(&global)) || clt_unlikely(!are_held(arguments)) ||
+        !clt_is_direct(LAUNCH))
         return run_in_full(queue, kernel, &global, options);
 
     clt_event *result = options->event;

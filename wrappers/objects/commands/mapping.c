@@ -19,7 +19,7 @@ static const void *key_of(clt_object memory, void *pointer)
 void clt_mapping_own(clt_object memory, void *pointer)
 {
     clt_objects_lock();
-    clt_ownership_take(key_of(memory, pointer));
+    clt_api_take(key_of(memory, pointer));
     clt_objects_unlock();
 }
 
@@ -27,7 +27,7 @@ cl_int clt_mapping_end(cl_command_queue queue, clt_object memory, void *pointer,
                        const cl_event *wait, cl_event *event)
 {
     enum clt_function function = unmap_function(memory);
-    uint64_t mapping = clt_ownership_find(key_of(memory, pointer), CLT_EXPECT_MAPPING);
+    uint64_t mapping = clt_api_find(key_of(memory, pointer), CLT_TYPE_MAPPING);
     if (!mapping && !clt_check_is_blind()) {
         /* This reports a pointer that was unmapped before. */
         clt_track_release_end(clt_track_unmap_begin(CLT_CALL(function), memory.id, pointer), false);
@@ -35,7 +35,7 @@ cl_int clt_mapping_end(cl_command_queue queue, clt_object memory, void *pointer,
                         clt_kind_name(memory.kind));
     }
     clt_objects_lock();
-    bool was_owned = mapping && clt_ownership_drop(mapping) != CLT_DROP_NONE;
+    bool was_owned = mapping && clt_api_drop(mapping) != CLT_DROP_NONE;
     clt_objects_unlock();
     cl_int status =
         memory.kind == CLT_SVM

@@ -41,15 +41,15 @@ static cl_int open_end(struct box *box, struct end *end, clt_object object, cons
     end->shape = clt_image_shape_of(CLT_AS(clt_image, object));
     if (!end->shape)
         return clt_failure_code();
-    return clt_box_fit(box->region, place, end->shape, box->command.function);
+    return clt_rect_fit(box->region, place, end->shape, box->command.function);
 }
 
 static cl_int lay_out_buffer(struct box *box, struct end *end)
 {
     if (end->memory.object.kind != CLT_BUFFER)
         return CL_SUCCESS;
-    return clt_box_lay_out(&end->span, end->place, box->bytes, end->memory.size, "buffer",
-                           box->command.function);
+    return clt_rect_lay_out(&end->span, end->place, box->bytes, end->memory.size, "buffer",
+                            box->command.function);
 }
 
 static cl_int begin(struct box *box, clt_queue queue, enum clt_function function, clt_object source,
@@ -99,8 +99,8 @@ static cl_int lay_out_host(struct box *box, const struct end *device, struct end
                              : device->memory.size;
     }
     box->command.blocks = !box->options->async;
-    return clt_box_lay_out(&host->span, &place, box->bytes, size, "host memory",
-                           box->command.function);
+    return clt_rect_lay_out(&host->span, &place, box->bytes, size, "host memory",
+                            box->command.function);
 }
 
 /* OpenCL steps through the layers of a 1D array by slices, and wants no slice in a flat image. */

@@ -41,7 +41,7 @@ cl_int clt_release_again(clt_object object, cl_int status)
 {
     bool released = clt_raw_release(object.kind, object.id, NULL) == CL_SUCCESS;
     if (!released)
-        clt_ownership_take(object.id);
+        clt_api_take(object.id);
     return clt_fail(status, clt_class_of(object.kind)->release,
                     released ? "the driver failed the call, but released the %s at the second try"
                              : "the driver failed the call twice, so the %s is still held",
@@ -56,7 +56,7 @@ static void note(struct cascade *cascade, cl_int status)
 static void wait_for_queues(struct cascade *cascade, uint64_t generation)
 {
     if (!cascade->has_waited)
-        note(cascade, clt_side_finish_queues(clt_ancestor_at(generation, CLT_CONTEXT)));
+        note(cascade, clt_object_state_finish_queues(clt_ancestor_at(generation, CLT_CONTEXT)));
     cascade->has_waited = true;
 }
 
@@ -87,7 +87,7 @@ static cl_int unmap(struct cascade *cascade, clt_object mapping)
 static cl_int fail_abandoned_event(clt_object event)
 {
     uint64_t parent = clt_parent_at(event.generation);
-    uint64_t state = clt_load(clt_generation_record(event.generation)->state);
+    uint64_t state = clt_load(clt_id_record(event.generation)->state);
     if (!parent || clt_kind_at(parent) != CLT_CONTEXT || clt_state_references(state) > 1)
         return CL_SUCCESS;
     cl_uint type;
@@ -113,12 +113,12 @@ static void give_back(struct cascade *cascade, clt_object object)
         /* Later there would be no way to wait for its commands before freeing their SVM. */
         note(cascade, clt_driver(clFinish(object.id), CLT_FN_clFinish));
     }
-    bool is_claimed = object.kind == CLT_QUEUE && clt_side_claim_queue(object.generation);
+    bool is_claimed = object.kind == CLT_QUEUE && clt_object_state_claim_queue(object.generation);
     cl_int status = clt_raw_release(object.kind, object.id, context);
     if (status != CL_SUCCESS)
         note(cascade, clt_release_again(object, status));
     if (is_claimed)
-        clt_side_unclaim_queue(object.generation);
+        clt_object_state_unclaim_queue(object.generation);
 }
 
 static void release_children(struct cascade *cascade, uint64_t parent);
@@ -127,15 +127,15 @@ static void release_children(struct cascade *cascade, uint64_t parent);
 static void release_child(struct cascade *cascade, clt_object child)
 {
     if (child.kind == CLT_MAPPING) {
-        const struct clt_record *record = clt_generation_record(child.generation);
-        for (unsigned owned = clt_load(record->owned);
-             owned && clt_generation_is_held(child.generation); owned--)
+        const struct clt_record *record = clt_id_record(child.generation);
+        for (unsigned owned = clt_load(record->api_references);
+             owned && clt_id_is_held(child.generation); owned--)
             note(cascade, unmap(cascade, child));
         return;
     }
     release_children(cascade, child.generation);
     for (enum clt_drop drop = CLT_DROP_SHARED; drop == CLT_DROP_SHARED;) {
-        drop = clt_ownership_drop(child.generation);
+        drop = clt_api_drop(child.generation);
         if (drop != CLT_DROP_NONE)
             give_back(cascade, child);
     }
@@ -160,7 +160,7 @@ static void release_children(struct cascade *cascade, uint64_t parent)
 {
     uint64_t *children;
     size_t count;
-    for (int tries = 1; !clt_ownership_children(parent, &children, &count); tries++) {
+    for (int tries = 1; !clt_api_children(parent, &children, &count); tries++) {
         if (tries == 2) {
             note(cascade, clt_fail_in(CL_OUT_OF_HOST_MEMORY, "clt_release",
                                       "there was no memory to list the children, which stay held"));
@@ -193,7 +193,7 @@ cl_int clt_cascade_release(uint64_t generation)
 {
     struct cascade cascade = {0};
     clt_object object = clt_object_at(generation);
-    enum clt_drop drop = clt_ownership_drop(generation);
+    enum clt_drop drop = clt_api_drop(generation);
     if (drop != CLT_DROP_SHARED)
         release_children(&cascade, generation);
     close_queue(&cascade);

@@ -54,10 +54,10 @@ cl_int clt_wait_list_check(const struct clt_wait_list *list, enum clt_function f
         status = clt_fail(CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST, function,
                           "an event that was waited for ended with status %d (%s)", status,
                           clt_error_name(status));
-        uint64_t event = clt_ownership_find(list->ids[i], CLT_EXPECT_EVENT);
+        uint64_t event = clt_api_find(list->ids[i], CLT_TYPE_EVENT);
         uint64_t queue = clt_ancestor_at(event, CLT_QUEUE);
         if (queue)
-            clt_carry_mark(queue, 0);
+            clt_sticky_error_mark(queue, 0);
         return status;
     }
     return CL_SUCCESS;
@@ -77,7 +77,7 @@ cl_int clt_command_end(struct clt_command *command, cl_int status)
     if (command->result)
         *command->result = CLT_AS(clt_event, clt_keep_if(event, status));
     if (status != CL_SUCCESS && clt_is_held(command->queue))
-        clt_carry_mark(command->queue.generation, 0);
+        clt_sticky_error_mark(command->queue.generation, 0);
     return status;
 }
 
@@ -87,7 +87,7 @@ cl_int clt_command_end_writing(struct clt_command *command, cl_int status, clt_o
     if (status != CL_SUCCESS && clt_is_held(target)) {
         if (!clt_is_recorded(target.generation))
             clt_view_open(&target, NULL);
-        clt_carry_mark(target.generation, command->queue.generation);
+        clt_sticky_error_mark(target.generation, command->queue.generation);
     }
     return status;
 }
@@ -95,12 +95,12 @@ cl_int clt_command_end_writing(struct clt_command *command, cl_int status, clt_o
 /* A sub-buffer has host memory of its own only if it was made from a view. */
 static void *host_at(uint64_t generation)
 {
-    struct clt_side *side = clt_side_peek(generation);
+    struct clt_object_state *side = clt_object_state_peek(generation);
     void *host = side ? clt_load_acquire(side->host) : NULL;
     if (host || clt_kind_at(generation) != CLT_SUB_BUFFER || !clt_parent_at(generation))
         return host;
     char *whole = host_at(clt_parent_at(generation));
-    return whole ? whole + clt_load(clt_generation_record(generation)->detail) : NULL;
+    return whole ? whole + clt_load(clt_id_record(generation)->detail) : NULL;
 }
 
 cl_int clt_memory_open(struct clt_memory *memory, clt_object object, enum clt_function function)

@@ -60,7 +60,7 @@ static CLT_ALWAYS_INLINE cl_int clt_command_begin(struct clt_command *command, c
         command->result = options->event;
     }
     CLT_TRY(CLT_USE(queue, function));
-    CLT_TRY(clt_carry_check(queue.generation));
+    CLT_TRY(clt_sticky_error_check(queue.generation));
     if (options && options->wait_count)
         return clt_wait_list_open(&command->wait, options->wait, options->wait_count, function);
     return CL_SUCCESS;
@@ -98,7 +98,7 @@ static inline cl_int clt_command_use(const struct clt_command *command, struct c
                                      clt_object object)
 {
     CLT_TRY(clt_memory_open(memory, object, command->function));
-    return clt_carry_check(memory->object.generation);
+    return clt_sticky_error_check(memory->object.generation);
 }
 
 cl_int clt_command_need(const struct clt_command *command, unsigned major, unsigned minor);

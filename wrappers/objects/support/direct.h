@@ -16,7 +16,7 @@
  */
 static CLT_ALWAYS_INLINE bool clt_is_direct(enum clt_function function)
 {
-    return clt_likely(!clt_load_acquire(clt_hooks[function])) &&
+    return clt_likely(!clt_load_acquire(clt_call_flags[function])) &&
            clt_likely(clt_load_acquire(clt_exports[function]) == clt_entries[function][0]);
 }
 

@@ -43,7 +43,7 @@ cl_int clt_object_open(clt_object *object, enum clt_function function, enum clt_
     bool is_recorded = clt_is_recorded(object->generation);
     bool is_usable =
         clt_held(object->id, object->generation) ||
-        (is_recorded && intent != CLT_INTENT_RELEASE && clt_ownership_is_lent(object->generation));
+        (is_recorded && intent != CLT_INTENT_RELEASE && clt_api_is_borrowed(object->generation));
     if (is_usable && !has_ended)
         return CL_SUCCESS;
 
@@ -51,8 +51,8 @@ cl_int clt_object_open(clt_object *object, enum clt_function function, enum clt_
     const char *noun = clt_kind_name(object->kind);
     if (is_recorded && !is_usable) {
         if (intent != CLT_INTENT_ASK)
-            clt_ownership_report_stale(CLT_CALL(function), object->id, object->generation,
-                                       object->kind, intent == CLT_INTENT_RELEASE);
+            clt_api_report_stale(CLT_CALL(function), object->id, object->generation, object->kind,
+                                 intent == CLT_INTENT_RELEASE);
         return clt_fail(code, function, "the %s has been released, alone or with its parent", noun);
     }
     if (has_ended)
@@ -69,8 +69,8 @@ cl_int clt_use_slowly(void *id, uint64_t generation, clt_kind kind, enum clt_fun
 
 uint64_t clt_parent_at(uint64_t generation)
 {
-    clt_ref parent = clt_load(clt_generation_record(generation)->parent);
-    return parent ? clt_generation_make(parent, clt_load_acquire(clt_record_at(parent)->state)) : 0;
+    clt_ref parent = clt_load(clt_id_record(generation)->parent);
+    return parent ? clt_id_make(parent, clt_load_acquire(clt_record_at(parent)->state)) : 0;
 }
 
 uint64_t clt_ancestor_at(uint64_t generation, clt_kind kind)
@@ -91,7 +91,7 @@ clt_object clt_object_at(uint64_t generation)
 {
     if (!generation)
         return (clt_object){0};
-    return (clt_object){clt_record_handle(clt_generation_record(generation)), generation,
+    return (clt_object){clt_record_handle(clt_id_record(generation)), generation,
                         class_kind(clt_kind_at(generation))};
 }
 
@@ -99,7 +99,7 @@ clt_object clt_own(clt_kind kind, void *id, cl_int status, enum clt_function fun
 {
     if (clt_driver(status, function) != CL_SUCCESS)
         return clt_failed();
-    uint64_t generation = clt_ownership_take(id);
+    uint64_t generation = clt_api_take(id);
     if (generation)
         return (clt_object){id, generation, kind};
     clt_raw_release(kind, id, NULL);
@@ -113,7 +113,7 @@ void *clt_own_all(clt_kind kind, void *const *ids, size_t count, enum clt_functi
     struct clt_value *values = clt_array_new(count, sizeof *values, function);
     size_t owned = 0;
     for (; values && owned < count; owned++) {
-        values[owned] = (struct clt_value){ids[owned], clt_ownership_take(ids[owned])};
+        values[owned] = (struct clt_value){ids[owned], clt_api_take(ids[owned])};
         if (!values[owned].generation)
             break;
     }
@@ -121,7 +121,7 @@ void *clt_own_all(clt_kind kind, void *const *ids, size_t count, enum clt_functi
         return values;
     for (size_t i = 0; i < count; i++) {
         if (i < owned)
-            clt_ownership_drop(values[i].generation);
+            clt_api_drop(values[i].generation);
         clt_raw_release(kind, ids[i], NULL);
     }
     free(values);
@@ -141,7 +141,7 @@ clt_object clt_keep_if(clt_object object, cl_int status)
 
 clt_object clt_wrap(clt_kind kind, void *id)
 {
-    uint64_t generation = clt_ownership_find(id, clt_expect_of(kind));
+    uint64_t generation = clt_api_find(id, clt_type_of(kind));
     if (generation && class_kind(clt_kind_at(generation)) == kind)
         return (clt_object){id, generation, kind};
 
@@ -156,7 +156,7 @@ clt_object clt_wrap(clt_kind kind, void *id)
         return clt_failed();
     }
     if (kind != CLT_SVM)
-        clt_track_use_slow(CLT_CALL(class->info), id, clt_expect_of(kind));
+        clt_track_use_slow(CLT_CALL(class->info), id, clt_type_of(kind));
     clt_fail(class->invalid, class->info, "cannot wrap %p as a %s: it is a %s%s", id, noun,
              state == CLT_STATE_DEAD ? "released " : "", clt_kind_name(info.kind));
     return clt_failed();

@@ -29,7 +29,7 @@ const struct clt_class *clt_class_of(clt_kind kind);
  */
 static CLT_ALWAYS_INLINE bool clt_is_recorded(uint64_t generation)
 {
-    return clt_generation_ref(generation) - 1 < clt_generation_ref(CLT_TAG_VIEW) - 1;
+    return clt_id_ref(generation) - 1 < clt_id_ref(CLT_TAG_VIEW) - 1;
 }
 
 static inline bool clt_is_empty(const void *id, uint64_t generation)
@@ -42,7 +42,7 @@ static CLT_ALWAYS_INLINE struct clt_record *clt_held(const void *id, uint64_t ge
 {
     if (clt_unlikely(!clt_is_recorded(generation)))
         return NULL;
-    struct clt_record *record = clt_generation_record(generation);
+    struct clt_record *record = clt_id_record(generation);
     if (!record)
         __builtin_unreachable();
     /* In a forked child the generation alone may match an object of the new ledger. */
@@ -77,12 +77,12 @@ static CLT_ALWAYS_INLINE cl_int clt_use_object(clt_object object, enum clt_funct
 
 static inline clt_kind clt_kind_at(uint64_t generation)
 {
-    return clt_load(clt_generation_record(generation)->kind);
+    return clt_load(clt_id_record(generation)->kind);
 }
 
 static inline size_t clt_bytes_at(uint64_t generation)
 {
-    return clt_load(clt_generation_record(generation)->bytes);
+    return clt_load(clt_id_record(generation)->bytes);
 }
 
 /* 0 if it has none. */

@@ -12,7 +12,7 @@ static pthread_once_t prepared = PTHREAD_ONCE_INIT;
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static pthread_cond_t unclaimed = PTHREAD_COND_INITIALIZER;
 
-static struct clt_side *queues;
+static struct clt_object_state *queues;
 
 static void before_fork(void)
 {
@@ -45,9 +45,9 @@ void clt_objects_unlock(void)
 
 static void destroy(struct clt_attachment *attachment)
 {
-    struct clt_side *side = (struct clt_side *)attachment;
+    struct clt_object_state *side = (struct clt_object_state *)attachment;
     clt_objects_lock();
-    clt_carry_forget(side);
+    clt_sticky_error_forget(side);
     clt_view_end_all(side);
     if (side->context)
         DL_DELETE(queues, side);
@@ -57,9 +57,9 @@ static void destroy(struct clt_attachment *attachment)
     clt_free(side);
 }
 
-struct clt_side *clt_side_of(uint64_t generation)
+struct clt_object_state *clt_object_state_of(uint64_t generation)
 {
-    struct clt_side *side = clt_side_peek(generation);
+    struct clt_object_state *side = clt_object_state_peek(generation);
     if (side || !(side = clt_alloc(sizeof *side)))
         return side;
     side->attachment.destroy = destroy;
@@ -71,27 +71,27 @@ struct clt_side *clt_side_of(uint64_t generation)
         DL_APPEND(queues, side);
         clt_objects_unlock();
     }
-    struct clt_attachment *attached = clt_ownership_attach(generation, &side->attachment);
+    struct clt_attachment *attached = clt_api_attach(generation, &side->attachment);
     if (attached != &side->attachment)
         destroy(&side->attachment);
-    return (struct clt_side *)attached;
+    return (struct clt_object_state *)attached;
 }
 
-cl_int clt_side_set_host(uint64_t generation, void *host, enum clt_function function)
+cl_int clt_object_state_set_host(uint64_t generation, void *host, enum clt_function function)
 {
     if (!host)
         return CL_SUCCESS;
-    struct clt_side *side = clt_side_of(generation);
+    struct clt_object_state *side = clt_object_state_of(generation);
     if (!side)
         return clt_fail_for_memory(function);
     clt_store_release(side->host, host);
     return CL_SUCCESS;
 }
 
-void *clt_side_publish(uint64_t generation, void *details, void (*free_details)(void *),
-                       enum clt_function function)
+void *clt_object_state_publish(uint64_t generation, void *details, void (*free_details)(void *),
+                               enum clt_function function)
 {
-    struct clt_side *side = clt_side_of(generation);
+    struct clt_object_state *side = clt_object_state_of(generation);
     if (!side) {
         free_details(details);
         clt_fail_for_memory(function);
@@ -109,17 +109,17 @@ void *clt_side_publish(uint64_t generation, void *details, void (*free_details)(
     return published;
 }
 
-static struct clt_side *find_queue(uint64_t queue)
+static struct clt_object_state *find_queue(uint64_t queue)
 {
-    struct clt_side *side;
+    struct clt_object_state *side;
     DL_SEARCH_SCALAR(queues, side, generation, queue);
     return side;
 }
 
-bool clt_side_claim_queue(uint64_t queue)
+bool clt_object_state_claim_queue(uint64_t queue)
 {
     clt_objects_lock();
-    struct clt_side *side;
+    struct clt_object_state *side;
     while ((side = find_queue(queue)) && side->is_claimed &&
            !pthread_equal(side->claimant, pthread_self()))
         pthread_cond_wait(&unclaimed, &lock);
@@ -132,10 +132,10 @@ bool clt_side_claim_queue(uint64_t queue)
     return claims;
 }
 
-void clt_side_unclaim_queue(uint64_t queue)
+void clt_object_state_unclaim_queue(uint64_t queue)
 {
     clt_objects_lock();
-    struct clt_side *side = find_queue(queue);
+    struct clt_object_state *side = find_queue(queue);
     if (side)
         side->is_claimed = false;
     pthread_cond_broadcast(&unclaimed);
@@ -147,7 +147,7 @@ static uint64_t next_queue(uint64_t context, uint64_t after)
 {
     uint64_t least = 0;
     clt_objects_lock();
-    for (const struct clt_side *side = queues; side; side = side->next) {
+    for (const struct clt_object_state *side = queues; side; side = side->next) {
         if (side->context == context && side->generation > after &&
             (!least || side->generation < least))
             least = side->generation;
@@ -156,16 +156,16 @@ static uint64_t next_queue(uint64_t context, uint64_t after)
     return least;
 }
 
-cl_int clt_side_finish_queues(uint64_t context)
+cl_int clt_object_state_finish_queues(uint64_t context)
 {
     struct clt_failure *first = NULL;
     for (uint64_t queue = 0; (queue = next_queue(context, queue));) {
-        if (!clt_side_claim_queue(queue))
+        if (!clt_object_state_claim_queue(queue))
             continue;
         cl_command_queue id = clt_object_at(queue).id;
-        if (clt_generation_is_held(queue))
+        if (clt_id_is_held(queue))
             clt_failure_note(&first, clt_driver(clFinish(id), CLT_FN_clFinish));
-        clt_side_unclaim_queue(queue);
+        clt_object_state_unclaim_queue(queue);
     }
     return clt_failure_restore(first);
 }

@@ -10,8 +10,8 @@ static wide offset_of(const clt_place *place, size_t x, size_t y, size_t z)
            ((wide)place->origin[1] + y) * place->row_pitch + place->origin[0] + x;
 }
 
-cl_int clt_box_lay_out(struct clt_span *span, const clt_place *place, const size_t region[3],
-                       size_t size, const char *what, enum clt_function function)
+cl_int clt_rect_lay_out(struct clt_span *span, const clt_place *place, const size_t region[3],
+                        size_t size, const char *what, enum clt_function function)
 {
     size_t row = place->row_pitch ? place->row_pitch : region[0];
     wide rows = (wide)row * region[1];
@@ -36,8 +36,8 @@ cl_int clt_box_lay_out(struct clt_span *span, const clt_place *place, const size
                     place->origin[2], what);
 }
 
-cl_int clt_box_fit(size_t region[3], const clt_place *place, const clt_image_shape *shape,
-                   enum clt_function function)
+cl_int clt_rect_fit(size_t region[3], const clt_place *place, const clt_image_shape *shape,
+                    enum clt_function function)
 {
     const size_t *origin = place->origin;
     const size_t *extent = shape->extent;

@@ -11,12 +11,12 @@ struct clt_span {
 };
 
 /* Lays out a box of `region` bytes, rows and slices in `size` bytes of `what`, or fails. */
-cl_int clt_box_lay_out(struct clt_span *span, const clt_place *place, const size_t region[3],
-                       size_t size, const char *what, enum clt_function function);
+cl_int clt_rect_lay_out(struct clt_span *span, const clt_place *place, const size_t region[3],
+                        size_t size, const char *what, enum clt_function function);
 
 /* Takes each 0 of `region` up to the edge of the image, and fails unless the box lies in it. */
-cl_int clt_box_fit(size_t region[3], const clt_place *place, const clt_image_shape *shape,
-                   enum clt_function function);
+cl_int clt_rect_fit(size_t region[3], const clt_place *place, const clt_image_shape *shape,
+                    enum clt_function function);
 
 bool clt_place_is_zero(const clt_place *place);
 

@@ -13,8 +13,8 @@ struct clt_view {
     uint64_t generation;
     uint64_t shown;
     void *host;
-    struct clt_side *side;        /* of the object shown; NULL once ended */
-    struct clt_view *prev, *next; /* among that side's views, or among the ended */
+    struct clt_object_state *side; /* of the object shown; NULL once ended */
+    struct clt_view *prev, *next;  /* among that side's views, or among the ended */
     UT_hash_handle hh;
 };
 
@@ -34,7 +34,7 @@ static struct clt_view *find(uint64_t generation)
 /* The new view's generation, or 0 without memory. */
 static uint64_t add(uint64_t shown, void *host)
 {
-    struct clt_side *side = clt_side_of(shown);
+    struct clt_object_state *side = clt_object_state_of(shown);
     struct clt_view *view = side ? clt_alloc(sizeof *view) : NULL;
     if (!view)
         return 0;
@@ -80,7 +80,7 @@ bool clt_view_open(clt_object *view, void **host)
     return is_open;
 }
 
-static void end(struct clt_side *side, struct clt_view *view)
+static void end(struct clt_object_state *side, struct clt_view *view)
 {
     DL_DELETE(side->views, view);
     view->side = NULL;
@@ -104,7 +104,7 @@ void clt_view_end(uint64_t generation)
     clt_objects_unlock();
 }
 
-void clt_view_end_all(struct clt_side *side)
+void clt_view_end_all(struct clt_object_state *side)
 {
     while (side->views)
         end(side, side->views);

@@ -17,6 +17,6 @@ bool clt_view_open(clt_object *view, void **host);
 void clt_view_end(uint64_t generation);
 
 /* With the lock held. */
-void clt_view_end_all(struct clt_side *side);
+void clt_view_end_all(struct clt_object_state *side);
 
 #endif
