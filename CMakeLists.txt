@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.18)
-project(cltrack VERSION 0.1.0 LANGUAGES C
+project(cltrack VERSION 0.2.0 LANGUAGES C
         DESCRIPTION "Tracks every OpenCL handle, and names the line that leaked or misused it")
 
 include(GNUInstallDirs)

@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include "core/alloc.h"
+#include "core/fork.h"
 
 __thread struct clt_thread *clt_thread_current;
 
@@ -52,10 +53,11 @@ static void after_fork(void)
     }
 }
 
+CLT_ON_FORK(CLT_FORK_THREADS, NULL, after_fork)
+
 static void prepare(void)
 {
     has_exit_key = pthread_key_create(&exit_key, detach) == 0;
-    pthread_atfork(NULL, NULL, after_fork);
 }
 
 static struct clt_thread *take_state(void)

@@ -37,4 +37,4 @@ add_custom_command(OUTPUT "${stamp}" BYPRODUCTS ${outputs}
   COMMENT "Generating from the model of OpenCL" VERBATIM)
 add_custom_target(cltrack_generate DEPENDS "${stamp}")
 
-cltrack_part(model "${CLTRACK_GENERATED}/model/names.c")
+cltrack_part(model "${CLTRACK_GENERATED}/model/names.c" "${CLTRACK_GENERATED}/model/findings.c")

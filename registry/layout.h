@@ -7,11 +7,17 @@
 
 #include "core/atomic.h"
 #include "core/ledger/layout.h"
+#include "model/findings.h"
+#include "model/kinds.h"
 #include "model/names.h"
 
-/* Raise the number with any change to this layout or the storage's. Sites hold the model's numbers.
+_Static_assert(CLT_GAP_MEMORY == CLT_LEDGER_GAP_MEMORY, "the model's first gap is the storage's");
+
+/*
+ * Raise the number with any change to this layout or the storage's. The fingerprint is added since
+ * the ledger names functions, kinds and findings by their numbers in the model.
  */
-#define CLT_LEDGER_VERSION (1 + CLT_MODEL_FINGERPRINT)
+#define CLT_LEDGER_VERSION (2 + CLT_MODEL_FINGERPRINT)
 
 enum clt_phase {
     CLT_PHASE_FREE,
@@ -141,6 +147,9 @@ struct clt_ledger_finding {
     clt_ref created;
     clt_ref released;
     clt_ref used;
+    /* The second object that it names: its creating site, and its kind or CLT_KIND_COUNT. */
+    clt_ref other;
+    uint8_t other_kind;
     int32_t argument; /* the index of a kernel argument, or -1 */
     uint8_t id;       /* clt_finding_id */
     uint8_t kind;     /* what it is; for an unknown handle, what the call expected */

@@ -10,6 +10,7 @@
 #include "core/alloc.h"
 #include "core/channel/channel.h"
 #include "core/fence.h"
+#include "core/fork.h"
 #include "core/log.h"
 #include "core/options/options.h"
 #include "observers/plugins/startup.h"
@@ -31,7 +32,6 @@ static struct clt_summary stand_in = {.epoch = 1};
 struct clt_summary *clt_summary = &stand_in;
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
-static pthread_once_t fork_handler_set = PTHREAD_ONCE_INIT;
 static enum status status;
 static bool offline;
 static bool forked;
@@ -47,7 +47,7 @@ static void after_fork(void)
     forked = true;
     clt_index_after_fork();
     clt_usage_after_fork();
-    clt_ledger_abandon();
+    clt_ledger_abandon(CLT_GAPS_HIDING_CALLS);
     clt_stack_after_fork();
 }
 
@@ -60,10 +60,7 @@ static void restart_after_fork(void)
     clt_finding_after_fork();
 }
 
-static void set_fork_handler(void)
-{
-    pthread_atfork(NULL, NULL, after_fork);
-}
+CLT_ON_FORK(CLT_FORK_REGISTRY, NULL, after_fork)
 
 static enum status open_registry(void)
 {
@@ -96,7 +93,6 @@ static enum status open_registry(void)
 bool clt_process_start(void)
 {
     if (clt_load_acquire(status) == NOT_STARTED) {
-        pthread_once(&fork_handler_set, set_fork_handler);
         int cancellation;
         pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancellation);
         pthread_mutex_lock(&lock);

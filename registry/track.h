@@ -11,7 +11,6 @@
 
 #include "registry/layout.h"
 #include "registry/lifetime/kernel.h"
-#include "registry/store/handle_type.h"
 #include "registry/store/index.h"
 
 /* The OpenCL call under way. It is passed by value, in two registers. */

@@ -58,52 +58,6 @@ const char *clt_kind_word(unsigned kind)
     return kind < CLT_KIND_COUNT ? clt_kind_name(kind) : "object";
 }
 
-const char *clt_kind_noun(unsigned kind)
-{
-    if (kind == CLT_SVM)
-        return "svm allocation";
-    return kind == CLT_USM ? "usm allocation" : clt_kind_word(kind);
-}
-
-/* In the order of the bits of clt_gap. */
-static const struct {
-    const char *name;
-    const char *advice;
-} gaps[CLT_GAP_BITS] = {
-    {"memory",
-     "this report is incomplete: the tracker ran out of memory, so some objects were not "
-     "recorded. Raise the limits on memory and file size (ulimit -v, ulimit -f), or lower "
-     "--stack-depth"},
-    {"findings", "this report is incomplete: there were more distinct misuses than are kept. Fix "
-                 "these and run again"},
-    {"unmodelled", "the program fetched an extension function that cltrack does not know. Objects "
-                   "made by it are not tracked, and misuse of a dead handle may show only as an "
-                   "unknown-handle note. Add the function to cltrack's model to cover it"},
-    {"unwrapped",
-     "this report is incomplete: the process used more loaders or drivers than cltrack "
-     "has wrappers for, so some calls were not seen. Select fewer drivers with "
-     "OCL_ICD_VENDORS"},
-    {"loader-closed", "the loader shut its layers down before the program ended, so later releases "
-                      "were not seen and a leak may be false. Run the program under the cltrack "
-                      "command, or link it with -lcltrack"},
-    {"no-driver", "the OpenCL loader found no driver. Install one (pocl-opencl-icd needs no GPU), "
-                  "check OCL_ICD_VENDORS, or run `cltrack doctor`"},
-    {"no-loader", "no OpenCL loader (libOpenCL.so.1) was found to forward calls to. Install one "
-                  "(ocl-icd-libopencl1), or run `cltrack doctor`"},
-};
-
-_Static_assert(CLT_GAP_NO_LOADER == 1 << (CLT_GAP_BITS - 1), "every gap has its words");
-
-const char *clt_gap_name(unsigned bit)
-{
-    return gaps[bit].name;
-}
-
-const char *clt_gap_advice(unsigned bit)
-{
-    return gaps[bit].advice;
-}
-
 const char clt_no_call_advice[] =
     "no OpenCL call seen, so nothing was checked. If the program does use OpenCL, it may reach its "
     "loader by DT_RPATH or an absolute path: try --attach=audit. `cltrack doctor` checks the "

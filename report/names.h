@@ -12,13 +12,6 @@ const char *clt_end_name(unsigned end);
 /* The name of a kind, or "object" for CLT_NO_KIND. */
 const char *clt_kind_word(unsigned kind);
 
-/* A noun for counting objects of a kind: "buffer", "SVM allocation". */
-const char *clt_kind_noun(unsigned kind);
-
-#define CLT_GAP_BITS 7
-const char *clt_gap_name(unsigned bit);
-const char *clt_gap_advice(unsigned bit);
-
 /* What a report of no process says. */
 extern const char clt_no_call_advice[];
 

@@ -12,13 +12,6 @@
 #include "report/suppressions.h"
 #include "report/symbols/backtrace.h"
 
-/* Ids that only a sweep gives. They follow those of clt_finding_id. */
-enum {
-    CLT_REPORT_CRASH = CLT_FINDING_COUNT,
-    CLT_REPORT_HANG,
-    CLT_REPORT_ID_COUNT,
-};
-
 /* The kind of a finding that is about no object. */
 #define CLT_NO_KIND CLT_KIND_COUNT
 

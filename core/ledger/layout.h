@@ -31,21 +31,13 @@ struct clt_block {
     uint32_t unused[3];
 };
 
-/* Why a ledger does not tell the whole story. */
-enum clt_gap {
-    CLT_GAP_MEMORY = 1 << 0,     /* an allocation failed, or the ledger reached its limit */
-    CLT_GAP_FINDINGS = 1 << 1,   /* more distinct misuse findings than are kept */
-    CLT_GAP_UNMODELLED = 1 << 2, /* the program fetched an extension function outside the model */
-    CLT_GAP_UNWRAPPED = 1 << 3,  /* more loaders or drivers than there are wrappers for */
-    CLT_GAP_LOADER_CLOSED = 1 << 4, /* the loader shut its layers down; later calls are not seen */
-    CLT_GAP_NO_DRIVER = 1 << 5,     /* the loader found no platform */
-    CLT_GAP_NO_LOADER = 1 << 6,     /* there is no real loader to forward to */
-};
+/* The one gap that the storage notes itself: an allocation failed, or the ledger is full. */
+#define CLT_LEDGER_GAP_MEMORY 1
 
 struct clt_ledger_header {
     uint64_t magic;
     uint32_t version;  /* CLT_LEDGER_VERSION */
-    uint32_t gaps;     /* clt_gap bits */
+    uint32_t gaps;     /* bits that say why the ledger does not tell the whole story */
     uint64_t size;     /* bytes in use, a whole number of blocks; it only grows */
     uint64_t identity; /* random: tells apart the ledgers of one pid, before and after an exec */
     uint64_t started;  /* CLOCK_MONOTONIC, in nanoseconds */

@@ -29,7 +29,7 @@ static clt_ref heap_next;
 static clt_ref heap_end;
 static struct interned *blobs;
 
-void clt_ledger_note_gap(enum clt_gap gap)
+void clt_ledger_note_gap(uint32_t gap)
 {
     if (!(clt_load(clt_ledger->gaps) & gap))
         clt_set_bits(clt_ledger->gaps, gap);
@@ -38,7 +38,7 @@ void clt_ledger_note_gap(enum clt_gap gap)
 static clt_ref noting_failure(clt_ref ref)
 {
     if (!ref)
-        clt_ledger_note_gap(CLT_GAP_MEMORY);
+        clt_ledger_note_gap(CLT_LEDGER_GAP_MEMORY);
     return ref;
 }
 
@@ -170,7 +170,7 @@ bool clt_ledger_open(uint32_t version)
     clt_ledger_file_create();
     if (!clt_ledger_file_add_block(0)) {
         clt_ledger_file_abandon();
-        clt_ledger_note_gap(CLT_GAP_MEMORY);
+        clt_ledger_note_gap(CLT_LEDGER_GAP_MEMORY);
         return false;
     }
     struct clt_block *block = clt_ledger_at(0);
@@ -187,14 +187,13 @@ bool clt_ledger_open(uint32_t version)
     return true;
 }
 
-void clt_ledger_abandon(void)
+void clt_ledger_abandon(uint32_t inherited_gaps)
 {
     /* Another thread of the parent may have been changing the table, so it is not even freed. */
     pthread_mutex_init(&lock, NULL);
     blobs = NULL;
     heap_next = heap_end = 0;
-    /* The child still has the function pointers that bypass the tracker. */
-    uint32_t gaps = clt_load(clt_ledger->gaps) & (CLT_GAP_UNMODELLED | CLT_GAP_UNWRAPPED);
+    uint32_t gaps = clt_load(clt_ledger->gaps) & inherited_gaps;
     stand_in = (struct clt_ledger_header){.gaps = gaps};
     clt_ledger = &stand_in;
     clt_ledger_serial++;

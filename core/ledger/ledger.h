@@ -30,7 +30,7 @@ bool clt_ledger_open(uint32_t version);
  * Lets go of the ledger without writing to it, as a forked child must. Its addresses stay mapped,
  * as zeroes, for a call that was under way. The interning tables start again. Not thread-safe.
  */
-void clt_ledger_abandon(void);
+void clt_ledger_abandon(uint32_t inherited_gaps);
 
 /* Counts the ledgers abandoned, so that a cache of refs can tell that they are void. */
 extern CLT_HIDDEN unsigned clt_ledger_serial;
@@ -41,9 +41,10 @@ extern CLT_HIDDEN unsigned clt_ledger_serial;
  */
 int clt_ledger_share(bool *live);
 
-void clt_ledger_note_gap(enum clt_gap gap);
+void clt_ledger_note_gap(uint32_t gap);
 
-/* These are thread-safe, give zeroed memory, and on failure note CLT_GAP_MEMORY and return 0. */
+/* These are thread-safe, give zeroed memory, and on failure note CLT_LEDGER_GAP_MEMORY and return
+ * 0. */
 clt_ref clt_ledger_new_block(enum clt_block_type type);
 clt_ref clt_ledger_alloc(size_t size);
 /* As clt_ledger_alloc, on cache lines that it shares with nothing. */

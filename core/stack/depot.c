@@ -112,7 +112,7 @@ clt_ref clt_stack_intern(unsigned function, const struct clt_ledger_frame *frame
     pthread_mutex_unlock(&lock);
 
     if (!site)
-        clt_ledger_note_gap(CLT_GAP_MEMORY);
+        clt_ledger_note_gap(CLT_LEDGER_GAP_MEMORY);
     return site;
 }
 

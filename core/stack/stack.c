@@ -65,7 +65,7 @@ static CLT_COLD clt_ref miss(struct clt_thread *thread, const void *frame, unsig
         thread->stacks = clt_stack_cache_new();
     clt_ref site = thread->stacks ? learn(thread->stacks, frame, function) : 0;
     if (!site)
-        clt_ledger_note_gap(CLT_GAP_MEMORY);
+        clt_ledger_note_gap(CLT_LEDGER_GAP_MEMORY);
     errno = saved_errno;
     return site;
 }

@@ -133,7 +133,7 @@ class CallReader:
             node.find(self.parameters, "parameter", "param_name")
             call.counts = {name.text(): value.number() for name, value in node.pairs()}
         elif key == "quarantine":
-            call.quarantine = node.find({"drain": "drain", "never": "never"}, "quarantine rule")
+            call.quarantine = node.choose("quarantine rule", "drain", "never")
         elif key == "earlier":
             call.earlier = self.earlier(node)
 

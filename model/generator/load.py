@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections import defaultdict
 from fnmatch import fnmatchcase
 from pathlib import Path
@@ -9,14 +10,16 @@ from pathlib import Path
 from . import source
 from .calls import KEYS, CallReader, Vocabulary
 from .parameters import POINTER, VOID
-from .schema import Call, Finding, Kind, Model, Type, constant
+from .schema import Call, Finding, Gap, Kind, Model, Trait, Type, constant
 from .source import ModelError, Node
 
 PLAIN_TYPES = {"signed": "signed", "unsigned": "unsigned", "flags": "flags", "enums": "enum",
                "pointers": "pointer", "structs": "struct"}
-SECTIONS = ("calls", "shorthands", "handles", *PLAIN_TYPES, "callbacks", "kinds", "findings",
-            "lifetime", "errors", "dispatch", "excluded")
-SEVERITIES = {name: name for name in ("error", "note", "strict")}
+SECTIONS = ("calls", "shorthands", "handles", *PLAIN_TYPES, "callbacks", "traits", "kinds",
+            "findings", "outcomes", "gaps", "lifetime", "errors", "dispatch", "excluded")
+# What a headline may hold, by what its finding counts.
+PLACEHOLDERS = {"calls": ("{object}", "{ended}", "{expected}", "{other}"),
+                "objects": ("{objects}", "{ended}", "{rate}"), "runs": ()}
 
 Sections = dict[str, list[Node]]
 
@@ -39,10 +42,10 @@ def error_name(node: Node, errors: dict[str, int]) -> str:
 
 def read_handle(name: str, node: Node, errors: dict[str, int]) -> Type:
     fields = node.fields(["expect", "invalid"], ["c", "base"])
-    c_type = fields["c"].text() if "c" in fields else name
+    c_type = text_or(fields, "c", name)
     return Type(name, c_type, "pointer" if c_type == POINTER.c else "handle",
-                fields["base"].text() if "base" in fields else "",
-                constant(fields["expect"].text()), error_name(fields["invalid"], errors))
+                text_or(fields, "base", ""), constant(fields["expect"].text()),
+                error_name(fields["invalid"], errors))
 
 
 def read_types(sections: Sections, errors: dict[str, int], prefix: str) -> dict[str, Type]:
@@ -58,15 +61,43 @@ def read_types(sections: Sections, errors: dict[str, int], prefix: str) -> dict[
     return {each.name: each for each in types}
 
 
+def group_handle_types(types: dict[str, Type]) -> dict[str, list[str]]:
+    groups: dict[str, list[str]] = {}
+    for each in types.values():
+        if each.expect:
+            wide = types[each.c].expect or each.expect
+            groups.setdefault(wide, []).extend([each.expect] if each.expect != wide else [])
+    return groups
+
+
+def text_or(fields: dict[str, Node], key: str, default: str) -> str:
+    return fields[key].text() if key in fields else default
+
+
 def read_kind(name: str, node: Node, model: Model) -> Kind:
-    fields = node.fields(["type"], ["root", "fails"])
-    return Kind(name, fields["type"].find(model.types, "type"), "root" in fields,
-                error_name(fields["fails"], model.errors) if "fails" in fields else "")
+    fields = node.fields(["type"], ["traits", "fails", "noun", "ended"])
+    traits = {trait.name: trait for trait in model.traits}
+    named = fields["traits"].items() if "traits" in fields else []
+    return Kind(name, fields["type"].find(model.types, "type"),
+                [each.find(traits, "trait") for each in named],
+                error_name(fields["fails"], model.errors) if "fails" in fields else "",
+                text_or(fields, "noun", name), text_or(fields, "ended", "released"))
 
 
 def read_finding(name: str, node: Node) -> Finding:
-    fields = node.fields(["severity", "meaning"])
-    return Finding(name, fields["severity"].find(SEVERITIES, "severity"), fields["meaning"].text())
+    fields = node.fields(["severity", "meaning", "headline"], ["counts"])
+    counts = fields["counts"].choose("count", *PLACEHOLDERS) if "counts" in fields else "calls"
+    for placeholder in re.findall(r"{[^}]*}?", fields["headline"].text()):
+        if placeholder not in PLACEHOLDERS[counts]:
+            fields["headline"].fail(f"unknown placeholder '{placeholder}' for a count of {counts}")
+    return Finding(name, fields["severity"].choose("severity", "error", "note", "strict"), counts,
+                   fields["meaning"].text(), fields["headline"].text())
+
+
+def read_gap(name: str, node: Node) -> Gap:
+    fields = node.fields(["advice"], ["hides"])
+    hides = fields["hides"].choose("value", "calls", "objects") if "hides" in fields else ""
+    return Gap(name, hides, fields["advice"].text())
 
 
 def inherit(fields: dict[str, Node], entries: dict[str, dict[str, Node]]) -> dict[str, Node]:
@@ -108,8 +139,12 @@ def load(folder: Path, prefix: str) -> Model:
     model.lifetime = {key.text(): node.text() for key, node in merge(sections["lifetime"])}
     model.excluded = {key.text(): node.text() for key, node in merge(sections["excluded"])}
     model.types = read_types(sections, model.errors, prefix)
+    model.handle_types = group_handle_types(model.types)
+    model.traits = [Trait(key.text(), node.text()) for key, node in merge(sections["traits"])]
     model.kinds = [read_kind(key.text(), node, model) for key, node in merge(sections["kinds"])]
     model.findings = [read_finding(key.text(), node) for key, node in merge(sections["findings"])]
+    model.outcomes = [read_finding(key.text(), node) for key, node in merge(sections["outcomes"])]
+    model.gaps = [read_gap(key.text(), node) for key, node in merge(sections["gaps"])]
     slots = [slot for node in sections["dispatch"] for slot in node.items()]
     model.dispatch = [slot.text() for slot in slots]
 

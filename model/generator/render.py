@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 import traceback
 import zlib
 from pathlib import Path
@@ -29,6 +30,7 @@ def make_environment(model: Model, templates: Path, prefix: str) -> jinja2.Envir
     )
     environment.globals.update(vars(model), model=model, prefix=prefix, PREFIX=prefix.upper(),
                                declare=declare, fingerprint=fingerprint(model))
+    environment.filters["c_string"] = json.dumps
     return environment
 
 

@@ -25,11 +25,8 @@ class Type:
 
 
 @dataclass(frozen=True)
-class Kind:
+class Named:
     name: str  # sub-buffer
-    type: Type
-    root: bool  # found and never created, so never released
-    fails: str
 
     @property
     def constant(self) -> str:
@@ -37,14 +34,31 @@ class Kind:
 
 
 @dataclass(frozen=True)
-class Finding:
-    name: str
-    severity: str  # error, note or strict
+class Trait(Named):
     meaning: str
 
-    @property
-    def constant(self) -> str:
-        return constant(self.name)
+
+@dataclass(frozen=True)
+class Kind(Named):
+    type: Type
+    traits: list[Trait]
+    fails: str
+    noun: str
+    ended: str
+
+
+@dataclass(frozen=True)
+class Finding(Named):
+    severity: str  # error, note or strict
+    counts: str  # calls, objects or runs
+    meaning: str
+    headline: str
+
+
+@dataclass(frozen=True)
+class Gap(Named):
+    hides: str  # calls, objects or ""
+    advice: str
 
 
 @dataclass
@@ -214,8 +228,13 @@ class Call(Signature):
 @dataclass
 class Model:
     types: dict[str, Type] = field(default_factory=dict)
+    # Each Type.expect, with those that narrow it: MEM has BUFFER.
+    handle_types: dict[str, list[str]] = field(default_factory=dict)
+    traits: list[Trait] = field(default_factory=list)
     kinds: list[Kind] = field(default_factory=list)
     findings: list[Finding] = field(default_factory=list)
+    outcomes: list[Finding] = field(default_factory=list)
+    gaps: list[Gap] = field(default_factory=list)
     lifetime: dict[str, str] = field(default_factory=dict)  # event: meaning
     errors: dict[str, int] = field(default_factory=dict)
     calls: list[Call] = field(default_factory=list)  # those of the dispatch table first

@@ -66,6 +66,9 @@ class Node:
             self.fail(f"unknown {what} '{name}'")
         return table[name]
 
+    def choose(self, what: str, *choices: str) -> str:
+        return self.find({choice: choice for choice in choices}, what)
+
 
 def read(path: Path) -> Node:
     compose: Callable[..., yaml.Node | None] = yaml.compose

@@ -1,42 +1,41 @@
-# The kinds of object, what can happen to one, and what can be wrong with one.
+# The kinds of object, and what can happen to one.
 # The order of each list gives public enum values, so add at the end only.
 
-# `type` is the handle's type; `fails` is the error that an injected failure to create one gives.
+traits:
+  root: Found and never created, so never released and never a leak.
+  repeats: A call may return a held one again, and that is the same object.
+  memory: It takes device memory, unless it is made from another memory object.
+  argument: A kernel takes it as an argument, by its handle.
+  pointer: Its handle is the address of memory that the program shares with a device.
+  shared-parent: Many threads create its children at once.
+
+# `type` is the handle's type, and `fails` the error of an injected failure to create one.
+# Reports call it `noun`, by default its name, and say that it was `ended`, by default "released".
 kinds:
-  platform: {type: cl_platform_id, root: yes}
-  device: {type: cl_device_id, root: yes}
+  platform: {type: cl_platform_id, traits: [root, repeats]}
+  device: {type: cl_device_id, traits: [root, repeats]}
   sub-device: {type: cl_device_id, fails: CL_DEVICE_PARTITION_FAILED}
-  context: {type: cl_context}
-  queue: {type: cl_command_queue}
-  buffer: {type: buffer, fails: CL_MEM_OBJECT_ALLOCATION_FAILURE}
-  sub-buffer: {type: buffer, fails: CL_MEM_OBJECT_ALLOCATION_FAILURE}
-  image: {type: image, fails: CL_MEM_OBJECT_ALLOCATION_FAILURE}
-  pipe: {type: pipe, fails: CL_MEM_OBJECT_ALLOCATION_FAILURE}
-  sampler: {type: cl_sampler}
+  context: {type: cl_context, traits: [shared-parent]}
+  queue: {type: cl_command_queue, traits: [repeats, argument, shared-parent]}
+  buffer: {type: buffer, traits: [memory, argument], fails: CL_MEM_OBJECT_ALLOCATION_FAILURE}
+  sub-buffer: {type: buffer, traits: [argument], fails: CL_MEM_OBJECT_ALLOCATION_FAILURE}
+  image: {type: image, traits: [memory, argument], fails: CL_MEM_OBJECT_ALLOCATION_FAILURE}
+  pipe: {type: pipe, traits: [memory, argument], fails: CL_MEM_OBJECT_ALLOCATION_FAILURE}
+  sampler: {type: cl_sampler, traits: [argument]}
   program: {type: cl_program}
   kernel: {type: cl_kernel}
   event: {type: cl_event}
-  svm: {type: allocation, fails: CL_OUT_OF_RESOURCES}
-  usm: {type: allocation, fails: CL_OUT_OF_RESOURCES}
-  mapping: {type: void *}
+  svm: {type: allocation, traits: [memory, pointer], fails: CL_OUT_OF_RESOURCES,
+        noun: svm allocation, ended: freed}
+  usm: {type: allocation, traits: [memory, pointer], fails: CL_OUT_OF_RESOURCES,
+        noun: usm allocation, ended: freed}
+  mapping: {type: mapping, traits: [repeats], ended: unmapped}
   command-buffer: {type: cl_command_buffer_khr}
   semaphore: {type: cl_semaphore_khr}
-  accelerator: {type: cl_accelerator_intel}
+  accelerator: {type: cl_accelerator_intel, traits: [argument]}
 
 lifetime:
   created: The object exists, and the program does not have its handle yet.
   retained: The program took one more reference.
   released: The program gives up a reference; the driver has not seen that yet.
   destroyed: The program's last reference and the object's last child are gone.
-
-# A `strict` finding is a note, and an error under the option of that name.
-findings:
-  leak: {severity: error, meaning: Still held or mapped after all exit code ran.}
-  double-release: {severity: error, meaning: A release or free with no reference held.}
-  use-after-release: {severity: error, meaning: A dead handle in an argument or list.}
-  wrong-kind: {severity: error, meaning: A handle of another kind than the call takes.}
-  stale-argument: {severity: error, meaning: A launch with an argument released since it was set.}
-  kept-alive-use: {severity: strict, meaning: Use of a released object that a child keeps alive.}
-  unknown-handle: {severity: note, meaning: A handle whose creation was not seen.}
-  live: {severity: note, meaning: Held at a snapshot or when the process ended abruptly.}
-  growth: {severity: note, meaning: A site whose live count keeps rising.}

@@ -19,6 +19,7 @@ handles:
   # The start of an SVM or USM allocation, and a pointer to anywhere inside one.
   allocation: {c: void *, expect: allocation, invalid: CL_INVALID_VALUE}
   shared: {c: void *, expect: inside, invalid: CL_INVALID_VALUE}
+  mapping: {c: void *, expect: mapping, invalid: CL_INVALID_VALUE}
 
 # Each name maps to the C type behind it. Language types and those of cl_platform.h map to themselves.
 signed:

@@ -8,6 +8,7 @@
 
 #include "core/alloc.h"
 #include "core/fence.h"
+#include "core/fork.h"
 #include "core/thread.h"
 #include "observers/chain/rewrites.h"
 
@@ -19,26 +20,12 @@ static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static struct clt_link *standing;
 static struct clt_chain_version *retired;
 
-static void before_fork(void)
-{
-    pthread_mutex_lock(&lock);
-}
-
-static void after_fork(void)
-{
-    pthread_mutex_unlock(&lock);
-}
-
-static void prepare(void)
-{
-    clt_fence_init();
-    pthread_atfork(before_fork, after_fork, after_fork);
-}
+CLT_ON_FORK(CLT_FORK_CHAINS, &lock, NULL)
 
 static void take_lock(void)
 {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
-    pthread_once(&once, prepare);
+    pthread_once(&once, clt_fence_init);
     pthread_mutex_lock(&lock);
 }
 

@@ -22,7 +22,7 @@ uint64_t clt_api_take(const void *handle)
     if (clt_state_phase(entry.state) != CLT_PHASE_HELD)
         return 0;
     struct clt_record *record = entry.record;
-    if (clt_kind_is_root(clt_load(record->kind))) {
+    if (clt_kind_has(clt_load(record->kind), CLT_TRAIT_ROOT)) {
         /* Its references are not counted. */
     } else if (clt_state_references(entry.state) == 1) {
         /* The only reference is the caller's, so no other thread has a right to the object. */

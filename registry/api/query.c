@@ -109,8 +109,9 @@ static bool is_wanted(const struct walk *walk, const struct clt_record *object)
         (walk->parent && walk->parent != object->parent))
         return false;
     return !walk->leaks_only ||
-           (clt_state_phase(object->state) == CLT_PHASE_HELD && !clt_kind_is_root(object->kind) &&
-            !(object->flags & CLT_RECORD_IGNORED) && object->epoch >= walk->since);
+           (clt_state_phase(object->state) == CLT_PHASE_HELD &&
+            !clt_kind_has(object->kind, CLT_TRAIT_ROOT) && !(object->flags & CLT_RECORD_IGNORED) &&
+            object->epoch >= walk->since);
 }
 
 static bool visit_record(clt_ref ref, void *user)

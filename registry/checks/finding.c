@@ -68,6 +68,7 @@ static struct clt_ledger_finding describe(const struct clt_misuse *misuse, clt_r
         .argument = misuse->argument,
         .id = (uint8_t)misuse->id,
         .kind = object->kind,
+        .other_kind = CLT_KIND_COUNT,
         .expected = (uint8_t)clt_finding_expected_kind(misuse->type),
     };
 }

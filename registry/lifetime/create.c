@@ -32,7 +32,7 @@ static bool is_repeat(clt_kind kind, const struct clt_record *held)
     clt_kind was = clt_load(held->kind);
     if (kind == CLT_DEVICE && was == CLT_SUB_DEVICE)
         return true;
-    return kind == was && (clt_kind_is_root(kind) || may_repeat(kind));
+    return kind == was && (clt_kind_has(kind, CLT_TRAIT_ROOT) || may_repeat(kind));
 }
 
 /* Takes over a dead record where it is, which is what a reused address usually allows. */
@@ -107,7 +107,7 @@ claim_slowly(struct clt_thread_state *self, clt_kind kind, uint64_t key, clt_ref
         }
         if (!repeated)
             sched_yield();
-        else if (clt_kind_is_root(kind) || clt_lifetime_retain(repeated, site))
+        else if (clt_kind_has(kind, CLT_TRAIT_ROOT) || clt_lifetime_retain(repeated, site))
             return (struct claim){0};
     }
 }
@@ -232,7 +232,7 @@ void clt_track_hold(const void *holder, const void *handles, size_t count)
     size_t pinned = 0;
     for (size_t i = 0; i < count; i++) {
         struct clt_entry entry = clt_index_find_live(((const void *const *)handles)[i]);
-        if (entry.record && !clt_kind_is_root(clt_load(entry.record->kind)) &&
+        if (entry.record && !clt_kind_has(clt_load(entry.record->kind), CLT_TRAIT_ROOT) &&
             clt_lifetime_pin(self, clt_id_make(entry.ref, entry.state)))
             held[pinned++] = entry.ref;
     }

@@ -157,7 +157,7 @@ bool clt_lifetime_retain(uint64_t generation, clt_ref site)
 void clt_track_retain(struct clt_call call, const void *handle)
 {
     struct clt_entry entry = clt_index_find_live(handle);
-    if (!entry.record || clt_kind_is_root(clt_load(entry.record->kind)))
+    if (!entry.record || clt_kind_has(clt_load(entry.record->kind), CLT_TRAIT_ROOT))
         return;
     struct clt_thread_state *self = clt_thread_state_self();
     retain(entry.record, clt_id_make(entry.ref, entry.state), self ? clt_call_capture(call) : 0);
@@ -220,7 +220,7 @@ static CLT_ALWAYS_INLINE bool release(struct clt_thread_state *self, struct clt_
         clt_kind kind = clt_load(entry.record->kind);
         if (clt_unlikely(!clt_type_accepts(type, kind)))
             return false;
-        if (clt_unlikely(clt_kind_is_root(kind)))
+        if (clt_unlikely(clt_kind_has(kind, CLT_TRAIT_ROOT)))
             break;
         if (clt_unlikely(!self)) {
             /* The release cannot be counted, so the object must not become a leak. */

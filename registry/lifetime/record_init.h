@@ -29,7 +29,7 @@ static CLT_ALWAYS_INLINE uint64_t clt_birth_finish(struct clt_thread_state *self
                                                    const struct clt_birth *birth, unsigned flags)
 {
     clt_usage_add(self, birth->kind, flags, birth->bytes);
-    if (!clt_kind_is_root(birth->kind))
+    if (!clt_kind_has(birth->kind, CLT_TRAIT_ROOT))
         clt_store(self->counters->created, self->counters->created + 1);
     /* The hint goes first: once held, a mapping may be another thread's to release. */
     clt_index_set_hint(entry, birth->key, birth->kind);

@@ -10,7 +10,6 @@
 
 #include "core/ledger/ledger.h"
 #include "registry/layout.h"
-#include "registry/store/handle_type.h"
 
 #define CLT_BUCKET_SLOTS 5
 #define CLT_HINT_SHIFT 56

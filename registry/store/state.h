@@ -75,11 +75,6 @@ static inline bool clt_id_is_held(uint64_t generation)
     return clt_state_is_held_as(clt_load_acquire(clt_id_record(generation)->state), generation);
 }
 
-static inline bool clt_kind_is_root(clt_kind kind)
-{
-    return kind == CLT_PLATFORM || kind == CLT_DEVICE;
-}
-
 static inline void clt_record_set_flag(struct clt_record *record, enum clt_record_flag flag)
 {
     if (!(clt_load(record->flags) & flag))

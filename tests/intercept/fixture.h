@@ -6,6 +6,7 @@
 #include <cltrack/registry.h>
 #include <criterion/criterion.h>
 
+#include "model/findings.h"
 #include "tests/driver/control.h"
 #include "tests/support/drivers.h"
 #include "tests/support/files.h"

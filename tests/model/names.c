@@ -1,5 +1,6 @@
 /* The generated name tables. */
 #include "model/names.h"
+#include "model/findings.h"
 
 #include <criterion/criterion.h>
 

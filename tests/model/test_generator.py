@@ -23,6 +23,7 @@ class Generator(SampleCase):
         built = compile_text(r"""
             #include <cltrack/types.h>
             #include <stdio.h>
+            #include "model/findings.c"
             #include "model/names.c"
             acme_cl_tile_callback callback;
             int main(void)
@@ -47,7 +48,8 @@ class Generator(SampleCase):
             os.utime(path, (1, 1))
         self.model.write_text(self.model.read_text().replace("Not portable.", "Unusual."))
         self.generate()
-        self.assertEqual([path.name for path in files if path.stat().st_mtime != 1], ["kinds.h"])
+        self.assertEqual({path.name for path in files if path.stat().st_mtime != 1},
+                         {"findings.c", "kinds.h"})
 
     def test_a_bad_template_is_named_with_its_line(self):
         template = self.input / "bad.j2"

@@ -145,7 +145,7 @@ void probe_fail_allocation(unsigned long n)
 
 void probe_restart_after_fork(void)
 {
-    clt_ledger_abandon();
+    clt_ledger_abandon(0);
     clt_stack_after_fork();
     clt_ledger_open(1);
 }

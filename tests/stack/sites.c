@@ -43,7 +43,7 @@ Test(sites, are_whole_or_absent_when_any_allocation_fails)
         if (child == 0) {
             probe_fail_allocation(nth);
             bool is_absent = !path_follow(&path).site;
-            bool is_noted = probe_ledger()->gaps & CLT_GAP_MEMORY;
+            bool is_noted = probe_ledger()->gaps & CLT_LEDGER_GAP_MEMORY;
             probe_fail_allocation(0);
             _exit(!path_follow(&path).site || (is_absent && !is_noted) ? 2 : is_absent);
         }

@@ -159,7 +159,7 @@ static void find_name(const struct clt_trace_list *traces)
     clt_replay = before;
 }
 
-void clt_ledger_sampler_start(const char *object, const struct clt_trace_list *traces)
+void clt_object_history_start(const char *object, const struct clt_trace_list *traces)
 {
     wanted = object;
     char *end;
@@ -177,7 +177,7 @@ void clt_ledger_sampler_start(const char *object, const struct clt_trace_list *t
     clt_xcheck(clt_on_call_exit(on_call, NULL, &passive));
 }
 
-bool clt_ledger_sampler_finish(void)
+bool clt_object_history_finish(void)
 {
     if (lines == 0)
         clt_print_error("--object: the trace has no object '%s'; give a handle as 0x..., or a name "

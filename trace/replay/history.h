@@ -8,9 +8,9 @@
  * Adds the observers that print it. `object` is a handle, written 0x..., or a name. A name is given
  * after its object's creation, so this first reads `traces` to find it.
  */
-void clt_ledger_sampler_start(const char *object, const struct clt_trace_list *traces);
+void clt_object_history_start(const char *object, const struct clt_trace_list *traces);
 
 /* False, with a message, if there was no such object. */
-bool clt_ledger_sampler_finish(void);
+bool clt_object_history_finish(void);
 
 #endif

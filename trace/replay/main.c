@@ -92,7 +92,7 @@ static int conclude(const struct clt_options *options, bool is_whole)
     bool has_errors = false;
     if (extras[OBJECT].value || extras[CALLS].value) {
         if (extras[OBJECT].value)
-            is_whole &= clt_ledger_sampler_finish();
+            is_whole &= clt_object_history_finish();
         if (extras[CALLS].value)
             clt_call_table_print();
         is_whole &= clt_report_save_all(report, options);
@@ -112,7 +112,7 @@ static int replay(const struct clt_trace_list *traces, const struct clt_options 
 {
     clt_process_select(0, 0);
     if (extras[OBJECT].value)
-        clt_ledger_sampler_start(extras[OBJECT].value, traces);
+        clt_object_history_start(extras[OBJECT].value, traces);
     if (extras[CALLS].value)
         clt_call_table_start();
     if (!load_plugins(options))

@@ -9,7 +9,6 @@
 #include "wrappers/intercept/attach/layer_list.h"
 #include "wrappers/intercept/driver_query.h"
 #include "wrappers/intercept/fail.h"
-#include "wrappers/intercept/quarantine.h"
 
 uint8_t clt_call_flags[CLT_FUNCTION_COUNT];
 
@@ -45,10 +44,8 @@ void clt_call_flags_start(void)
     if (clt_load_ordered(gaps))
         clt_ledger_note_gap(clt_load(gaps));
     clt_fail_start();
-    if (clt_options.quarantine) {
-        clt_quarantine_start();
+    if (clt_options.quarantine)
         set_all(CLT_CALL_FLAG_QUARANTINE, true);
-    }
     set_all(CLT_CALL_FLAG_START, false);
     errno = saved_errno;
 }

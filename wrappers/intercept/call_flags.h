@@ -3,7 +3,7 @@
 #define CLT_INTERCEPT_CALL_FLAGS_H
 
 #include "core/atomic.h"
-#include "core/ledger/layout.h"
+#include "model/findings.h"
 #include "model/names.h"
 
 enum clt_call_flag {

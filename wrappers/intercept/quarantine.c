@@ -3,6 +3,7 @@
 
 #include <pthread.h>
 
+#include "core/fork.h"
 #include "core/hash.h"
 #include "core/options/options.h"
 #include "wrappers/intercept/forward_tables.h"
@@ -19,33 +20,8 @@ static struct delayed *oldest;
 static uint64_t total_bytes;
 static bool memory_is_watched;
 
-static void lock_for_fork(void)
-{
-    pthread_mutex_lock(&lock);
-}
-
-static void unlock_after_fork(void)
-{
-    pthread_mutex_unlock(&lock);
-}
-
 /* The parent's objects are not the child's to release. */
-static void restart_in_child(void)
-{
-    unlock_after_fork();
-    clt_quarantine_abandon();
-}
-
-static void set_fork_handlers(void)
-{
-    pthread_atfork(lock_for_fork, unlock_after_fork, restart_in_child);
-}
-
-void clt_quarantine_start(void)
-{
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
-    pthread_once(&once, set_fork_handlers);
-}
+CLT_ON_FORK(CLT_FORK_QUARANTINE, &lock, clt_quarantine_abandon)
 
 static void unlist(struct delayed *item)
 {

@@ -20,9 +20,6 @@ struct clt_release {
 /* Makes the call, untracked. Generated. */
 void clt_release_now(struct clt_release release);
 
-/* Repeatable. */
-void clt_quarantine_start(void);
-
 /* Returns true, and ends the ticket, if it keeps the release. If not, the caller forwards it. */
 bool clt_quarantine_take(struct clt_release release, struct clt_release_ticket ticket);
 

@@ -156,7 +156,7 @@ cl_int clt_object_retain(clt_object object)
     CLT_TRY(check_ownable(object, function));
     if (object.kind == CLT_SVM)
         return clt_fail(CL_INVALID_OPERATION, function, "SVM has no reference count");
-    if (clt_kind_is_root(clt_kind_at(object.generation)))
+    if (clt_kind_has(clt_kind_at(object.generation), CLT_TRAIT_ROOT))
         return CL_SUCCESS;
     clt_object retained = clt_own(object.kind, object.id, retain_raw(object), function);
     return retained.id ? CL_SUCCESS : clt_failure_code();
@@ -167,7 +167,7 @@ cl_int clt_object_adopt(clt_object object)
     enum clt_function function = clt_class_of(object.kind)->retain;
     CLT_TRY(clt_use_object(object, function));
     CLT_TRY(check_ownable(object, function));
-    if (clt_kind_is_root(clt_kind_at(object.generation)))
+    if (clt_kind_has(clt_kind_at(object.generation), CLT_TRAIT_ROOT))
         return CL_SUCCESS;
     const struct clt_record *record = clt_id_record(object.generation);
     if (clt_load(record->api_references) >= clt_state_references(clt_load(record->state)))

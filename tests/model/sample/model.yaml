@@ -9,12 +9,16 @@ handles:
 signed: {cl_int: cl_int}
 unsigned: {size_t: size_t, cl_uint: cl_uint, cl_tile_properties: cl_ulong}
 callbacks: {tile_callback: "cl_mem tile, void *user_data"}
+traits: {memory: It takes memory.}
 kinds:
   context: {type: cl_context}
-  image-tile: {type: cl_mem, fails: CL_INVALID_VALUE}
+  image-tile: {type: cl_mem, traits: [memory], fails: CL_INVALID_VALUE}
 findings:
-  leak: {severity: error, meaning: Never released.}
-  odd-use: {severity: strict, meaning: Not portable.}
+  leak: {severity: error, meaning: Never released., counts: objects,
+         headline: "{objects} never {ended}"}
+  odd-use: {severity: strict, meaning: Not portable., headline: '{object} in an "odd" way'}
+gaps:
+  memory: {hides: objects, advice: buy more}
 shorthands:
   error: cl_int *errcode_ret
 dispatch: [clReleaseTile, clTileForWindows, clCreateTile]

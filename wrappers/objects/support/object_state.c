@@ -4,37 +4,27 @@
 #include <utlist.h>
 
 #include "core/alloc.h"
+#include "core/fork.h"
 #include "wrappers/objects/support/object.h"
 #include "wrappers/objects/support/sticky_error.h"
 #include "wrappers/objects/support/view.h"
 
-static pthread_once_t prepared = PTHREAD_ONCE_INIT;
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static pthread_cond_t unclaimed = PTHREAD_COND_INITIALIZER;
 
 static struct clt_object_state *queues;
 
-static void before_fork(void)
-{
-    pthread_mutex_lock(&lock);
-}
-
-/* The child has a new ledger, where the parent's generations may come to mean other objects. */
+/* The child has a new ledger, which has none of the parent's queues. */
 static void in_child(void)
 {
     queues = NULL;
     pthread_cond_init(&unclaimed, NULL);
-    clt_objects_unlock();
 }
 
-static void prepare(void)
-{
-    pthread_atfork(before_fork, clt_objects_unlock, in_child);
-}
+CLT_ON_FORK(CLT_FORK_OBJECTS, &lock, in_child)
 
 void clt_objects_lock(void)
 {
-    pthread_once(&prepared, prepare);
     pthread_mutex_lock(&lock);
 }
 

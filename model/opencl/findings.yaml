@@ -1,0 +1,96 @@
+# What a report can say. docs/model.md explains the keys.
+# The order of `findings` gives public enum values, and that of `gaps` stored bits: add at the end.
+
+findings:
+  leak:
+    severity: error
+    counts: objects
+    meaning: The program still held a reference after all its exit code ran.
+    headline: "{objects} never {ended}"
+  double-release:
+    severity: error
+    meaning: An object was released or freed with no reference held.
+    headline: "{object} {ended} with no reference held"
+  use-after-release:
+    severity: error
+    meaning: A dead handle was passed to a call.
+    headline: "{object} used after it was {ended}"
+  wrong-kind:
+    severity: error
+    meaning: A call was given a handle of another kind.
+    headline: "{object} passed where {expected} is expected"
+  stale-argument:
+    severity: error
+    meaning: A kernel was launched with an argument that was released since it was set.
+    headline: "{object} {ended} before the launch of a kernel that has it as an argument"
+  kept-alive-use:
+    severity: strict
+    meaning: A released object was used while a child kept it alive, which is not portable.
+    headline: "{object} used after it was released, while a child keeps it alive"
+  unknown-handle:
+    severity: note
+    meaning: A call was given a handle whose creation was not seen.
+    headline: "{object} whose creation was not seen"
+  live:
+    severity: note
+    counts: objects
+    meaning: An object was held at a snapshot, or when the process ended abruptly.
+    headline: "{objects} still held"
+  growth:
+    severity: note
+    counts: objects
+    meaning: The number of live objects from one site kept rising.
+    headline: "{objects} live at the most, rising by {rate} a second"
+
+# What a sweep finds of a whole run. Observers never see these, so they have no public number.
+outcomes:
+  crash:
+    severity: error
+    counts: runs
+    meaning: The program crashed after a call was made to fail.
+    headline: the program crashes
+  hang:
+    severity: error
+    counts: runs
+    meaning: The program did not end after a call was made to fail.
+    headline: the program hangs
+
+# The reasons why a report may not tell the whole story.
+gaps:
+  memory:
+    hides: objects
+    advice: >-
+      this report is incomplete: the tracker ran out of memory, so some objects were not recorded.
+      Raise the limits on memory and file size (ulimit -v, ulimit -f), or lower --stack-depth
+  findings:
+    advice: >-
+      this report is incomplete: there were more distinct misuses than are kept. Fix these and run
+      again
+  unmodelled:
+    hides: calls
+    advice: >-
+      the program fetched an extension function that cltrack does not know. Objects made by it are
+      not tracked, and misuse of a dead handle may show only as an unknown-handle note. Add the
+      function to cltrack's model to cover it
+  unwrapped:
+    hides: calls
+    advice: >-
+      this report is incomplete: the process used more loaders or drivers than cltrack has wrappers
+      for, so some calls were not seen. Select fewer drivers with OCL_ICD_VENDORS
+  loader-closed:
+    advice: >-
+      the loader shut its layers down before the program ended, so later releases were not seen and
+      a leak may be false. Run the program under the cltrack command, or link it with -lcltrack
+  no-driver:
+    advice: >-
+      the OpenCL loader found no driver. Install one (pocl-opencl-icd needs no GPU), check
+      OCL_ICD_VENDORS, or run `cltrack doctor`
+  no-loader:
+    advice: >-
+      no OpenCL loader (libOpenCL.so.1) was found to forward calls to. Install one
+      (ocl-icd-libopencl1), or run `cltrack doctor`
+  plugins-late:
+    advice: >-
+      a thread gave up waiting for the plug-ins to load, so observers and the trace may have missed
+      its first calls. Make the first OpenCL call before starting threads, and outside a library's
+      constructor
