@@ -33,6 +33,9 @@ install(FILES "${PROJECT_BINARY_DIR}/share/man/man1/cltrack.1"
 install(FILES cltrack.bash RENAME cltrack
         DESTINATION "${CMAKE_INSTALL_DATADIR}/bash-completion/completions")
 
+if(TARGET cltrack_reading)
+  add_subdirectory(replay)
+endif()
 foreach(part cltrack_lttng cltrack_record cltrack_replay)
   if(TARGET ${part})
     add_dependencies(cltrack_command ${part})
