@@ -71,9 +71,14 @@ struct clt_record {
     uint64_t handle; /* for a mapping, a key made of its object and pointer */
     uint64_t state;
     uint64_t bytes;
-    /* Sub-buffer: its origin. Mapping: its pointer. Event: its kernel's name, a blob, or 0.
-     * Context, queue and kernel: private to the writer. */
-    uint64_t detail;
+    union {
+        uint64_t detail;                 /* whichever of these the kind has, or 0 */
+        uint64_t origin;                 /* of a sub-buffer */
+        uint64_t pointer;                /* of a mapping */
+        uint64_t label;                  /* of an event: its kernel's name, a blob */
+        uint64_t children;               /* of a shared parent; private to the writer */
+        struct clt_arguments *arguments; /* of a kernel; private to the writer */
+    };
     clt_ref parent;
     clt_ref created;   /* site */
     clt_ref last_site; /* site: while held, the latest retain or 0; after that, the last release */

@@ -1,16 +1,14 @@
-/* The names that the command, the library and the tracing programs know each other by. */
+/* The names that the command and the tracing programs know each other by. */
 #ifndef CLT_TRACE_NAMES_H
 #define CLT_TRACE_NAMES_H
 
 #include <stdbool.h>
 
+#include "config.h"
+
 /* In the module folder. */
-#define CLT_TRACE_PROVIDER_FILE "lttng.so"
 #define CLT_TRACE_RECORDER_FILE "record"
 #define CLT_TRACE_REPLAY_FILE "replay"
-
-/* A number that tells one recording's processes from all others on the same session daemon. */
-#define CLT_TRACE_RUN_VARIABLE "CLTRACK_TRACE_RUN"
 
 /* The version of the events and their fields. Additions do not change it. */
 #define CLT_TRACE_VERSION 1

@@ -12,7 +12,6 @@
 #include "core/log.h"
 #include "core/options/options.h"
 #include "observers/plugins/plugin.h"
-#include "trace/names.h"
 
 #define PATIENCE_MILLISECONDS 5000
 

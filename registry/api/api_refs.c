@@ -82,6 +82,19 @@ void clt_api_report_stale(struct clt_call call, const void *handle, uint64_t gen
     clt_finding_report(call, &misuse);
 }
 
+int clt_api_released_argument(struct clt_call call, const void *kernel)
+{
+    const struct clt_record *record = clt_index_find_live(kernel).record;
+    if (!record || clt_kernel_objects_are_held(record))
+        return -1;
+    clt_track_launch(call, kernel);
+    uint64_t object;
+    for (unsigned index = 0; (object = clt_kernel_next_object(record, &index)); index++)
+        if (!clt_id_is_held(object))
+            return (int)index;
+    return -1;
+}
+
 bool clt_api_children(uint64_t generation, uint64_t **children, size_t *count)
 {
     return clt_family_children(generation, children, count);

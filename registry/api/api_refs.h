@@ -35,6 +35,12 @@ void clt_api_report_stale(struct clt_call call, const void *handle, uint64_t gen
                           clt_kind kind, bool releasing);
 
 /*
+ * The check of a launch, for a held kernel. Returns the index of the first argument that the
+ * program no longer holds, which it has reported, or -1.
+ */
+int clt_api_released_argument(struct clt_call call, const void *kernel);
+
+/*
  * The generations of the live children of a live object, in an array to clt_free, in time linear
  * in their number. Returns false when there is no memory. With no child, `*children` is NULL.
  */

@@ -26,9 +26,11 @@ static inline uint64_t clt_state_reborn(uint64_t state)
 }
 
 /*
- * A generation, as clt_object_info has it: the record's ref above the record's own generation. It
- * is at least 1 << 32, so smaller values are free for other meanings.
+ * An id names one life of one record: the record's ref above its generation. It is at least 1 <<
+ * 32, so smaller values are free for other meanings. The public structs call it `generation`.
  */
+typedef uint64_t clt_object_id;
+
 static inline uint64_t clt_id_make(clt_ref record, uint64_t state)
 {
     return (uint64_t)record << 32 | clt_state_generation(state);
@@ -73,6 +75,15 @@ static inline bool clt_state_is_held_as(uint64_t state, uint64_t generation)
 static inline bool clt_id_is_held(uint64_t generation)
 {
     return clt_state_is_held_as(clt_load_acquire(clt_id_record(generation)->state), generation);
+}
+
+/* The live record `ref` or its nearest ancestor of `kind`, or 0. A context is at most 3 steps up.
+ */
+static inline clt_ref clt_record_ancestor(clt_ref ref, clt_kind kind)
+{
+    while (ref && clt_load(clt_record_at(ref)->kind) != kind)
+        ref = clt_load(clt_record_at(ref)->parent);
+    return ref;
 }
 
 static inline void clt_record_set_flag(struct clt_record *record, enum clt_record_flag flag)
