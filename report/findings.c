@@ -9,10 +9,7 @@
 
 struct finding_key {
     const void *stacks[CLT_ROLE_COUNT];
-    uint32_t id;
-    uint32_t kind;
-    uint32_t expected;
-    int32_t argument;
+    uint64_t id, kind, expected, other_kind, argument; /* wide, so that there is no padding */
 };
 
 struct kept_key {
@@ -29,7 +26,7 @@ static const void *identity_of(const struct clt_backtrace *stack)
 struct clt_report_finding clt_finding_blank(unsigned id, clt_kind kind)
 {
     return (struct clt_report_finding){
-        .id = id, .kind = kind, .expected = CLT_NO_KIND, .argument = -1};
+        .id = id, .kind = kind, .expected = CLT_NO_KIND, .other_kind = CLT_NO_KIND, .argument = -1};
 }
 
 void clt_examples_add(struct clt_examples *examples, const char *text)
@@ -112,7 +109,7 @@ static struct clt_report_finding *group_of(struct clt_report *report,
                                            const struct clt_report_finding *finding)
 {
     struct finding_key key = {
-        {0}, finding->id, finding->kind, finding->expected, finding->argument};
+        {0}, finding->id, finding->kind, finding->expected, finding->other_kind, finding->argument};
     for (int role = 0; role < CLT_ROLE_COUNT; role++)
         key.stacks[role] = identity_of(finding->stacks[role]);
     bool added;
@@ -128,6 +125,7 @@ static struct clt_report_finding *group_of(struct clt_report *report,
     group->printed = true;
     group->handle = finding->handle;
     group->expected = finding->expected;
+    group->other_kind = finding->other_kind;
     group->argument = finding->argument;
     group->detail = finding->detail;
     CLT_APPEND(report->findings, report->finding_count, group);

@@ -39,9 +39,9 @@ bool clt_id_is_misuse(unsigned id)
 const char *clt_role_name(unsigned role)
 {
     static const char *const names[CLT_ROLE_COUNT] = {
-        [CLT_ROLE_USED] = "used",         [CLT_ROLE_RELEASED] = "released",
-        [CLT_ROLE_CREATED] = "created",   [CLT_ROLE_RETAINED] = "retained",
-        [CLT_ROLE_INJECTED] = "injected",
+        [CLT_ROLE_USED] = "used",       [CLT_ROLE_RELEASED] = "released",
+        [CLT_ROLE_CREATED] = "created", [CLT_ROLE_RETAINED] = "retained",
+        [CLT_ROLE_OTHER] = "other",     [CLT_ROLE_INJECTED] = "injected",
     };
     return names[role];
 }

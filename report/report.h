@@ -26,6 +26,7 @@ enum clt_role {
     CLT_ROLE_RELEASED,
     CLT_ROLE_CREATED,
     CLT_ROLE_RETAINED,
+    CLT_ROLE_OTHER, /* the creation of a finding's second object */
     CLT_ROLE_INJECTED,
     CLT_ROLE_COUNT,
 };
@@ -78,9 +79,10 @@ struct clt_report_finding {
     struct clt_examples kernels;
     struct clt_region regions[CLT_EXAMPLES_MAX];
     size_t region_count;
-    uint64_t handle;   /* of the first misused object, or 0 */
-    clt_kind expected; /* for wrong-kind, else CLT_NO_KIND */
-    int argument;      /* of a kernel, or -1 */
+    uint64_t handle;     /* of the first misused object, or 0 */
+    clt_kind expected;   /* for wrong-kind, else CLT_NO_KIND */
+    clt_kind other_kind; /* of the second object, or CLT_NO_KIND */
+    int argument;        /* of a kernel, or -1 */
     double objects_per_second;
     double bytes_per_second;
     const char *detail;  /* how a program crashed or hung */
