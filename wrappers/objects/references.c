@@ -1,7 +1,6 @@
 /* Release, retain and the scope guard. */
 #include "wrappers/objects/device.h"
 #include "wrappers/objects/support/cascade.h"
-#include "wrappers/objects/support/direct.h"
 #include "wrappers/objects/support/view.h"
 
 static bool is_view(uint64_t generation)
@@ -26,45 +25,6 @@ cl_int clt_object_release(clt_object object)
     return clt_cascade_release(object.generation);
 }
 
-/* A user event, whose parent is a context, may need more than its release. */
-static CLT_ALWAYS_INLINE bool is_of_a_command(const struct clt_record *event)
-{
-    clt_ref parent = clt_load(event->parent);
-    bool names_a_kernel = clt_load(event->detail);
-    return clt_likely(names_a_kernel) ||
-           (parent && clt_load(clt_record_at(parent)->kind) == CLT_QUEUE);
-}
-
-/* A command's event has no children, so it needs no cascade. */
-static __attribute__((noinline)) cl_int release_event_in_full(clt_event event)
-{
-    const struct clt_record *record = clt_held(event.id, event.generation);
-    if (!record || !is_of_a_command(record))
-        return clt_object_release(CLT_OBJECT(event));
-    if (clt_api_drop(event.generation) == CLT_DROP_NONE)
-        return CL_SUCCESS;
-    cl_int status = clReleaseEvent(event.id);
-    return status == CL_SUCCESS ? status : clt_release_again(CLT_OBJECT(event), status);
-}
-
-cl_int clt_event_release(clt_event event)
-{
-    const enum clt_function function = CLT_FN_clReleaseEvent;
-    struct clt_thread *thread = clt_thread_current;
-    struct clt_entry entry;
-    struct clt_quick_release release;
-    if (!clt_is_direct(function) || !clt_quick_find_single(thread, event.id, CLT_EVENT, &entry) ||
-        clt_unlikely(clt_id_make(entry.ref, entry.state) != event.generation) ||
-        clt_unlikely(!clt_load(entry.record->api_references)) ||
-        clt_unlikely(!is_of_a_command(entry.record)) ||
-        !clt_quick_release_entry(CLT_CALL(function), event.id, CLT_EVENT, thread, entry, &release))
-        return release_event_in_full(event);
-    cl_int status = CLT_DIRECT(clReleaseEvent)(event.id);
-    clt_quick_release_end(&release, CLT_EVENT,
-                          clt_likely(status == CL_SUCCESS) || clt_slot_is_closed(0));
-    return clt_likely(status == CL_SUCCESS) ? status : clt_release_again(CLT_OBJECT(event), status);
-}
-
 #define DEFINE_RELEASE(type)                                                                       \
     cl_int type##_release(type object)                                                             \
     {                                                                                              \
@@ -80,6 +40,7 @@ DEFINE_RELEASE(clt_image)
 DEFINE_RELEASE(clt_sampler)
 DEFINE_RELEASE(clt_program)
 DEFINE_RELEASE(clt_kernel)
+DEFINE_RELEASE(clt_event)
 DEFINE_RELEASE(clt_svm)
 
 cl_int clt_object_release_children(clt_object object)

@@ -1,7 +1,6 @@
 /* Counts the object API's mappings, and ends them. */
 #include "wrappers/objects/commands/mapping.h"
 
-#include "registry/checks/verdict.h"
 #include "registry/lifetime/mapping.h"
 #include "wrappers/objects/support/command.h"
 
@@ -28,7 +27,7 @@ cl_int clt_mapping_end(cl_command_queue queue, clt_object memory, void *pointer,
 {
     enum clt_function function = unmap_function(memory);
     uint64_t mapping = clt_api_find(key_of(memory, pointer), CLT_TYPE_MAPPING);
-    if (!mapping && !clt_check_is_blind()) {
+    if (!mapping && !(clt_load(clt_ledger->gaps) & CLT_GAPS_HIDING_OBJECTS)) {
         /* This reports a pointer that was unmapped before. */
         clt_track_release_end(clt_track_unmap_begin(CLT_CALL(function), memory.id, pointer), false);
         return clt_fail(CL_INVALID_VALUE, function, "%p is not a mapping of this %s", pointer,
