@@ -3,14 +3,13 @@
 
 #include <cltrack/observers.h>
 #include <errno.h>
-#include <string.h>
 
 #include "core/log.h"
+#include "core/sized_struct.h"
 #include "observers/calls/calls.h"
 #include "observers/chain/dispatch.h"
 
 #define FIRST_OPTIONS_SIZE (offsetof(clt_observer_options, passive) + sizeof(bool))
-#define LARGEST_OPTIONS_SIZE 4096
 
 _Static_assert(CLT_KIND_COUNT < CLT_KEY_FINDING_SHIFT, "kinds fit the low half of a key");
 _Static_assert(CLT_KEY_FINDING_SHIFT + CLT_FINDING_COUNT <= 62, "findings fit below the outcome");
@@ -32,22 +31,6 @@ static void chain_observed(const struct clt_chain *chain)
                                         clt_event_is_observed(CLT_EVENT_EXIT + function));
 }
 
-/* A newer caller's struct is accepted as long as the fields that we do not know are zero. */
-static bool read_options(const clt_observer_options *given, clt_observer_options *options)
-{
-    *options = (clt_observer_options){0};
-    if (!given)
-        return true;
-    size_t size = given->size ? given->size : FIRST_OPTIONS_SIZE;
-    if (size < FIRST_OPTIONS_SIZE || size > LARGEST_OPTIONS_SIZE)
-        return false;
-    for (size_t i = sizeof *options; i < size; i++)
-        if (((const char *)given)[i] != 0)
-            return false;
-    memcpy(options, given, size < sizeof *options ? size : sizeof *options);
-    return true;
-}
-
 /* Only what applies to the event goes into its guard, so that equal guards are equal numbers. */
 static uint64_t guard_of(enum clt_event_id event, const clt_observer_options *options)
 {
@@ -66,8 +49,9 @@ clt_observer *clt_observe(enum clt_event_id first, size_t count, clt_chain_callb
                           void *user, const clt_observer_options *options)
 {
     static const struct clt_chain_owner owner = {chain_observed, clt_event_rewritten};
-    clt_observer_options known;
-    if (!callback || !read_options(options, &known)) {
+    clt_observer_options known = {0};
+    if (!callback || (options && clt_sized_struct_read(options, FIRST_OPTIONS_SIZE, sizeof known,
+                                                       &known) != CLT_SIZED_OK)) {
         errno = EINVAL;
         return NULL;
     }

@@ -10,7 +10,7 @@
 #include "wrappers/objects/support/command.h"
 #include "wrappers/objects/support/view.h"
 
-cl_int clt_check_host(cl_mem_flags flags, const void *host, enum clt_function function)
+cl_int clt_validate_host(cl_mem_flags flags, const void *host, enum clt_function function)
 {
     if (host || !(flags & CLT_HOST_POINTER_FLAGS))
         return CL_SUCCESS;
@@ -50,7 +50,7 @@ static clt_object create(clt_context context, cl_mem_flags flags, size_t size, v
 clt_buffer clt_buffer_create(clt_context context, cl_mem_flags flags, size_t size, void *host)
 {
     if (check_new(context, size) != CL_SUCCESS ||
-        clt_check_host(flags, host, CLT_FN_clCreateBuffer) != CL_SUCCESS)
+        clt_validate_host(flags, host, CLT_FN_clCreateBuffer) != CL_SUCCESS)
         return CLT_FAILED(clt_buffer);
     return CLT_AS(clt_buffer,
                   clt_with_host(create(context, flags, size, host), host, CLT_FN_clCreateBuffer));

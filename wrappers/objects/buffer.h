@@ -7,7 +7,7 @@
 #define CLT_HOST_POINTER_FLAGS (CL_MEM_USE_HOST_PTR | CL_MEM_COPY_HOST_PTR)
 
 /* Fails if the flags need a host pointer and there is none. */
-cl_int clt_check_host(cl_mem_flags flags, const void *host, enum clt_function function);
+cl_int clt_validate_host(cl_mem_flags flags, const void *host, enum clt_function function);
 
 /* Remembers the host memory of a new object, which may be a failed one. */
 clt_object clt_with_host(clt_object memory, void *host, enum clt_function function);

@@ -46,7 +46,7 @@ static cl_int test_platform(clt_platform platform, const clt_platform_filter *fi
     *matches = true;
     for (unsigned depth = 0; filter && *matches; filter = filter->also, depth++) {
         CLT_TRY(check_depth(depth, CLT_FN_clGetPlatformIDs));
-        CLT_TRY(CLT_CHECK_SIZE(filter, CLT_FN_clGetPlatformIDs));
+        CLT_TRY(CLT_VALIDATE_SIZE(filter, CLT_FN_clGetPlatformIDs));
         const clt_platform_caps *caps = clt_platform_capabilities(platform);
         if (!caps)
             return clt_failure_code();
@@ -64,7 +64,7 @@ static cl_int test_home(clt_platform platform, const clt_device_filter *filter, 
     *matches = true;
     for (unsigned depth = 0; filter && *matches; filter = filter->also, depth++) {
         CLT_TRY(check_depth(depth, CLT_FN_clGetDeviceIDs));
-        CLT_TRY(CLT_CHECK_SIZE(filter, CLT_FN_clGetDeviceIDs));
+        CLT_TRY(CLT_VALIDATE_SIZE(filter, CLT_FN_clGetDeviceIDs));
         if (!clt_is_empty(filter->platform.id, filter->platform.generation)) {
             CLT_TRY(CLT_USE(filter->platform, CLT_FN_clGetDeviceIDs));
             *matches = clt_same(filter->platform, platform);

@@ -72,11 +72,11 @@ static cl_int check_new(clt_context context, cl_mem_flags flags, const clt_image
 {
     const enum clt_function function = CLT_FN_clCreateImage;
     CLT_TRY(clt_context_need_images(context, function));
-    CLT_TRY(clt_check_host(flags, *host, function));
+    CLT_TRY(clt_validate_host(flags, *host, function));
     if (!options)
         return clt_fail(CL_INVALID_IMAGE_DESCRIPTOR, function,
                         "the options, with its size, are NULL");
-    CLT_TRY(CLT_CHECK_SIZE(options, function));
+    CLT_TRY(CLT_VALIDATE_SIZE(options, function));
     bool has_buffer = !clt_is_empty(options->buffer.id, options->buffer.generation);
     if (has_buffer) {
         struct clt_memory buffer;

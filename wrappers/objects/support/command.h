@@ -54,11 +54,9 @@ static CLT_ALWAYS_INLINE cl_int clt_command_begin(struct clt_command *command, c
     command->result = NULL;
     command->wait.count = 0;
     command->wait.ids = NULL;
-    if (options) {
-        if (clt_unlikely(options->size != size && options->size))
-            CLT_TRY(clt_check_odd_size(options, size, function));
+    CLT_TRY(clt_validate_size(options, size, function));
+    if (options)
         command->result = options->event;
-    }
     CLT_TRY(CLT_USE(queue, function));
     CLT_TRY(clt_sticky_error_check(queue.generation));
     if (options && options->wait_count)

@@ -5,11 +5,9 @@
 #include <stdlib.h>
 
 #include "core/alloc.h"
+#include "core/sized_struct.h"
 #include "wrappers/objects/support/cascade.h"
 #include "wrappers/objects/support/view.h"
-
-/* No struct of options will grow past this, so a larger size was never set. */
-#define OPTIONS_SIZE_MAX 4096
 
 #define CLASS(invalid, info, name)                                                                 \
     {                                                                                              \
@@ -170,17 +168,19 @@ void *clt_array_new(size_t count, size_t element_size, enum clt_function functio
     return array;
 }
 
-cl_int clt_check_odd_size(const void *options, size_t known, enum clt_function function)
+cl_int clt_validate_other_size(const void *options, size_t known, enum clt_function function)
 {
-    size_t size = *(const size_t *)options;
-    if (size < known || size > OPTIONS_SIZE_MAX)
+    /* None of these structs has grown yet, so they are read in place. */
+    switch (clt_sized_struct_read(options, known, known, NULL)) {
+    case CLT_SIZED_BAD_SIZE:
         return clt_fail(CL_INVALID_VALUE, function,
-                        "the options have a `size` of %zu: set it to their sizeof, or to 0", size);
-    for (size_t i = known; i < size; i++) {
-        if (((const char *)options)[i])
-            return clt_fail(CL_INVALID_VALUE, function,
-                            "the options set a field that cltrack %s lacks: use a later cltrack",
-                            clt_version());
+                        "the options have a `size` of %zu: set it to their sizeof, or to 0",
+                        *(const size_t *)options);
+    case CLT_SIZED_UNKNOWN_FIELD:
+        return clt_fail(CL_INVALID_VALUE, function,
+                        "the options set a field that cltrack %s lacks: use a later cltrack",
+                        clt_version());
+    default:
+        return CL_SUCCESS;
     }
-    return CL_SUCCESS;
 }

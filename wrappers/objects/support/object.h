@@ -120,12 +120,19 @@ static inline void *clt_array_result(void *array, size_t length, size_t *count)
     return array;
 }
 
-CLT_COLD cl_int clt_check_odd_size(const void *options, size_t known, enum clt_function function);
+CLT_COLD cl_int clt_validate_other_size(const void *options, size_t known,
+                                        enum clt_function function);
 
-/* Checks the `size` of a struct of options, which may be NULL. */
-#define CLT_CHECK_SIZE(options, function)                                                          \
-    (clt_likely(!(options) || (options)->size == sizeof *(options) || !(options)->size)            \
-         ? CL_SUCCESS                                                                              \
-         : clt_check_odd_size(options, sizeof *(options), function))
+/* Checks the `size` of a struct of options, which may be NULL. `known` is its size in this version.
+ */
+static CLT_ALWAYS_INLINE cl_int clt_validate_size(const void *options, size_t known,
+                                                  enum clt_function function)
+{
+    size_t size = options ? *(const size_t *)options : 0;
+    return clt_likely(size == known || !size) ? CL_SUCCESS
+                                              : clt_validate_other_size(options, known, function);
+}
+
+#define CLT_VALIDATE_SIZE(options, function) clt_validate_size(options, sizeof *(options), function)
 
 #endif
