@@ -2,14 +2,26 @@
 #ifndef CLT_CORE_CLOCK_H
 #define CLT_CORE_CLOCK_H
 
+#include <stdint.h>
 #include <time.h>
+
+static inline uint64_t clt_now_nanoseconds(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (uint64_t)now.tv_sec * 1000000000 + (uint64_t)now.tv_nsec;
+}
 
 /* In seconds. */
 static inline double clt_now(void)
 {
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
+    return (double)clt_now_nanoseconds() / 1e9;
+}
+
+/* The seconds from one time in nanoseconds to another, or 0 if that is no later. */
+static inline double clt_seconds_between(uint64_t from, uint64_t to)
+{
+    return to > from ? (double)(to - from) / 1e9 : 0;
 }
 
 #endif

@@ -1,5 +1,4 @@
-/* The registry's items in the ledger. Readers may use this header and nothing else of the registry.
- */
+/* The registry's items in the ledger, and what they mean. Readers include only this of it. */
 #ifndef CLT_REGISTRY_LAYOUT_H
 #define CLT_REGISTRY_LAYOUT_H
 
@@ -28,7 +27,9 @@ enum clt_phase {
     CLT_PHASE_DEAD,
 };
 
-/* A record's state is one word. From bit 0: references (32), phase (3), one flag, generation (28).
+/*
+ * A record's state is one word. From bit 0: references (32), phase (3), IN_HISTORY (1), and the
+ * generation (28), which counts the objects that the record has stood for.
  */
 #define CLT_STATE_PHASE_SHIFT 32
 #define CLT_STATE_IN_HISTORY (UINT64_C(1) << 35)
@@ -58,9 +59,9 @@ static inline bool clt_state_is_live(uint64_t state)
 enum clt_record_flag {
     CLT_RECORD_IGNORED = 1 << 0,     /* never a leak */
     CLT_RECORD_OWNS_MEMORY = 1 << 1, /* its bytes are device memory that no other record counts */
-    CLT_RECORD_NEEDS_TOMBSTONE = 1 << 2, /* a kernel or the object API refers to it by generation */
-    CLT_RECORD_WATCHED = 1 << 3,         /* the program can see when the driver destroys it */
-    CLT_RECORD_SEEN_AFTER_DEATH = 1 << 4, /* dead by our count, but the driver has lent it since */
+    CLT_RECORD_NEEDS_TOMBSTONE = 1 << 2,  /* a kernel or the object API refers to it by its id */
+    CLT_RECORD_WATCHED = 1 << 3,          /* the program can see when the driver destroys it */
+    CLT_RECORD_SEEN_AFTER_DEATH = 1 << 4, /* dead by our count, but a query has returned it */
 };
 
 /*
@@ -127,6 +128,14 @@ static inline bool clt_record_read(const struct clt_record *record, struct clt_r
            clt_state_generation(copy->state) == clt_state_generation(before);
 }
 
+/* Whether a copy from clt_record_read is a leak, among the objects made from epoch `since` on. */
+static inline bool clt_record_is_leak(const struct clt_record *record, uint32_t since)
+{
+    return clt_state_phase(record->state) == CLT_PHASE_HELD &&
+           !clt_kind_has(record->kind, CLT_TRAIT_ROOT) && !(record->flags & CLT_RECORD_IGNORED) &&
+           record->epoch >= since;
+}
+
 #define CLT_RETAIN_SITES 7
 #define CLT_NAME_CELL_SIZE 256
 
@@ -140,6 +149,21 @@ struct clt_details {
     struct clt_attachment *attachment;
     clt_ref next_free;
 };
+
+/* A label is a kernel's name. Events are too many to have details, so theirs is in the record. */
+static inline bool clt_label_is_in_record(clt_kind kind)
+{
+    return kind == CLT_EVENT;
+}
+
+/* The label's blob, or 0. `details` are the record's, or NULL if it has none. */
+static inline clt_ref clt_record_label(const struct clt_record *record,
+                                       const struct clt_details *details)
+{
+    if (clt_label_is_in_record(clt_load(record->kind)))
+        return (clt_ref)clt_load(record->label);
+    return details ? clt_load_acquire(details->label) : 0;
+}
 
 /* Misuse, counted by all of id, kind and sites. */
 struct clt_ledger_finding {
@@ -162,15 +186,15 @@ struct clt_ledger_finding {
     uint8_t printed;  /* 1 once this finding, or another of its id and `used` site, is printed */
 };
 
-/* One for each per-thread state. */
+/* A thread's own counters, which a reader adds up. */
 struct clt_ledger_thread {
     uint64_t created; /* objects, without platforms and root devices */
     clt_ref next;
 };
 
-/* The header's root. */
+/* What the header's `root` leads to. */
 struct clt_summary {
-    uint32_t epoch; /* starts at 1; each mark and each new peak adds one */
+    uint32_t epoch; /* from 1; clt_mark_now and each new peak of memory add one */
     /*
      * The most device memory that was live just before some was freed; if more is live now, now is
      * the peak. It was held by the live OWNS_MEMORY records with `epoch < peak_epoch`, and by

@@ -5,7 +5,6 @@
 #include <utlist.h>
 
 #include "report/findings.h"
-#include "report/names.h"
 #include "report/support/xalloc.h"
 
 struct clt_report *clt_report_new(bool strict, const struct clt_suppressions *suppressions)
@@ -65,7 +64,7 @@ struct clt_totals clt_report_totals(const struct clt_report *report)
         } else if (finding->id == CLT_FINDING_LIVE) {
             clt_tally(&totals.live_objects, finding->count);
             clt_tally(&totals.live_bytes, finding->bytes);
-        } else if (finding->is_error && clt_id_is_misuse(finding->id)) {
+        } else if (finding->is_error && clt_finding_is_misuse(finding->id)) {
             clt_tally(&totals.misuses, finding->count);
         }
     }

@@ -108,10 +108,7 @@ static bool is_wanted(const struct walk *walk, const struct clt_record *object)
     if (!clt_state_is_live(object->state) || !(walk->kinds & CLT_KIND_BIT(object->kind)) ||
         (walk->parent && walk->parent != object->parent))
         return false;
-    return !walk->leaks_only ||
-           (clt_state_phase(object->state) == CLT_PHASE_HELD &&
-            !clt_kind_has(object->kind, CLT_TRAIT_ROOT) && !(object->flags & CLT_RECORD_IGNORED) &&
-            object->epoch >= walk->since);
+    return !walk->leaks_only || clt_record_is_leak(object, walk->since);
 }
 
 static bool visit_record(clt_ref ref, void *user)

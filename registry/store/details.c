@@ -1,4 +1,4 @@
-/* Extras and name cells, and their free lists. */
+/* Allocates records' details and name cells, and reuses those of dead records. */
 #include "registry/store/details.h"
 
 #include <cltrack/registry.h>
@@ -7,16 +7,16 @@
 
 _Static_assert(CLT_NAME_CELL_SIZE == CLT_NAME_MAX + 1, "a cell holds the longest name");
 
-/* Covers the free list and the text of names. A free details keeps its name cell, emptied. */
+/* Covers the free list and the text of names. Free details keep their name cell, emptied. */
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
-static clt_ref free_extras;
+static clt_ref free_details;
 
 static clt_ref take(void)
 {
     pthread_mutex_lock(&lock);
-    clt_ref ref = free_extras;
+    clt_ref ref = free_details;
     if (ref)
-        free_extras = ((struct clt_details *)clt_ledger_at(ref))->next_free;
+        free_details = ((struct clt_details *)clt_ledger_at(ref))->next_free;
     pthread_mutex_unlock(&lock);
     return ref ? ref : clt_ledger_alloc(sizeof(struct clt_details));
 }
@@ -32,8 +32,8 @@ static void give(clt_ref ref)
     pthread_mutex_lock(&lock);
     if (details->name)
         *(char *)clt_ledger_at(details->name) = '\0';
-    details->next_free = free_extras;
-    free_extras = ref;
+    details->next_free = free_details;
+    free_details = ref;
     pthread_mutex_unlock(&lock);
 }
 
@@ -80,12 +80,12 @@ void clt_details_get_name(const struct clt_record *record, char name[CLT_NAME_CE
     }
 }
 
-clt_ref clt_details_label(const struct clt_record *record)
+void clt_details_set_label(struct clt_record *record, clt_ref label)
 {
-    if (clt_load(record->kind) == CLT_EVENT)
-        return (clt_ref)clt_load(record->detail);
-    const struct clt_details *details = clt_details_peek(record);
-    return details ? clt_load_acquire(details->label) : 0;
+    if (clt_label_is_in_record(clt_load(record->kind)))
+        clt_store_release(record->label, label);
+    else if (label && clt_details_of(record))
+        clt_store_release(clt_details_peek(record)->label, label);
 }
 
 void clt_details_add_retain_site(struct clt_record *record, clt_ref site)
@@ -101,5 +101,5 @@ void clt_details_add_retain_site(struct clt_record *record, clt_ref site)
 void clt_details_after_fork(void)
 {
     pthread_mutex_init(&lock, NULL);
-    free_extras = 0;
+    free_details = 0;
 }

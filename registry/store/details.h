@@ -1,4 +1,4 @@
-/* What few records need: a name, a label, further retain sites, other objects held, side data. */
+/* What few records need: a name, a label, earlier retain sites, other objects held. */
 #ifndef CLT_REGISTRY_STORE_DETAILS_H
 #define CLT_REGISTRY_STORE_DETAILS_H
 
@@ -21,7 +21,13 @@ bool clt_details_set_name(struct clt_record *record, const char *name);
 void clt_details_get_name(const struct clt_record *record, char name[CLT_NAME_CELL_SIZE]);
 
 /* The kernel name of a kernel or an event, as a blob, or 0. */
-clt_ref clt_details_label(const struct clt_record *record);
+static inline clt_ref clt_details_label(const struct clt_record *record)
+{
+    return clt_record_label(record, clt_details_peek(record));
+}
+
+/* For a record whose kind is set. */
+void clt_details_set_label(struct clt_record *record, clt_ref label);
 
 void clt_details_add_retain_site(struct clt_record *record, clt_ref site);
 

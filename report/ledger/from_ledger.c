@@ -54,11 +54,12 @@ struct clt_report_finding clt_finding_of_misuse(struct clt_reader *reader,
     finding.handle = misuse->handle;
     finding.printed = misuse->printed;
     finding.argument = misuse->argument < 0 ? -1 : misuse->argument;
-    if (misuse->id == CLT_FINDING_WRONG_KIND)
-        finding.expected = misuse->expected;
+    finding.expected = misuse->expected;
+    finding.other_kind = misuse->other_kind;
     finding.stacks[CLT_ROLE_USED] = clt_backtrace_of_site(reader, misuse->used);
     finding.stacks[CLT_ROLE_RELEASED] = clt_backtrace_of_site(reader, misuse->released);
     finding.stacks[CLT_ROLE_CREATED] = clt_backtrace_of_site(reader, misuse->created);
+    finding.stacks[CLT_ROLE_OTHER] = clt_backtrace_of_site(reader, misuse->other);
     clt_examples_add(&finding.names, clt_reader_text(reader, misuse->name));
     clt_examples_add(&finding.kernels, clt_reader_text(reader, misuse->label));
     return finding;
@@ -74,11 +75,11 @@ static void add_misuse(const struct clt_ledger_finding *misuse, void *user)
 
 static void count_by_thread(struct clt_report_process *process, struct clt_reader *reader)
 {
-    struct clt_live_counts census = clt_live_counts_take(reader);
-    process->threads = census.threads;
-    process->thread_count = census.thread_count;
-    census.threads = NULL;
-    clt_live_counts_free(&census);
+    struct clt_live_counts counts = clt_live_counts_take(reader);
+    process->threads = counts.threads;
+    process->thread_count = counts.thread_count;
+    counts.threads = NULL;
+    clt_live_counts_free(&counts);
 }
 
 struct clt_report_process *clt_report_add_ledger(struct clt_report *report,

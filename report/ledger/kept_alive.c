@@ -16,7 +16,7 @@ struct walk {
     struct clt_report *report;
     struct clt_reader *reader;
     struct clt_report_finding *finding;
-    uint32_t turn;           /* counts the findings from 1 */
+    uint32_t turn;           /* the number of that finding, from 1 */
     struct clt_table turns;  /* a block's number to the last turn that reached each record in it */
     struct clt_table stacks; /* a site to its stack */
     uint64_t steps_left;
@@ -30,19 +30,20 @@ static bool is_still_there(struct clt_reader *reader, const struct clt_sighting 
            clt_state_generation(now.state) == clt_state_generation(object->record.state);
 }
 
-struct clt_details clt_sighting_extra(struct clt_reader *reader, const struct clt_sighting *object)
+struct clt_details clt_sighting_details(struct clt_reader *reader,
+                                        const struct clt_sighting *object)
 {
-    struct clt_details extra;
-    if (clt_reader_read(reader, object->record.details, &extra, sizeof extra) &&
+    struct clt_details details;
+    if (clt_reader_read(reader, object->record.details, &details, sizeof details) &&
         is_still_there(reader, object))
-        return extra;
+        return details;
     return (struct clt_details){0};
 }
 
 const char *clt_sighting_name(struct clt_reader *reader, const struct clt_sighting *object)
 {
     char name[CLT_NAME_CELL_SIZE];
-    if (!clt_reader_read(reader, clt_sighting_extra(reader, object).name, name, sizeof name) ||
+    if (!clt_reader_read(reader, clt_sighting_details(reader, object).name, name, sizeof name) ||
         !is_still_there(reader, object))
         return NULL;
     name[sizeof name - 1] = '\0';
@@ -108,7 +109,7 @@ static void follow_all(struct walk *walk, const struct clt_sighting *owner, stru
     follow(walk, owner, owner->record.parent, level, depth);
     size_t length = 0;
     char *holds =
-        clt_reader_blob(walk->reader, clt_sighting_extra(walk->reader, owner).holds, &length);
+        clt_reader_blob(walk->reader, clt_sighting_details(walk->reader, owner).holds, &length);
     for (size_t at = 0; at + sizeof(clt_ref) <= length; at += sizeof(clt_ref)) {
         clt_ref ref;
         memcpy(&ref, holds + at, sizeof ref);

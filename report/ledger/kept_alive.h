@@ -11,7 +11,8 @@ struct clt_sighting {
 };
 
 /* These give zeroes or NULL if the object has none, or has died since it was seen. */
-struct clt_details clt_sighting_extra(struct clt_reader *reader, const struct clt_sighting *object);
+struct clt_details clt_sighting_details(struct clt_reader *reader,
+                                        const struct clt_sighting *object);
 const char *clt_sighting_name(struct clt_reader *reader, const struct clt_sighting *object);
 
 struct clt_owner {

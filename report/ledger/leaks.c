@@ -48,8 +48,7 @@ static void add_ref(struct refs *refs, clt_ref ref)
 static void add_record(clt_ref ref, const struct clt_record *record, void *user)
 {
     struct grouping *grouping = user;
-    if (clt_state_phase(record->state) != CLT_PHASE_HELD || record->flags & CLT_RECORD_IGNORED ||
-        record->epoch < grouping->epoch)
+    if (!clt_record_is_leak(record, grouping->epoch))
         return;
 
     struct group_key key = {record->kind, record->created, record->last_site};
@@ -61,20 +60,18 @@ static void add_record(clt_ref ref, const struct clt_record *record, void *user)
     finding->count++;
     clt_tally(&finding->bytes, record->bytes);
     if (record->kind == CLT_SUB_BUFFER)
-        clt_finding_add_region(finding, (struct clt_region){record->detail, record->bytes});
-    if (record->kind == CLT_EVENT)
-        add_ref(&group->labels, (clt_ref)record->detail);
+        clt_finding_add_region(finding, (struct clt_region){record->origin, record->bytes});
 
     struct clt_sighting object = {ref, *record};
-    struct clt_details extra = clt_sighting_extra(grouping->reader, &object);
-    add_ref(&group->labels, extra.label);
-    for (size_t index = 0; index < CLT_RETAIN_SITES && extra.retained[index]; index++)
-        add_ref(&group->retained_sites, extra.retained[index]);
-    if (extra.name && finding->names.count < CLT_EXAMPLES_MAX)
+    struct clt_details details = clt_sighting_details(grouping->reader, &object);
+    add_ref(&group->labels, clt_record_label(record, &details));
+    for (size_t index = 0; index < CLT_RETAIN_SITES && details.retained[index]; index++)
+        add_ref(&group->retained_sites, details.retained[index]);
+    if (details.name && finding->names.count < CLT_EXAMPLES_MAX)
         clt_examples_add(&finding->names, clt_sighting_name(grouping->reader, &object));
 
     /* An object with the parent of the one before it keeps nothing more alive. */
-    if (extra.holds || record->parent != group->last_parent)
+    if (details.holds || record->parent != group->last_parent)
         CLT_APPEND(group->owners.items, group->owners.count,
                    ((struct clt_owner){ref, clt_state_generation(record->state)}));
     group->last_parent = record->parent;

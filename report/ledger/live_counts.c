@@ -7,7 +7,7 @@
 #include "report/support/xalloc.h"
 
 struct counting {
-    struct clt_live_counts census;
+    struct clt_live_counts counts;
     struct clt_table sites;
     struct clt_table threads;
     /* Neighbouring records mostly share these, which saves the look-ups. */
@@ -20,8 +20,8 @@ static void count_record(clt_ref ref, const struct clt_record *record, void *use
     (void)ref;
     struct counting *counting = user;
     if (record->flags & CLT_RECORD_OWNS_MEMORY)
-        clt_tally(&counting->census.memory, record->bytes);
-    if (clt_state_phase(record->state) != CLT_PHASE_HELD || record->flags & CLT_RECORD_IGNORED)
+        clt_tally(&counting->counts.memory, record->bytes);
+    if (!clt_record_is_leak(record, 0))
         return;
 
     struct clt_site_usage *site = counting->site;
@@ -40,10 +40,10 @@ static void count_record(clt_ref ref, const struct clt_record *record, void *use
     }
     site->count++;
     thread->count++;
-    counting->census.count++;
+    counting->counts.count++;
     clt_tally(&site->bytes, record->bytes);
     clt_tally(&thread->bytes, record->bytes);
-    clt_tally(&counting->census.bytes, record->bytes);
+    clt_tally(&counting->counts.bytes, record->bytes);
 }
 
 static int by_site(const void *first, const void *second)
@@ -64,23 +64,23 @@ struct clt_live_counts clt_live_counts_take(struct clt_reader *reader)
     struct counting counting = {0};
     clt_reader_each_record(reader, count_record, &counting);
 
-    struct clt_live_counts census = counting.census;
+    struct clt_live_counts counts = counting.counts;
     for (struct clt_site_usage *site = clt_table_first(&counting.sites); site;
          site = clt_table_next(site))
-        CLT_APPEND(census.sites, census.site_count, *site);
+        CLT_APPEND(counts.sites, counts.site_count, *site);
     for (struct clt_thread_usage *thread = clt_table_first(&counting.threads); thread;
          thread = clt_table_next(thread))
-        CLT_APPEND(census.threads, census.thread_count, *thread);
-    clt_array_sort(census.sites, census.site_count, sizeof *census.sites, by_site);
-    clt_array_sort(census.threads, census.thread_count, sizeof *census.threads, by_thread);
+        CLT_APPEND(counts.threads, counts.thread_count, *thread);
+    clt_array_sort(counts.sites, counts.site_count, sizeof *counts.sites, by_site);
+    clt_array_sort(counts.threads, counts.thread_count, sizeof *counts.threads, by_thread);
     clt_table_clear(&counting.sites);
     clt_table_clear(&counting.threads);
-    return census;
+    return counts;
 }
 
-void clt_live_counts_free(struct clt_live_counts *census)
+void clt_live_counts_free(struct clt_live_counts *counts)
 {
-    free(census->sites);
-    free(census->threads);
-    *census = (struct clt_live_counts){0};
+    free(counts->sites);
+    free(counts->threads);
+    *counts = (struct clt_live_counts){0};
 }

@@ -17,7 +17,7 @@ struct clt_thread_usage {
     uint64_t bytes;
 };
 
-/* Counts and bytes are of held objects, without ignored ones, platforms and root devices. */
+/* Counts and bytes are of the objects that would be leaks if the process ended now. */
 struct clt_live_counts {
     uint64_t count;
     uint64_t bytes;
@@ -29,6 +29,6 @@ struct clt_live_counts {
 };
 
 struct clt_live_counts clt_live_counts_take(struct clt_reader *reader);
-void clt_live_counts_free(struct clt_live_counts *census);
+void clt_live_counts_free(struct clt_live_counts *counts);
 
 #endif

@@ -1,6 +1,7 @@
 /* Rebuilds who held the peak from the epochs of live records and what sites have freed since. */
 #include "report/ledger/peak.h"
 
+#include "core/clock.h"
 #include "report/findings.h"
 #include "report/support/xalloc.h"
 
@@ -66,9 +67,7 @@ void clt_peak_collect(struct clt_report_process *process, struct clt_reader *rea
     uint64_t started = clt_reader_header(reader).started;
     clt_tally(&process->peak_bytes, is_now ? counting.now : summary.peak_bytes);
     process->peak_seconds =
-        summary.peak_time > started ? (double)(summary.peak_time - started) / 1e9 : 0;
-    if (is_now)
-        process->peak_seconds = CLT_PEAK_AT_END;
+        is_now ? CLT_PEAK_AT_END : clt_seconds_between(started, summary.peak_time);
 
     struct clt_table holdings = {0};
     for (struct site_bytes *site = clt_table_first(&counting.sites); site;

@@ -208,8 +208,7 @@ static void visit_block(struct clt_reader *reader, size_t block, clt_record_visi
     for (size_t index = 0; index < CLT_RECORDS_PER_BLOCK; index++) {
         struct clt_record record;
         size_t offset = block + sizeof(struct clt_block) + index * sizeof record;
-        if (read_live_record(reader, offset, &record) && record.kind != CLT_PLATFORM &&
-            record.kind != CLT_DEVICE)
+        if (read_live_record(reader, offset, &record) && !clt_kind_has(record.kind, CLT_TRAIT_ROOT))
             visit(offset / CLT_LEDGER_UNIT, &record, user);
     }
 }
@@ -248,11 +247,22 @@ void clt_reader_each_site(struct clt_reader *reader, clt_site_visitor visit, voi
     clt_table_clear(&seen);
 }
 
+/* Makes a kind that the finding does not have read as none. False if it is no known misuse. */
+static bool check_misuse(struct clt_ledger_finding *misuse)
+{
+    if (!clt_finding_is_misuse(misuse->id) || misuse->kind >= CLT_KIND_COUNT)
+        return false;
+    if (!misuse->other || misuse->other_kind > CLT_KIND_COUNT)
+        misuse->other_kind = CLT_KIND_COUNT;
+    if (strstr(clt_finding_traits[misuse->id].headline, "{expected}"))
+        return misuse->expected < CLT_KIND_COUNT;
+    misuse->expected = CLT_KIND_COUNT;
+    return true;
+}
+
 bool clt_reader_misuse(struct clt_reader *reader, clt_ref ref, struct clt_ledger_finding *misuse)
 {
-    return clt_reader_read(reader, ref, misuse, sizeof *misuse) && misuse->kind < CLT_KIND_COUNT &&
-           misuse->id >= CLT_FINDING_DOUBLE_RELEASE && misuse->id <= CLT_FINDING_UNKNOWN_HANDLE &&
-           (misuse->id != CLT_FINDING_WRONG_KIND || misuse->expected < CLT_KIND_COUNT);
+    return clt_reader_read(reader, ref, misuse, sizeof *misuse) && check_misuse(misuse);
 }
 
 void clt_reader_each_misuse(struct clt_reader *reader, clt_misuse_visitor visit, void *user)
@@ -260,9 +270,11 @@ void clt_reader_each_misuse(struct clt_reader *reader, clt_misuse_visitor visit,
     struct clt_table seen = {0};
     struct clt_ledger_finding misuse;
     for (clt_ref ref = clt_reader_summary(reader).findings;
-         clt_reader_misuse(reader, ref, &misuse) && clt_table_add(&seen, &ref, sizeof ref);
+         clt_reader_read(reader, ref, &misuse, sizeof misuse) &&
+         clt_table_add(&seen, &ref, sizeof ref);
          ref = misuse.next)
-        visit(&misuse, user);
+        if (check_misuse(&misuse))
+            visit(&misuse, user);
     clt_table_clear(&seen);
 }
 

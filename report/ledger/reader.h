@@ -47,10 +47,13 @@ typedef void (*clt_misuse_visitor)(const struct clt_ledger_finding *misuse, void
 void clt_reader_each_record(struct clt_reader *reader, clt_record_visitor visit, void *user);
 /* Every site, newest first, also those with no live object. Frames are not copied. */
 void clt_reader_each_site(struct clt_reader *reader, clt_site_visitor visit, void *user);
-/* Every misuse, newest first. */
+/* Every misuse that clt_reader_misuse accepts, newest first. */
 void clt_reader_each_misuse(struct clt_reader *reader, clt_misuse_visitor visit, void *user);
 
-/* Copies a misuse whose id and kinds are possible. False for any other. */
+/*
+ * Copies a misuse whose id and kinds are possible. False for any other. `expected` and `other_kind`
+ * are CLT_KIND_COUNT where it has none.
+ */
 bool clt_reader_misuse(struct clt_reader *reader, clt_ref ref, struct clt_ledger_finding *misuse);
 
 /* The objects made so far, without platforms and root devices. */

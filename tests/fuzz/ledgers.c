@@ -8,16 +8,16 @@
 #define SLICE 2048
 #define BLOCKS 3
 
-static void read_ledger(struct clt_reader *view)
+static void read_ledger(struct clt_reader *reader)
 {
-    struct clt_live_counts census = clt_live_counts_take(view);
-    for (size_t index = 0; index < census.site_count; index++)
-        require(census.sites[index].kind < CLT_KIND_COUNT, "a kind is impossible");
-    clt_live_counts_free(&census);
+    struct clt_live_counts counts = clt_live_counts_take(reader);
+    for (size_t index = 0; index < counts.site_count; index++)
+        require(counts.sites[index].kind < CLT_KIND_COUNT, "a kind is impossible");
+    clt_live_counts_free(&counts);
 
     struct clt_report *report = clt_report_new(false, NULL);
-    clt_report_add_ledger(report, view,
-                          clt_reader_header(view).exited ? CLT_END_EXIT : CLT_END_ABRUPT);
+    clt_report_add_ledger(report, reader,
+                          clt_reader_header(reader).exited ? CLT_END_EXIT : CLT_END_ABRUPT);
     check_outputs(report);
     clt_report_free(report);
 }
@@ -34,10 +34,11 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     ((struct clt_ledger_header *)(ledger + sizeof(struct clt_block)))->version = CLT_LEDGER_VERSION;
 
     const char *why;
-    struct clt_reader *view = clt_reader_open_memory(ledger, BLOCKS * CLT_LEDGER_BLOCK_SIZE, &why);
-    if (view)
-        read_ledger(view);
-    clt_reader_close(view);
+    struct clt_reader *reader =
+        clt_reader_open_memory(ledger, BLOCKS * CLT_LEDGER_BLOCK_SIZE, &why);
+    if (reader)
+        read_ledger(reader);
+    clt_reader_close(reader);
     free(ledger);
     clt_backtrace_forget_all();
     return 0;

@@ -104,14 +104,14 @@ clt_ref forge_record(struct forge *forge, struct clt_record record)
     return (forge->records - sizeof record) / CLT_LEDGER_UNIT;
 }
 
-clt_ref forge_details(struct forge *forge, const char *name, struct clt_details extra)
+clt_ref forge_details(struct forge *forge, const char *name, struct clt_details details)
 {
     if (name) {
         char cell[CLT_NAME_CELL_SIZE] = "";
         memcpy(cell, name, strnlen(name, sizeof cell));
-        extra.name = forge_item(forge, cell, sizeof cell);
+        details.name = forge_item(forge, cell, sizeof cell);
     }
-    return forge_item(forge, &extra, sizeof extra);
+    return forge_item(forge, &details, sizeof details);
 }
 
 clt_ref forge_misuse(struct forge *forge, struct clt_ledger_finding misuse)
@@ -147,10 +147,10 @@ struct clt_report *sample_report(const char *name)
 
 char *render(struct clt_report *report, enum clt_format format, unsigned text_flags)
 {
-    struct clt_strbuf draft;
-    cr_assert(clt_report_print(report, format, text_flags, clt_strbuf_open(&draft)));
-    clt_strbuf_close(&draft);
-    return kept(draft.text);
+    struct clt_strbuf text;
+    cr_assert(clt_report_print(report, format, text_flags, clt_strbuf_open(&text)));
+    clt_strbuf_close(&text);
+    return kept(text.text);
 }
 
 const struct clt_backtrace *stack_of(const char *call, const char *words)

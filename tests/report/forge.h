@@ -38,7 +38,7 @@ clt_ref forge_site(struct forge *forge, unsigned function, uint64_t offset);
 
 clt_ref forge_record(struct forge *forge, struct clt_record record);
 #define RECORD(forge, ...) forge_record(forge, (struct clt_record){__VA_ARGS__})
-clt_ref forge_details(struct forge *forge, const char *name, struct clt_details extra);
+clt_ref forge_details(struct forge *forge, const char *name, struct clt_details details);
 clt_ref forge_misuse(struct forge *forge, struct clt_ledger_finding misuse);
 
 /* The sorted report of a process that exited. `rules` is a suppression file's text, or NULL. */

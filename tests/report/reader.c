@@ -9,9 +9,9 @@
 
 static uint64_t held_in(struct forge *forge)
 {
-    struct clt_live_counts census = clt_live_counts_take(forge->reader);
-    uint64_t count = census.count;
-    clt_live_counts_free(&census);
+    struct clt_live_counts counts = clt_live_counts_take(forge->reader);
+    uint64_t count = counts.count;
+    clt_live_counts_free(&counts);
     return count;
 }
 
@@ -113,6 +113,38 @@ Test(reader, counts_each_item_of_a_cycle_once)
     cr_assert_eq(totals.kept_alive_bytes, 64);
 }
 
+Test(reader, passes_over_a_misuse_that_it_does_not_know_and_keeps_the_older_ones)
+{
+    struct forge *forge = forge_new();
+    uint64_t known = 0;
+    for (unsigned id = 0; id <= UINT8_MAX; id++) {
+        forge_misuse(forge, (struct clt_ledger_finding){.id = id, .count = 1});
+        known += clt_finding_is_misuse(id);
+    }
+    forge_misuse(forge, (struct clt_ledger_finding){.id = CLT_FINDING_DOUBLE_RELEASE,
+                                                    .kind = CLT_KIND_COUNT});
+    cr_assert_gt(known, 0);
+    cr_assert_eq(report_of(forge, NULL)->finding_count, known);
+}
+
+Test(reader, gives_a_misuse_only_the_further_kinds_that_it_has)
+{
+    struct clt_ledger_finding misuse = {
+        .id = CLT_FINDING_WRONG_KIND, .expected = CLT_QUEUE, .other_kind = CLT_CONTEXT};
+    struct forge *forge = forge_new();
+    forge_misuse(forge, misuse);
+    const struct clt_report_finding *finding = report_of(forge, NULL)->findings[0];
+    cr_assert(finding->expected == CLT_QUEUE && finding->other_kind == CLT_NO_KIND);
+
+    forge = forge_new();
+    misuse.id = CLT_FINDING_DOUBLE_RELEASE;
+    misuse.other = forge_site(forge, CLT_FN_clCreateContext, 1);
+    forge_misuse(forge, misuse);
+    finding = report_of(forge, NULL)->findings[0];
+    cr_assert(finding->expected == CLT_NO_KIND && finding->other_kind == CLT_CONTEXT);
+    cr_assert_str_eq(finding->stacks[CLT_ROLE_OTHER]->call, "clCreateContext");
+}
+
 struct churn {
     struct clt_record *record;
     bool stop;
@@ -123,12 +155,12 @@ static void *churn_record(void *user)
 {
     struct churn *churn = user;
     for (uint64_t generation = 1; !clt_load(churn->stop); generation++) {
-        uint64_t stamp = generation << CLT_STATE_GENERATION_SHIFT;
+        uint64_t high_bits = generation << CLT_STATE_GENERATION_SHIFT;
         clt_store_release(churn->record->state,
-                          stamp | (uint64_t)CLT_PHASE_BUILDING << CLT_STATE_PHASE_SHIFT);
+                          high_bits | (uint64_t)CLT_PHASE_BUILDING << CLT_STATE_PHASE_SHIFT);
         clt_store_release(churn->record->kind, generation % 2 ? CLT_BUFFER : CLT_EVENT);
         clt_store_release(churn->record->bytes, generation % 2 * 100);
-        clt_store_release(churn->record->state, stamp | HELD);
+        clt_store_release(churn->record->state, high_bits | HELD);
     }
     return NULL;
 }
@@ -151,7 +183,7 @@ Test(reader, never_shows_half_of_one_object_and_half_of_the_next)
     cr_assert_eq(mixed, 0);
 }
 
-Test(census, counts_held_objects_by_site_and_thread)
+Test(live_counts, counts_held_objects_by_site_and_thread)
 {
     struct forge *forge = forge_new();
     clt_ref first = forge_site(forge, CLT_FN_clCreateBuffer, 1);
@@ -168,11 +200,11 @@ Test(census, counts_held_objects_by_site_and_thread)
     RECORD(forge, .state = HELD, .kind = CLT_EVENT, .flags = CLT_RECORD_IGNORED);
     RECORD(forge, .state = HELD, .kind = CLT_DEVICE);
 
-    struct clt_live_counts census = clt_live_counts_take(forge->reader);
-    cr_assert(census.count == 5 && census.bytes == 50 && census.memory == 1050);
-    cr_assert(census.site_count == 2 && census.thread_count == 2);
-    cr_assert(census.sites[0].site == first && census.sites[0].count == 2 &&
-              census.sites[1].bytes == 30);
-    cr_assert(census.threads[0].thread == 7 && census.threads[1].count == 4);
-    clt_live_counts_free(&census);
+    struct clt_live_counts counts = clt_live_counts_take(forge->reader);
+    cr_assert(counts.count == 5 && counts.bytes == 50 && counts.memory == 1050);
+    cr_assert(counts.site_count == 2 && counts.thread_count == 2);
+    cr_assert(counts.sites[0].site == first && counts.sites[0].count == 2 &&
+              counts.sites[1].bytes == 30);
+    cr_assert(counts.threads[0].thread == 7 && counts.threads[1].count == 4);
+    clt_live_counts_free(&counts);
 }
