@@ -76,6 +76,8 @@ void clt_notify_finding(const struct clt_ledger_finding *finding, const void *ha
         .bytes = finding->bytes,
         .name = clt_ledger_text(finding->name),
         .label = clt_ledger_text(finding->label),
+        .other = finding->other,
+        .other_kind = finding->other_kind,
     });
 }
 
@@ -117,6 +119,7 @@ static bool tell_leak(const clt_object_info *object, void *user)
         .bytes = object->bytes,
         .name = object->name[0] ? object->name : NULL,
         .label = object->label,
+        .other_kind = CLT_KIND_COUNT,
     });
     return true;
 }

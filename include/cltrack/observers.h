@@ -64,6 +64,9 @@ typedef struct clt_finding_event {
     size_t bytes;
     const char *name;  /* from clt_set_name, or NULL; for repeated misuse, the first object's */
     const char *label; /* a kernel's name, or NULL */
+    /* Since 0.2.0: where a second object that the finding names was created, or 0; and its kind. */
+    clt_site other;
+    clt_kind other_kind;
 } clt_finding_event;
 
 typedef void (*clt_finding_callback)(const clt_finding_event *event, void *user);
