@@ -7,9 +7,9 @@
 
 #include "core/alloc.h"
 #include "wrappers/objects/device.h"
-#include "wrappers/objects/info.h"
 #include "wrappers/objects/platform.h"
 #include "wrappers/objects/support/object_state.h"
+#include "wrappers/objects/support/query.h"
 
 static void add_device(struct clt_context_facts *facts, clt_device device,
                        const struct clt_device_facts *own)

@@ -5,9 +5,9 @@
 #include <stdlib.h>
 
 #include "core/alloc.h"
-#include "wrappers/objects/info.h"
 #include "wrappers/objects/platform.h"
 #include "wrappers/objects/support/object_state.h"
+#include "wrappers/objects/support/query.h"
 
 clt_cl_version clt_earlier_version(clt_cl_version a, clt_cl_version b)
 {

@@ -4,8 +4,8 @@
 #include "core/alloc.h"
 #include "wrappers/objects/buffer.h"
 #include "wrappers/objects/context.h"
-#include "wrappers/objects/info.h"
 #include "wrappers/objects/support/command.h"
+#include "wrappers/objects/support/query.h"
 #include "wrappers/objects/support/view.h"
 
 static cl_int read_extent(const clt_subject *image, clt_image_shape *shape)

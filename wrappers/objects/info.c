@@ -1,5 +1,5 @@
 /* Typed getters over the clGet*Info functions. */
-#include "wrappers/objects/info.h"
+#include "wrappers/objects/support/query.h"
 
 #include <stdlib.h>
 #include <string.h>

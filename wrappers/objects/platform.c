@@ -5,8 +5,8 @@
 
 #include "core/alloc.h"
 #include "model/errors.h"
-#include "wrappers/objects/info.h"
 #include "wrappers/objects/support/object_state.h"
+#include "wrappers/objects/support/query.h"
 
 void *clt_wrap_listed(clt_kind kind, void *const *ids, size_t count, enum clt_function function)
 {

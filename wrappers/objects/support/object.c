@@ -6,7 +6,7 @@
 
 #include "core/alloc.h"
 #include "core/sized_struct.h"
-#include "wrappers/objects/support/cascade.h"
+#include "wrappers/objects/lifetime/cascade.h"
 #include "wrappers/objects/support/view.h"
 
 #define CLASS(invalid, info, name)                                                                 \

@@ -1,6 +1,6 @@
 /* Queries for the rest of the object API, about a subject that it knows to be live. */
-#ifndef CLT_OBJECTS_INFO_H
-#define CLT_OBJECTS_INFO_H
+#ifndef CLT_OBJECTS_SUPPORT_QUERY_H
+#define CLT_OBJECTS_SUPPORT_QUERY_H
 
 #include "wrappers/objects/support/object.h"
 

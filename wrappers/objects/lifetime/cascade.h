@@ -1,6 +1,6 @@
 /* Gives the object API's references back to the driver, children first. */
-#ifndef CLT_OBJECTS_SUPPORT_CASCADE_H
-#define CLT_OBJECTS_SUPPORT_CASCADE_H
+#ifndef CLT_OBJECTS_LIFETIME_CASCADE_H
+#define CLT_OBJECTS_LIFETIME_CASCADE_H
 
 #include "wrappers/objects/support/object.h"
 

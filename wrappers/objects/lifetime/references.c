@@ -1,6 +1,6 @@
 /* Release, retain and the scope guard. */
 #include "wrappers/objects/device.h"
-#include "wrappers/objects/support/cascade.h"
+#include "wrappers/objects/lifetime/cascade.h"
 #include "wrappers/objects/support/view.h"
 
 static bool is_view(uint64_t generation)

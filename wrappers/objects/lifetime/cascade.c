@@ -1,5 +1,5 @@
 /* The cascade, and what must happen before some objects can go. */
-#include "wrappers/objects/support/cascade.h"
+#include "wrappers/objects/lifetime/cascade.h"
 
 #include "core/alloc.h"
 #include "wrappers/objects/commands/mapping.h"
