@@ -38,10 +38,10 @@ static cl_int check_new(clt_context context, size_t size)
 static clt_object create(clt_context context, cl_mem_flags flags, size_t size, void *host)
 {
     cl_int status;
-    cl_mem id = clCreateBuffer(context.id, flags, size,
-                               flags & CLT_HOST_POINTER_FLAGS ? host : NULL, &status);
+    cl_mem handle = clCreateBuffer(context.id, flags, size,
+                                   flags & CLT_HOST_POINTER_FLAGS ? host : NULL, &status);
     if (status == CL_SUCCESS)
-        return clt_own(CLT_BUFFER, id, status, CLT_FN_clCreateBuffer);
+        return clt_own(CLT_BUFFER, handle, status, CLT_FN_clCreateBuffer);
     clt_fail(status, CLT_FN_clCreateBuffer,
              "the driver made no buffer of %zu bytes with flags %#lx", size, (unsigned long)flags);
     return clt_failed();
@@ -97,10 +97,10 @@ clt_buffer clt_buffer_allocate(clt_context context, cl_mem_flags flags, size_t s
 static cl_int check_region(const struct clt_memory *parent, cl_buffer_region region)
 {
     const enum clt_function function = CLT_FN_clCreateSubBuffer;
-    uint64_t generation = parent->object.generation;
-    CLT_TRY(clt_context_need(generation, (clt_cl_version){1, 1}, function));
-    size_t alignment = clt_context_facts_at(generation, function)->alignment;
-    if (clt_kind_at(generation) == CLT_SUB_BUFFER)
+    clt_object_id object_id = parent->object.generation;
+    CLT_TRY(clt_context_need(object_id, (clt_cl_version){1, 1}, function));
+    size_t alignment = clt_context_facts_at(object_id, function)->alignment;
+    if (clt_kind_at(object_id) == CLT_SUB_BUFFER)
         return clt_fail(CL_INVALID_MEM_OBJECT, function,
                         "sub-buffers do not nest: cut the region from clt_buffer_parent, at an "
                         "origin that is a multiple of %zu bytes",
@@ -129,11 +129,27 @@ clt_buffer clt_buffer_sub(clt_buffer parent, cl_mem_flags flags, size_t origin, 
         check_region(&whole, region) != CL_SUCCESS)
         return CLT_FAILED(clt_buffer);
     cl_int status;
-    cl_mem id = clCreateSubBuffer(parent.id, flags, CL_BUFFER_CREATE_TYPE_REGION, &region, &status);
+    cl_mem handle =
+        clCreateSubBuffer(parent.id, flags, CL_BUFFER_CREATE_TYPE_REGION, &region, &status);
     bool from_view = !clt_is_recorded(parent.generation);
     return CLT_AS(clt_buffer,
-                  clt_with_host(clt_own(CLT_BUFFER, id, status, function),
+                  clt_with_host(clt_own(CLT_BUFFER, handle, status, function),
                                 from_view ? (char *)whole.host + origin : NULL, function));
+}
+
+clt_object clt_view_create(clt_object memory, void *host, const char *call)
+{
+    if (clt_object_open(&memory, CLT_FN_clGetMemObjectInfo, CLT_INTENT_USE) != CL_SUCCESS)
+        return clt_failed();
+    if (!host) {
+        clt_fail_in(CL_INVALID_HOST_PTR, call, "a view needs host memory, and `host` is NULL");
+        return clt_failed();
+    }
+    memory.generation = clt_view_add(memory.generation, host);
+    if (memory.generation)
+        return memory;
+    clt_fail_in(CL_OUT_OF_HOST_MEMORY, call, "cltrack ran out of host memory");
+    return clt_failed();
 }
 
 clt_buffer clt_buffer_clone_with(clt_buffer buffer, void *host)
@@ -141,15 +157,16 @@ clt_buffer clt_buffer_clone_with(clt_buffer buffer, void *host)
     return CLT_AS(clt_buffer, clt_view_create(CLT_OBJECT(buffer), host, __func__));
 }
 
-static cl_int learn_host(uint64_t whole)
+static cl_int learn_host(clt_object_id whole)
 {
     const enum clt_function function = CLT_FN_clGetMemObjectInfo;
-    cl_mem id = clt_object_at(whole).id;
+    cl_mem handle = clt_object_at(whole).id;
     cl_mem_flags flags = 0;
     void *host = NULL;
-    CLT_TRY(clt_driver(clGetMemObjectInfo(id, CL_MEM_FLAGS, sizeof flags, &flags, NULL), function));
+    CLT_TRY(
+        clt_driver(clGetMemObjectInfo(handle, CL_MEM_FLAGS, sizeof flags, &flags, NULL), function));
     if (flags & CL_MEM_USE_HOST_PTR)
-        CLT_TRY(clt_driver(clGetMemObjectInfo(id, CL_MEM_HOST_PTR, sizeof host, &host, NULL),
+        CLT_TRY(clt_driver(clGetMemObjectInfo(handle, CL_MEM_HOST_PTR, sizeof host, &host, NULL),
                            function));
     return clt_object_state_set_host(whole, host, function);
 }
@@ -157,7 +174,7 @@ static cl_int learn_host(uint64_t whole)
 clt_buffer clt_buffer_wrap(cl_mem id)
 {
     clt_object buffer = clt_wrap(CLT_BUFFER, id);
-    uint64_t whole = buffer.id ? clt_ancestor_at(buffer.generation, CLT_BUFFER) : 0;
+    clt_object_id whole = buffer.id ? clt_ancestor_at(buffer.generation, CLT_BUFFER) : 0;
     /* Raw code may have released a sub-buffer's parent, and this use is not its doing. */
     clt_disable_begin();
     cl_int status = whole ? learn_host(whole) : CL_SUCCESS;
@@ -182,9 +199,9 @@ size_t clt_buffer_size(clt_buffer buffer)
     return open_buffer(&memory, buffer) ? memory.size : 0;
 }
 
-static size_t origin_at(uint64_t generation)
+static size_t origin_at(clt_object_id object_id)
 {
-    return clt_load(clt_id_record(generation)->detail);
+    return clt_load(clt_id_record(object_id)->origin);
 }
 
 size_t clt_buffer_origin(clt_buffer buffer)
@@ -198,9 +215,9 @@ clt_buffer clt_buffer_parent(clt_buffer buffer)
     struct clt_memory memory;
     if (!open_buffer(&memory, buffer))
         return CLT_FAILED(clt_buffer);
-    uint64_t generation = memory.object.generation;
-    bool is_sub = clt_kind_at(generation) == CLT_SUB_BUFFER;
-    return CLT_AS(clt_buffer, clt_object_at(is_sub ? clt_parent_at(generation) : 0));
+    clt_object_id object_id = memory.object.generation;
+    bool is_sub = clt_kind_at(object_id) == CLT_SUB_BUFFER;
+    return CLT_AS(clt_buffer, clt_object_at(is_sub ? clt_parent_at(object_id) : 0));
 }
 
 static int by_origin(const void *a, const void *b)
@@ -213,7 +230,7 @@ static int by_origin(const void *a, const void *b)
 clt_buffer *clt_buffer_children(clt_buffer buffer, size_t *count)
 {
     struct clt_memory memory;
-    uint64_t *all;
+    clt_object_id *all;
     size_t total;
     if (!open_buffer(&memory, buffer))
         return clt_array_result(NULL, 0, count);

@@ -69,21 +69,21 @@ static struct clt_context_facts *learn(clt_object context, enum clt_function fun
 {
     clt_subject subject = clt_subject_of(context);
     size_t count;
-    void **ids = clt_ask_array(&subject, CL_CONTEXT_DEVICES, sizeof *ids, &count);
-    clt_device *devices = ids ? clt_wrap_listed(CLT_DEVICE, ids, count, function) : NULL;
+    void **handles = clt_ask_array(&subject, CL_CONTEXT_DEVICES, sizeof *handles, &count);
+    clt_device *devices = handles ? clt_wrap_listed(CLT_DEVICE, handles, count, function) : NULL;
     struct clt_context_facts *facts = devices ? gather(devices, count, function) : NULL;
     free(devices);
-    free(ids);
+    free(handles);
     return facts ? publish(context, facts, function) : NULL;
 }
 
-struct clt_context_facts *clt_context_facts_at(uint64_t generation, enum clt_function function)
+struct clt_context_facts *clt_context_facts_at(clt_object_id object_id, enum clt_function function)
 {
-    uint64_t context = clt_ancestor_at(generation, CLT_CONTEXT);
+    clt_object_id context = clt_ancestor_at(object_id, CLT_CONTEXT);
     if (!context) {
         clt_fail(CL_INVALID_CONTEXT, function,
                  "cltrack did not see the context of this %s being made, so use a raw call",
-                 clt_kind_name(clt_kind_at(generation)));
+                 clt_kind_name(clt_kind_at(object_id)));
         return NULL;
     }
     struct clt_context_facts *facts = clt_object_state_details(context);
@@ -103,10 +103,16 @@ struct clt_context_facts *clt_context_open(clt_context context, enum clt_functio
     return clt_context_facts_at(context.generation, function);
 }
 
-cl_int clt_context_need(uint64_t generation, clt_cl_version needed, enum clt_function function)
+cl_int clt_context_need(clt_object_id object_id, clt_cl_version needed, enum clt_function function)
 {
-    const struct clt_context_facts *facts = clt_context_facts_at(generation, function);
+    const struct clt_context_facts *facts = clt_context_facts_at(object_id, function);
     return facts ? clt_version_need(facts->promised, needed, function) : clt_failure_code();
+}
+
+cl_int clt_command_need(const struct clt_command *command, unsigned major, unsigned minor)
+{
+    return clt_context_need(command->queue.generation, (clt_cl_version){major, minor},
+                            command->function);
 }
 
 cl_int clt_context_need_images(clt_context context, enum clt_function function)
@@ -119,9 +125,9 @@ cl_int clt_context_need_images(clt_context context, enum clt_function function)
     return CL_SUCCESS;
 }
 
-bool clt_context_has_made_svm(uint64_t generation)
+bool clt_context_has_made_svm(clt_object_id object_id)
 {
-    uint64_t context = clt_ancestor_at(generation, CLT_CONTEXT);
+    clt_object_id context = clt_ancestor_at(object_id, CLT_CONTEXT);
     const struct clt_context_facts *facts = context ? clt_object_state_details(context) : NULL;
     return facts && clt_load(facts->has_made_svm);
 }
@@ -147,19 +153,20 @@ static cl_context_properties *with_platform(const cl_context_properties *propert
 static clt_object create(const struct clt_context_facts *facts, const cl_context_properties *given)
 {
     cl_context_properties *properties = with_platform(given, facts->platform.id);
-    cl_device_id *ids = clt_array_new(facts->device_count, sizeof *ids, CLT_FN_clCreateContext);
+    cl_device_id *handles =
+        clt_array_new(facts->device_count, sizeof *handles, CLT_FN_clCreateContext);
     clt_object context;
-    if (properties && ids) {
+    if (properties && handles) {
         for (size_t i = 0; i < facts->device_count; i++)
-            ids[i] = facts->devices[i].id;
+            handles[i] = facts->devices[i].id;
         cl_int status;
-        cl_context id =
-            clCreateContext(properties, (cl_uint)facts->device_count, ids, NULL, NULL, &status);
-        context = clt_own(CLT_CONTEXT, id, status, CLT_FN_clCreateContext);
+        cl_context handle =
+            clCreateContext(properties, (cl_uint)facts->device_count, handles, NULL, NULL, &status);
+        context = clt_own(CLT_CONTEXT, handle, status, CLT_FN_clCreateContext);
     } else {
         context = clt_failed();
     }
-    free(ids);
+    free(handles);
     free(properties);
     return context;
 }
@@ -233,7 +240,7 @@ clt_context clt_object_context(clt_object object)
     enum clt_function function = clt_class_of(object.kind)->info;
     if (clt_object_open(&object, function, CLT_INTENT_USE) != CL_SUCCESS)
         return CLT_FAILED(clt_context);
-    uint64_t context = clt_ancestor_at(object.generation, CLT_CONTEXT);
+    clt_object_id context = clt_ancestor_at(object.generation, CLT_CONTEXT);
     if (context)
         return CLT_AS(clt_context, clt_object_at(context));
     clt_fail(CL_INVALID_CONTEXT, function, "the %s is in no context that cltrack knows",

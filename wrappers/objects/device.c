@@ -23,7 +23,7 @@ cl_int clt_version_need(clt_cl_version promised, clt_cl_version needed, enum clt
                     needed.major, needed.minor, promised.major, promised.minor);
 }
 
-cl_int clt_device_need(uint64_t device, clt_cl_version needed, enum clt_function function)
+cl_int clt_device_need(clt_object_id device, clt_cl_version needed, enum clt_function function)
 {
     const struct clt_device_facts *facts = clt_device_facts_at(device);
     return facts ? clt_version_need(facts->promised, needed, function) : clt_failure_code();
@@ -131,7 +131,7 @@ static cl_int read_facts(const clt_subject *device, struct clt_device_facts *fac
     return read_later_features(device, clt_cl_version_flags(facts->promised), &facts->caps);
 }
 
-const struct clt_device_facts *clt_device_facts_at(uint64_t device)
+const struct clt_device_facts *clt_device_facts_at(clt_object_id device)
 {
     struct clt_device_facts *facts = clt_object_state_details(device);
     if (facts)
@@ -206,12 +206,12 @@ clt_device *clt_device_partition(clt_device device, const intptr_t *properties, 
     cl_uint parts = 0;
     if (count_parts(device, properties, &parts) != CL_SUCCESS)
         return clt_array_result(NULL, 0, count);
-    cl_device_id *ids = clt_array_new(parts, sizeof *ids, function);
+    cl_device_id *handles = clt_array_new(parts, sizeof *handles, function);
     clt_device *devices = NULL;
-    if (ids && clt_driver(clCreateSubDevices(device.id, properties, parts, ids, NULL), function) ==
-                   CL_SUCCESS)
-        devices = clt_own_all(CLT_DEVICE, (void *const *)ids, parts, function);
-    free(ids);
+    if (handles && clt_driver(clCreateSubDevices(device.id, properties, parts, handles, NULL),
+                              function) == CL_SUCCESS)
+        devices = clt_own_all(CLT_DEVICE, (void *const *)handles, parts, function);
+    free(handles);
     return clt_array_result(devices, parts, count);
 }
 

@@ -10,8 +10,8 @@ clt_event clt_event_create(clt_context context)
         clt_context_need(context.generation, (clt_cl_version){1, 1}, function) != CL_SUCCESS)
         return CLT_FAILED(clt_event);
     cl_int status;
-    cl_event id = clCreateUserEvent(context.id, &status);
-    return CLT_AS(clt_event, clt_own(CLT_EVENT, id, status, function));
+    cl_event handle = clCreateUserEvent(context.id, &status);
+    return CLT_AS(clt_event, clt_own(CLT_EVENT, handle, status, function));
 }
 
 cl_int clt_event_set_status(clt_event event, cl_int status)
@@ -33,13 +33,13 @@ clt_queue clt_event_queue(clt_event event)
 {
     if (CLT_USE(event, CLT_FN_clGetEventInfo) != CL_SUCCESS)
         return CLT_FAILED(clt_queue);
-    uint64_t queue = clt_ancestor_at(event.generation, CLT_QUEUE);
+    clt_object_id queue = clt_ancestor_at(event.generation, CLT_QUEUE);
     return queue ? clt_queue_wrap(clt_object_at(queue).id) : (clt_queue){0};
 }
 
 static cl_int wait_for(const struct clt_wait_list *list)
 {
-    cl_int status = list->count ? clWaitForEvents(list->count, list->ids) : CL_SUCCESS;
+    cl_int status = list->count ? clWaitForEvents(list->count, list->handles) : CL_SUCCESS;
     if (status == CL_SUCCESS || status == CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST)
         CLT_TRY(clt_wait_list_check(list, CLT_FN_clWaitForEvents));
     return clt_driver(status, CLT_FN_clWaitForEvents);
@@ -65,9 +65,9 @@ struct pending_call {
     void *user;
 };
 
-static void CL_CALLBACK call_back(cl_event id, cl_int status, void *data)
+static void CL_CALLBACK call_back(cl_event handle, cl_int status, void *data)
 {
-    (void)id;
+    (void)handle;
     struct pending_call call = *(struct pending_call *)data;
     clt_free(data);
     call.callback(call.event, status, call.user);

@@ -185,7 +185,8 @@ static bool is_better(const clt_device_caps *a, const clt_device_caps *b)
         return a->compiler;
     if (type_rank(a->type) != type_rank(b->type))
         return type_rank(a->type) > type_rank(b->type);
-    return (uint64_t)a->compute_units * a->clock_mhz > (uint64_t)b->compute_units * b->clock_mhz;
+    return (clt_object_id)a->compute_units * a->clock_mhz >
+           (clt_object_id)b->compute_units * b->clock_mhz;
 }
 
 static cl_int choose(const clt_device *devices, size_t count, bool is_filtered, clt_device *best)

@@ -6,7 +6,6 @@
 #include "wrappers/objects/context.h"
 #include "wrappers/objects/support/command.h"
 #include "wrappers/objects/support/query.h"
-#include "wrappers/objects/support/view.h"
 
 static cl_int read_extent(const clt_subject *image, clt_image_shape *shape)
 {
@@ -95,21 +94,21 @@ static clt_object create(clt_context context, cl_mem_flags flags, const cl_image
     const struct clt_context_facts *facts = clt_context_open(context, CLT_FN_clCreateImage);
     enum clt_function function = CLT_FN_clCreateImage;
     cl_int status;
-    cl_mem id;
+    cl_mem handle;
     if (clt_cl_version_at_least(facts->promised, 1, 2)) {
-        id = clCreateImage(context.id, flags, format, desc, pixels, &status);
+        handle = clCreateImage(context.id, flags, format, desc, pixels, &status);
     } else if (desc->image_type == CL_MEM_OBJECT_IMAGE2D) {
         function = CLT_FN_clCreateImage2D;
-        id = clCreateImage2D(context.id, flags, format, desc->image_width, desc->image_height,
-                             desc->image_row_pitch, pixels, &status);
+        handle = clCreateImage2D(context.id, flags, format, desc->image_width, desc->image_height,
+                                 desc->image_row_pitch, pixels, &status);
     } else {
         function = CLT_FN_clCreateImage3D;
-        id = clCreateImage3D(context.id, flags, format, desc->image_width, desc->image_height,
-                             desc->image_depth, desc->image_row_pitch, desc->image_slice_pitch,
-                             pixels, &status);
+        handle = clCreateImage3D(context.id, flags, format, desc->image_width, desc->image_height,
+                                 desc->image_depth, desc->image_row_pitch, desc->image_slice_pitch,
+                                 pixels, &status);
     }
     if (status != CL_IMAGE_FORMAT_NOT_SUPPORTED)
-        return clt_own(CLT_IMAGE, id, status, function);
+        return clt_own(CLT_IMAGE, handle, status, function);
     clt_fail(status, function,
              "channel order %#x with data type %#x is not among clt_context_image_formats",
              format->image_channel_order, format->image_channel_data_type);

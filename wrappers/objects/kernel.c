@@ -4,9 +4,9 @@
 #include "wrappers/objects/context.h"
 #include "wrappers/objects/support/sticky_error.h"
 
-static clt_kernel own(cl_kernel id, cl_int status, enum clt_function function)
+static clt_kernel own(cl_kernel handle, cl_int status, enum clt_function function)
 {
-    clt_object kernel = clt_own(CLT_KERNEL, id, status, function);
+    clt_object kernel = clt_own(CLT_KERNEL, handle, status, function);
     return CLT_AS(clt_kernel, clt_keep_if(kernel, clt_sticky_error_prepare(kernel, function)));
 }
 
@@ -27,9 +27,9 @@ clt_kernel clt_kernel_create(clt_program program, const char *name)
     if (CLT_USE(program, CLT_FN_clCreateKernel) != CL_SUCCESS)
         return CLT_FAILED(clt_kernel);
     cl_int status = CL_INVALID_KERNEL_NAME;
-    cl_kernel id = name ? clCreateKernel(program.id, name, &status) : NULL;
+    cl_kernel handle = name ? clCreateKernel(program.id, name, &status) : NULL;
     if (status != CL_INVALID_KERNEL_NAME)
-        return own(id, status, CLT_FN_clCreateKernel);
+        return own(handle, status, CLT_FN_clCreateKernel);
     fail_for_name(program, name ? name : "");
     return CLT_FAILED(clt_kernel);
 }
@@ -54,12 +54,12 @@ clt_kernel *clt_kernel_create_all(clt_program program, size_t *count)
     if (CLT_USE(program, function) != CL_SUCCESS ||
         clt_driver(clCreateKernelsInProgram(program.id, 0, NULL, &total), function) != CL_SUCCESS)
         return clt_array_result(NULL, 0, count);
-    cl_kernel *ids = clt_array_new(total, sizeof *ids, function);
+    cl_kernel *handles = clt_array_new(total, sizeof *handles, function);
     clt_kernel *kernels = NULL;
-    if (ids && (!total || clt_driver(clCreateKernelsInProgram(program.id, total, ids, NULL),
-                                     function) == CL_SUCCESS))
-        kernels = clt_own_all(CLT_KERNEL, (void *const *)ids, total, function);
-    free(ids);
+    if (handles && (!total || clt_driver(clCreateKernelsInProgram(program.id, total, handles, NULL),
+                                         function) == CL_SUCCESS))
+        kernels = clt_own_all(CLT_KERNEL, (void *const *)handles, total, function);
+    free(handles);
     return clt_array_result(kernels ? prepare_all(kernels, total) : NULL, total, count);
 }
 
@@ -71,8 +71,8 @@ clt_kernel clt_kernel_clone(clt_kernel kernel)
         clt_context_need(kernel.generation, (clt_cl_version){2, 1}, function) != CL_SUCCESS)
         return CLT_FAILED(clt_kernel);
     cl_int status;
-    cl_kernel id = clCloneKernel(kernel.id, &status);
-    return own(id, status, function);
+    cl_kernel handle = clCloneKernel(kernel.id, &status);
+    return own(handle, status, function);
 }
 
 clt_kernel clt_kernel_wrap(cl_kernel id)
@@ -82,8 +82,8 @@ clt_kernel clt_kernel_wrap(cl_kernel id)
 
 clt_program clt_kernel_program(clt_kernel kernel)
 {
-    cl_program id;
-    if (clt_info_value(kernel, CL_KERNEL_PROGRAM, &id) != CL_SUCCESS)
+    cl_program handle;
+    if (clt_info_value(kernel, CL_KERNEL_PROGRAM, &handle) != CL_SUCCESS)
         return CLT_FAILED(clt_program);
-    return clt_program_wrap(id);
+    return clt_program_wrap(handle);
 }

@@ -39,14 +39,6 @@ static cl_int set_pointer(clt_kernel kernel, cl_uint index, const void *pointer)
     return status ? explain(status, function, kernel, index, sizeof pointer) : CL_SUCCESS;
 }
 
-/* Whether an argument of this type is an object that is passed by its handle. */
-static CLT_ALWAYS_INLINE bool has_handle(uint32_t type)
-{
-    const clt_kinds kinds = CLT_KIND_BIT(CLT_BUFFER) | CLT_KIND_BIT(CLT_IMAGE) |
-                            CLT_KIND_BIT(CLT_SAMPLER) | CLT_KIND_BIT(CLT_QUEUE);
-    return type - CLT_ARG_OBJECT < CLT_KIND_COUNT && (kinds & CLT_KIND_BIT(type - CLT_ARG_OBJECT));
-}
-
 static cl_int set_object(clt_kernel kernel, cl_uint index, const clt_arg *argument)
 {
     const struct clt_value *value = argument->value;
@@ -55,7 +47,7 @@ static cl_int set_object(clt_kernel kernel, cl_uint index, const clt_arg *argume
         CLT_TRY(clt_use_object(object, CLT_FN_clSetKernelArgSVMPointer));
         return set_pointer(kernel, index, object.id);
     }
-    if (!has_handle(argument->type))
+    if (!clt_kind_has(object.kind, CLT_TRAIT_ARGUMENT))
         return clt_fail(CL_INVALID_ARG_VALUE, CLT_FN_clSetKernelArg,
                         "argument %u is a %s, which no kernel takes", index,
                         clt_kind_name(object.kind));

@@ -8,11 +8,11 @@
 #include "wrappers/objects/support/object_state.h"
 #include "wrappers/objects/support/query.h"
 
-void *clt_wrap_listed(clt_kind kind, void *const *ids, size_t count, enum clt_function function)
+void *clt_wrap_listed(clt_kind kind, void *const *handles, size_t count, enum clt_function function)
 {
     struct clt_value *values = clt_array_new(count, sizeof *values, function);
     for (size_t i = 0; values && i < count; i++) {
-        values[i] = (struct clt_value){ids[i], clt_api_find(ids[i], clt_type_of(kind))};
+        values[i] = (struct clt_value){handles[i], clt_api_find(handles[i], clt_type_of(kind))};
         if (!values[i].generation) {
             free(values);
             clt_fail(CL_OUT_OF_HOST_MEMORY, function, "cltrack had no memory to record a %s",
@@ -24,11 +24,12 @@ void *clt_wrap_listed(clt_kind kind, void *const *ids, size_t count, enum clt_fu
 }
 
 /* Lists the platforms or, given one, its devices. Finding none is no failure. */
-static cl_int list_ids(cl_platform_id platform, cl_device_type type, cl_uint capacity, void **ids,
-                       cl_uint *count)
+static cl_int list_ids(cl_platform_id platform, cl_device_type type, cl_uint capacity,
+                       void **handles, cl_uint *count)
 {
-    cl_int status = platform ? clGetDeviceIDs(platform, type, capacity, (cl_device_id *)ids, count)
-                             : clGetPlatformIDs(capacity, (cl_platform_id *)ids, count);
+    cl_int status = platform
+                        ? clGetDeviceIDs(platform, type, capacity, (cl_device_id *)handles, count)
+                        : clGetPlatformIDs(capacity, (cl_platform_id *)handles, count);
     if (status != (platform ? CL_DEVICE_NOT_FOUND : CL_PLATFORM_NOT_FOUND_KHR))
         return clt_driver(status, platform ? CLT_FN_clGetDeviceIDs : CLT_FN_clGetPlatformIDs);
     *count = 0;
@@ -42,13 +43,14 @@ static void *list(cl_platform_id platform, cl_device_type type, size_t *count)
     cl_uint found = 0;
     if (list_ids(platform, type, 0, NULL, &capacity) != CL_SUCCESS)
         return clt_array_result(NULL, 0, count);
-    void **ids = clt_array_new(capacity, sizeof *ids, function);
+    void **handles = clt_array_new(capacity, sizeof *handles, function);
     void *values = NULL;
-    if (ids && (!capacity || list_ids(platform, type, capacity, ids, &found) == CL_SUCCESS)) {
+    if (handles &&
+        (!capacity || list_ids(platform, type, capacity, handles, &found) == CL_SUCCESS)) {
         found = found < capacity ? found : capacity;
-        values = clt_wrap_listed(platform ? CLT_DEVICE : CLT_PLATFORM, ids, found, function);
+        values = clt_wrap_listed(platform ? CLT_DEVICE : CLT_PLATFORM, handles, found, function);
     }
-    free(ids);
+    free(handles);
     return clt_array_result(values, found, count);
 }
 

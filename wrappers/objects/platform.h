@@ -9,6 +9,7 @@ clt_platform *clt_all_platforms(size_t *count);
 clt_device *clt_all_devices(clt_platform platform, cl_device_type type, size_t *count);
 
 /* The values of platforms or devices that the driver has just listed, in an array to free(). */
-void *clt_wrap_listed(clt_kind kind, void *const *ids, size_t count, enum clt_function function);
+void *clt_wrap_listed(clt_kind kind, void *const *handles, size_t count,
+                      enum clt_function function);
 
 #endif

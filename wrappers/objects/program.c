@@ -28,10 +28,10 @@ static char *gather_logs(clt_program program)
     if (!text)
         return NULL;
     size_t count;
-    cl_device_id *ids = clt_info_array(program, CL_PROGRAM_DEVICES, cl_device_id, &count);
+    cl_device_id *handles = clt_info_array(program, CL_PROGRAM_DEVICES, cl_device_id, &count);
     for (size_t i = 0; i < count; i++)
-        append_log(text, program, clt_device_wrap(ids[i]));
-    free(ids);
+        append_log(text, program, clt_device_wrap(handles[i]));
+    free(handles);
     fclose(text);
     return logs;
 }
@@ -68,8 +68,8 @@ static clt_object from_source(clt_context context, const char *source)
         return clt_failed();
     }
     cl_int status;
-    cl_program id = clCreateProgramWithSource(context.id, 1, &source, NULL, &status);
-    return clt_own(CLT_PROGRAM, id, status, function);
+    cl_program handle = clCreateProgramWithSource(context.id, 1, &source, NULL, &status);
+    return clt_own(CLT_PROGRAM, handle, status, function);
 }
 
 clt_program clt_program_build(clt_context context, const char *source, const char *options)
@@ -108,24 +108,25 @@ static cl_program *ids_to_link(clt_context context, const clt_program *programs,
         if (CLT_USE(programs[i], function) != CL_SUCCESS)
             return NULL;
     }
-    cl_program *ids = clt_array_new(count, sizeof *ids, function);
-    for (size_t i = 0; ids && i < count; i++)
-        ids[i] = programs[i].id;
-    return ids;
+    cl_program *handles = clt_array_new(count, sizeof *handles, function);
+    for (size_t i = 0; handles && i < count; i++)
+        handles[i] = programs[i].id;
+    return handles;
 }
 
 clt_program clt_program_link(clt_context context, const clt_program *programs, size_t count,
                              const char *options)
 {
-    cl_program *ids = ids_to_link(context, programs, count);
-    if (!ids)
+    cl_program *handles = ids_to_link(context, programs, count);
+    if (!handles)
         return CLT_FAILED(clt_program);
     cl_int status;
-    cl_program id =
-        clLinkProgram(context.id, 0, NULL, options, (cl_uint)count, ids, NULL, NULL, &status);
-    free(ids);
+    cl_program handle =
+        clLinkProgram(context.id, 0, NULL, options, (cl_uint)count, handles, NULL, NULL, &status);
+    free(handles);
     /* A failed link may still give a program, which has the log. */
-    clt_object program = clt_own(CLT_PROGRAM, id, id ? CL_SUCCESS : status, CLT_FN_clLinkProgram);
+    clt_object program =
+        clt_own(CLT_PROGRAM, handle, handle ? CL_SUCCESS : status, CLT_FN_clLinkProgram);
     return keep_if_built(program, status, CLT_FN_clLinkProgram, options);
 }
 
@@ -157,8 +158,8 @@ clt_program clt_program_build_il(clt_context context, const void *il, size_t siz
         return CLT_FAILED(clt_program);
     }
     cl_int status;
-    cl_program id = create(context.id, il, size, &status);
-    return clt_program_finish(clt_own(CLT_PROGRAM, id, status, function), options);
+    cl_program handle = create(context.id, il, size, &status);
+    return clt_program_finish(clt_own(CLT_PROGRAM, handle, status, function), options);
 }
 
 clt_program clt_program_wrap(cl_program id)

@@ -31,12 +31,12 @@ static clt_object create(clt_context context, const clt_binary *binaries, size_t
             bytes[i] = binaries[i].bytes;
         }
         cl_int status;
-        cl_program id = clCreateProgramWithBinary(context.id, (cl_uint)count, devices, sizes, bytes,
-                                                  NULL, &status);
+        cl_program handle = clCreateProgramWithBinary(context.id, (cl_uint)count, devices, sizes,
+                                                      bytes, NULL, &status);
         if (status == CL_INVALID_BINARY)
             clt_fail(status, function, "a binary is not for its device and driver: build it anew");
         else
-            program = clt_own(CLT_PROGRAM, id, status, function);
+            program = clt_own(CLT_PROGRAM, handle, status, function);
     }
     free(bytes);
     free(sizes);

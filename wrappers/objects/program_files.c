@@ -152,10 +152,10 @@ static cl_int save(const clt_binary *binaries, size_t count, clt_device device, 
     if (!path)
         return clt_fail_in(CL_INVALID_VALUE, call, "the path is NULL");
     /* PoCL lists the root device for a program that was built for a sub-device. */
-    uint64_t root = clt_ancestor_at(device.generation, CLT_DEVICE);
+    clt_object_id root = clt_ancestor_at(device.generation, CLT_DEVICE);
     const clt_binary *found = NULL;
     for (size_t i = 0; i < count; i++) {
-        uint64_t owner = binaries[i].device.generation;
+        clt_object_id owner = binaries[i].device.generation;
         if (binaries[i].size && (owner == device.generation || (owner == root && !found)))
             found = &binaries[i];
     }

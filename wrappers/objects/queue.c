@@ -9,8 +9,8 @@ clt_queue clt_queue_create(clt_context context, clt_device device,
     if (CLT_USE(context, function) != CL_SUCCESS || CLT_USE(device, function) != CL_SUCCESS)
         return CLT_FAILED(clt_queue);
     cl_int status;
-    cl_command_queue id = clCreateCommandQueue(context.id, device.id, properties, &status);
-    clt_object queue = clt_own(CLT_QUEUE, id, status, function);
+    cl_command_queue handle = clCreateCommandQueue(context.id, device.id, properties, &status);
+    clt_object queue = clt_own(CLT_QUEUE, handle, status, function);
     return CLT_AS(clt_queue, clt_keep_if(queue, clt_sticky_error_prepare(queue, function)));
 }
 
@@ -21,10 +21,10 @@ clt_queue clt_queue_wrap(cl_command_queue id)
 
 clt_device clt_queue_device(clt_queue queue)
 {
-    cl_device_id id;
-    if (clt_info_value(queue, CL_QUEUE_DEVICE, &id) != CL_SUCCESS)
+    cl_device_id handle;
+    if (clt_info_value(queue, CL_QUEUE_DEVICE, &handle) != CL_SUCCESS)
         return CLT_FAILED(clt_device);
-    return clt_device_wrap(id);
+    return clt_device_wrap(handle);
 }
 
 /* Before OpenCL 1.2, waiting, holding back and marking are three calls. */
@@ -32,8 +32,9 @@ static cl_int synchronize_in_steps(struct clt_command *command)
 {
     cl_command_queue queue = command->queue.id;
     if (command->wait.count)
-        CLT_TRY(clt_driver(clEnqueueWaitForEvents(queue, command->wait.count, command->wait.ids),
-                           CLT_FN_clEnqueueWaitForEvents));
+        CLT_TRY(
+            clt_driver(clEnqueueWaitForEvents(queue, command->wait.count, command->wait.handles),
+                       CLT_FN_clEnqueueWaitForEvents));
     else if (command->function == CLT_FN_clEnqueueBarrierWithWaitList)
         CLT_TRY(clt_driver(clEnqueueBarrier(queue), CLT_FN_clEnqueueBarrier));
     if (!command->result)
@@ -77,8 +78,8 @@ static cl_int first_failure(clt_queue queue, cl_int status)
 {
     if (status != CL_SUCCESS)
         clt_sticky_error_mark(queue.generation, 0);
-    cl_int carried = clt_sticky_error_check(queue.generation);
-    return carried != CL_SUCCESS ? carried : status;
+    cl_int sticky = clt_sticky_error_check(queue.generation);
+    return sticky != CL_SUCCESS ? sticky : status;
 }
 
 cl_int clt_queue_flush(clt_queue queue)

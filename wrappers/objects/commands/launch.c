@@ -1,4 +1,5 @@
 /* Kernel launches. */
+#include "wrappers/objects/context.h"
 #include "wrappers/objects/support/command.h"
 
 #define LAUNCH CLT_FN_clEnqueueNDRangeKernel
@@ -31,7 +32,7 @@ static bool may_be_written(clt_object argument)
 static void mark_outputs(clt_kernel kernel, clt_queue queue)
 {
     const struct clt_record *record = clt_held(kernel.id, kernel.generation);
-    uint64_t argument;
+    clt_object_id argument;
     for (unsigned index = 0; record && (argument = clt_kernel_next_object(record, &index));
          index++) {
         if (clt_id_is_held(argument) && may_be_written(clt_object_at(argument)))

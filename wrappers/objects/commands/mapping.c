@@ -26,7 +26,7 @@ cl_int clt_mapping_end(cl_command_queue queue, clt_object memory, void *pointer,
                        const cl_event *wait, cl_event *event)
 {
     enum clt_function function = unmap_function(memory);
-    uint64_t mapping = clt_api_find(key_of(memory, pointer), CLT_TYPE_MAPPING);
+    clt_object_id mapping = clt_api_find(key_of(memory, pointer), CLT_TYPE_MAPPING);
     if (!mapping && !(clt_load(clt_ledger->gaps) & CLT_GAPS_HIDING_OBJECTS)) {
         /* This reports a pointer that was unmapped before. */
         clt_track_release_end(clt_track_unmap_begin(CLT_CALL(function), memory.id, pointer), false);

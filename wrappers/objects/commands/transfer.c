@@ -1,5 +1,6 @@
 /* Commands on a run of bytes. Each has one body for buffers and SVM. */
 #include "wrappers/objects/commands/mapping.h"
+#include "wrappers/objects/context.h"
 #include "wrappers/objects/support/command.h"
 
 #define PATTERN_MAX 128

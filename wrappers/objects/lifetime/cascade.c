@@ -12,32 +12,8 @@ struct cascade {
     cl_command_queue unmaps; /* made for the first mapping */
 };
 
-cl_int clt_raw_release(clt_kind kind, void *id, cl_context context)
-{
-    switch (kind) {
-    case CLT_DEVICE:
-        return clReleaseDevice(id);
-    case CLT_CONTEXT:
-        return clReleaseContext(id);
-    case CLT_QUEUE:
-        return clReleaseCommandQueue(id);
-    case CLT_SAMPLER:
-        return clReleaseSampler(id);
-    case CLT_PROGRAM:
-        return clReleaseProgram(id);
-    case CLT_KERNEL:
-        return clReleaseKernel(id);
-    case CLT_EVENT:
-        return clReleaseEvent(id);
-    case CLT_SVM:
-        clSVMFree(context, id);
-        return CL_SUCCESS;
-    default:
-        return clReleaseMemObject(id);
-    }
-}
-
-cl_int clt_release_again(clt_object object, cl_int status)
+/* For a release that the driver has failed with `status`: tries once more, and then fails. */
+static CLT_COLD cl_int release_again(clt_object object, cl_int status)
 {
     bool released = clt_raw_release(object.kind, object.id, NULL) == CL_SUCCESS;
     if (!released)
@@ -53,15 +29,15 @@ static void note(struct cascade *cascade, cl_int status)
     clt_failure_note(&cascade->first, status);
 }
 
-static void wait_for_queues(struct cascade *cascade, uint64_t generation)
+static void wait_for_queues(struct cascade *cascade, clt_object_id object_id)
 {
     if (!cascade->has_waited)
-        note(cascade, clt_object_state_finish_queues(clt_ancestor_at(generation, CLT_CONTEXT)));
+        note(cascade, clt_object_state_finish_queues(clt_ancestor_at(object_id, CLT_CONTEXT)));
     cascade->has_waited = true;
 }
 
 /* The queue that made a mapping may be gone, so the cascade brings its own. */
-static cl_int open_queue(struct cascade *cascade, uint64_t mapping)
+static cl_int open_queue(struct cascade *cascade, clt_object_id mapping)
 {
     if (cascade->unmaps)
         return CL_SUCCESS;
@@ -86,7 +62,7 @@ static cl_int unmap(struct cascade *cascade, clt_object mapping)
 /* Once nobody holds a user event nobody can set it, and what waits for it would wait for ever. */
 static cl_int fail_abandoned_event(clt_object event)
 {
-    uint64_t parent = clt_parent_at(event.generation);
+    clt_object_id parent = clt_parent_at(event.generation);
     uint64_t state = clt_load(clt_id_record(event.generation)->state);
     if (!parent || clt_kind_at(parent) != CLT_CONTEXT || clt_state_references(state) > 1)
         return CL_SUCCESS;
@@ -116,12 +92,12 @@ static void give_back(struct cascade *cascade, clt_object object)
     bool is_claimed = object.kind == CLT_QUEUE && clt_object_state_claim_queue(object.generation);
     cl_int status = clt_raw_release(object.kind, object.id, context);
     if (status != CL_SUCCESS)
-        note(cascade, clt_release_again(object, status));
+        note(cascade, release_again(object, status));
     if (is_claimed)
         clt_object_state_unclaim_queue(object.generation);
 }
 
-static void release_children(struct cascade *cascade, uint64_t parent);
+static void release_children(struct cascade *cascade, clt_object_id parent);
 
 /* Raw code's children may go at any moment: only a successful drop proves that `child` is there. */
 static void release_child(struct cascade *cascade, clt_object child)
@@ -156,9 +132,9 @@ static enum turn turn_of(clt_kind kind)
     return kind == CLT_QUEUE ? QUEUES : THE_REST;
 }
 
-static void release_children(struct cascade *cascade, uint64_t parent)
+static void release_children(struct cascade *cascade, clt_object_id parent)
 {
-    uint64_t *children;
+    clt_object_id *children;
     size_t count;
     for (int tries = 1; !clt_api_children(parent, &children, &count); tries++) {
         if (tries == 2) {
@@ -186,26 +162,26 @@ static void close_queue(struct cascade *cascade)
     clt_object queue = {.id = cascade->unmaps, .kind = CLT_QUEUE};
     cl_int status = queue.id ? clReleaseCommandQueue(queue.id) : CL_SUCCESS;
     if (status != CL_SUCCESS)
-        note(cascade, clt_release_again(queue, status));
+        note(cascade, release_again(queue, status));
 }
 
-cl_int clt_cascade_release(uint64_t generation)
+cl_int clt_cascade_release(clt_object_id object_id)
 {
     struct cascade cascade = {0};
-    clt_object object = clt_object_at(generation);
-    enum clt_drop drop = clt_api_drop(generation);
+    clt_object object = clt_object_at(object_id);
+    enum clt_drop drop = clt_api_drop(object_id);
     if (drop != CLT_DROP_SHARED)
-        release_children(&cascade, generation);
+        release_children(&cascade, object_id);
     close_queue(&cascade);
     if (drop != CLT_DROP_NONE)
         give_back(&cascade, object);
     return clt_failure_restore(cascade.first);
 }
 
-cl_int clt_cascade_release_children(uint64_t generation)
+cl_int clt_cascade_release_children(clt_object_id object_id)
 {
     struct cascade cascade = {0};
-    release_children(&cascade, generation);
+    release_children(&cascade, object_id);
     close_queue(&cascade);
     return clt_failure_restore(cascade.first);
 }

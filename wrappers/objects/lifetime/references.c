@@ -3,9 +3,9 @@
 #include "wrappers/objects/lifetime/cascade.h"
 #include "wrappers/objects/support/view.h"
 
-static bool is_view(uint64_t generation)
+static bool is_view(clt_object_id object_id)
 {
-    return (generation & (CLT_TAG_FAILURE | CLT_TAG_VIEW)) == CLT_TAG_VIEW;
+    return (object_id & (CLT_TAG_FAILURE | CLT_TAG_VIEW)) == CLT_TAG_VIEW;
 }
 
 static bool is_nothing(clt_object object)
@@ -25,23 +25,13 @@ cl_int clt_object_release(clt_object object)
     return clt_cascade_release(object.generation);
 }
 
-#define DEFINE_RELEASE(type)                                                                       \
+#define DEFINE_RELEASE(type, kind)                                                                 \
     cl_int type##_release(type object)                                                             \
     {                                                                                              \
-        return clt_object_release(CLT_OBJECT(object));                                             \
+        return clt_object_release(type##_as_object(object));                                       \
     }
 
-DEFINE_RELEASE(clt_platform)
-DEFINE_RELEASE(clt_device)
-DEFINE_RELEASE(clt_context)
-DEFINE_RELEASE(clt_queue)
-DEFINE_RELEASE(clt_buffer)
-DEFINE_RELEASE(clt_image)
-DEFINE_RELEASE(clt_sampler)
-DEFINE_RELEASE(clt_program)
-DEFINE_RELEASE(clt_kernel)
-DEFINE_RELEASE(clt_event)
-DEFINE_RELEASE(clt_svm)
+CLT_EACH_CLASS(DEFINE_RELEASE)
 
 cl_int clt_object_release_children(clt_object object)
 {
@@ -64,28 +54,6 @@ bool clt_object_is_held(clt_object object)
 {
     return (!is_view(object.generation) || clt_view_open(&object, NULL)) &&
            clt_held(object.id, object.generation);
-}
-
-static cl_int retain_raw(clt_object object)
-{
-    switch (object.kind) {
-    case CLT_DEVICE:
-        return clRetainDevice(object.id);
-    case CLT_CONTEXT:
-        return clRetainContext(object.id);
-    case CLT_QUEUE:
-        return clRetainCommandQueue(object.id);
-    case CLT_SAMPLER:
-        return clRetainSampler(object.id);
-    case CLT_PROGRAM:
-        return clRetainProgram(object.id);
-    case CLT_KERNEL:
-        return clRetainKernel(object.id);
-    case CLT_EVENT:
-        return clRetainEvent(object.id);
-    default:
-        return clRetainMemObject(object.id);
-    }
 }
 
 static cl_int check_ownable(clt_object object, enum clt_function function)
@@ -119,7 +87,8 @@ cl_int clt_object_retain(clt_object object)
         return clt_fail(CL_INVALID_OPERATION, function, "SVM has no reference count");
     if (clt_kind_has(clt_kind_at(object.generation), CLT_TRAIT_ROOT))
         return CL_SUCCESS;
-    clt_object retained = clt_own(object.kind, object.id, retain_raw(object), function);
+    clt_object retained =
+        clt_own(object.kind, object.id, clt_raw_retain(object.kind, object.id), function);
     return retained.id ? CL_SUCCESS : clt_failure_code();
 }
 

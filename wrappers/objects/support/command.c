@@ -2,7 +2,6 @@
 #include "wrappers/objects/support/command.h"
 
 #include "core/alloc.h"
-#include "wrappers/objects/context.h"
 #include "wrappers/objects/support/view.h"
 
 #define SHARES(type, field) (offsetof(type, field) == offsetof(struct clt_common_options, field))
@@ -19,7 +18,7 @@ cl_int clt_wait_list_open(struct clt_wait_list *list, const clt_event *events, s
                           enum clt_function function)
 {
     list->count = 0;
-    list->ids = NULL;
+    list->handles = NULL;
     if ((count && !events) || count > UINT32_MAX)
         return clt_fail(CL_INVALID_EVENT_WAIT_LIST, function,
                         "there is no list of %zu events at %p", count, (const void *)events);
@@ -27,26 +26,27 @@ cl_int clt_wait_list_open(struct clt_wait_list *list, const clt_event *events, s
         if (clt_is_empty(events[i].id, events[i].generation))
             continue;
         CLT_TRY(CLT_USE(events[i], function));
-        if (!list->ids)
-            list->ids = count <= CLT_FEW_EVENTS ? list->few : clt_alloc(count * sizeof *list->ids);
-        if (!list->ids)
+        if (!list->handles)
+            list->handles =
+                count <= CLT_FEW_EVENTS ? list->few : clt_alloc(count * sizeof *list->handles);
+        if (!list->handles)
             return clt_fail_for_memory(function);
-        list->ids[list->count++] = events[i].id;
+        list->handles[list->count++] = events[i].id;
     }
     return CL_SUCCESS;
 }
 
 void clt_wait_list_close(struct clt_wait_list *list)
 {
-    if (list->ids && list->ids != list->few)
-        clt_free(list->ids);
+    if (list->handles && list->handles != list->few)
+        clt_free(list->handles);
 }
 
 cl_int clt_wait_list_check(const struct clt_wait_list *list, enum clt_function function)
 {
     for (cl_uint i = 0; i < list->count; i++) {
         cl_int status = CL_COMPLETE;
-        CLT_TRY(clt_driver(clGetEventInfo(list->ids[i], CL_EVENT_COMMAND_EXECUTION_STATUS,
+        CLT_TRY(clt_driver(clGetEventInfo(list->handles[i], CL_EVENT_COMMAND_EXECUTION_STATUS,
                                           sizeof status, &status, NULL),
                            CLT_FN_clGetEventInfo));
         if (status >= CL_COMPLETE)
@@ -54,8 +54,8 @@ cl_int clt_wait_list_check(const struct clt_wait_list *list, enum clt_function f
         status = clt_fail(CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST, function,
                           "an event that was waited for ended with status %d (%s)", status,
                           clt_error_name(status));
-        uint64_t event = clt_api_find(list->ids[i], CLT_TYPE_EVENT);
-        uint64_t queue = clt_ancestor_at(event, CLT_QUEUE);
+        clt_object_id event = clt_api_find(list->handles[i], CLT_TYPE_EVENT);
+        clt_object_id queue = clt_ancestor_at(event, CLT_QUEUE);
         if (queue)
             clt_sticky_error_mark(queue, 0);
         return status;
@@ -93,14 +93,14 @@ cl_int clt_command_end_writing(struct clt_command *command, cl_int status, clt_o
 }
 
 /* A sub-buffer has host memory of its own only if it was made from a view. */
-static void *host_at(uint64_t generation)
+static void *host_at(clt_object_id object_id)
 {
-    struct clt_object_state *side = clt_object_state_peek(generation);
-    void *host = side ? clt_load_acquire(side->host) : NULL;
-    if (host || clt_kind_at(generation) != CLT_SUB_BUFFER || !clt_parent_at(generation))
+    struct clt_object_state *state = clt_object_state_peek(object_id);
+    void *host = state ? clt_load_acquire(state->host) : NULL;
+    if (host || clt_kind_at(object_id) != CLT_SUB_BUFFER || !clt_parent_at(object_id))
         return host;
-    char *whole = host_at(clt_parent_at(generation));
-    return whole ? whole + clt_load(clt_id_record(generation)->detail) : NULL;
+    char *whole = host_at(clt_parent_at(object_id));
+    return whole ? whole + clt_load(clt_id_record(object_id)->origin) : NULL;
 }
 
 cl_int clt_memory_open(struct clt_memory *memory, clt_object object, enum clt_function function)
@@ -113,12 +113,6 @@ cl_int clt_memory_open(struct clt_memory *memory, clt_object object, enum clt_fu
     else
         clt_view_open(&object, &memory->host);
     return CL_SUCCESS;
-}
-
-cl_int clt_command_need(const struct clt_command *command, unsigned major, unsigned minor)
-{
-    return clt_context_need(command->queue.generation, (clt_cl_version){major, minor},
-                            command->function);
 }
 
 cl_int clt_command_lacks_host(const struct clt_command *command, const struct clt_memory *memory)

@@ -10,7 +10,7 @@
 /* Events as the driver takes them. */
 struct clt_wait_list {
     cl_uint count;
-    cl_event *ids; /* NULL when there is none */
+    cl_event *handles; /* NULL when there is none */
     cl_event few[CLT_FEW_EVENTS];
 };
 
@@ -33,7 +33,7 @@ struct clt_command {
 
 /* The last three arguments of a clEnqueue* function. */
 #define CLT_EVENTS_OF(command)                                                                     \
-    (command)->wait.count, (command)->wait.ids, (command)->result ? &(command)->event : NULL
+    (command)->wait.count, (command)->wait.handles, (command)->result ? &(command)->event : NULL
 
 /* The start of the options of any command. */
 struct clt_common_options {
@@ -53,7 +53,7 @@ static CLT_ALWAYS_INLINE cl_int clt_command_begin(struct clt_command *command, c
     command->blocks = false;
     command->result = NULL;
     command->wait.count = 0;
-    command->wait.ids = NULL;
+    command->wait.handles = NULL;
     CLT_TRY(clt_validate_size(options, size, function));
     if (options)
         command->result = options->event;
@@ -89,7 +89,7 @@ struct clt_memory {
     size_t size;
 };
 
-/* Checks a value from the user, but not the failure that it may carry. */
+/* Checks a value from the user, but not its sticky error. */
 cl_int clt_memory_open(struct clt_memory *memory, clt_object object, enum clt_function function);
 
 static inline cl_int clt_command_use(const struct clt_command *command, struct clt_memory *memory,
@@ -98,8 +98,6 @@ static inline cl_int clt_command_use(const struct clt_command *command, struct c
     CLT_TRY(clt_memory_open(memory, object, command->function));
     return clt_sticky_error_check(memory->object.generation);
 }
-
-cl_int clt_command_need(const struct clt_command *command, unsigned major, unsigned minor);
 
 cl_int clt_command_lacks_host(const struct clt_command *command, const struct clt_memory *memory);
 

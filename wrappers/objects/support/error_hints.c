@@ -1,7 +1,7 @@
 /* What the driver's usual errors mean, once the object API's own checks have passed. */
 #include "wrappers/objects/support/failure.h"
 
-const char *clt_likely_cause(cl_int status)
+const char *clt_error_hint(cl_int status)
 {
     switch (status) {
     case CL_MEM_OBJECT_ALLOCATION_FAILURE:

@@ -7,13 +7,14 @@
 
 #include "core/alloc.h"
 #include "core/thread.h"
-#include "wrappers/objects/support/object_state.h"
+#include "wrappers/objects/support/lock.h"
+#include "wrappers/objects/support/record.h"
 
 #define MESSAGE_MAX (256 * 1024)
 #define NAMED_MAX 256
 
 /*
- * A failed object's generation has, from bit 0: a serial number, the function, and the negated
+ * A failed object's id has, from bit 0: a serial number, the function, and the negated
  * code. So the code and the call outlast the failure's place in the table.
  */
 #define FUNCTION_SHIFT 36
@@ -21,12 +22,12 @@
 #define CODE_SHIFT 46
 #define CODE_MASK 0xffff
 
-_Static_assert(CLT_FUNCTION_COUNT <= FUNCTION_MASK, "every function needs a number, and none one");
+_Static_assert(CLT_FUNCTION_COUNT <= FUNCTION_MASK, "the mask itself stands for no function");
 
 struct clt_failure {
     clt_error error;
     unsigned long references;
-    uint64_t generation; /* 0 until an object names it */
+    uint64_t tagged_id; /* 0 until an object names it */
     char message[];
 };
 
@@ -143,7 +144,7 @@ cl_int clt_fail_for_memory(enum clt_function function)
     return clt_fail(CL_OUT_OF_HOST_MEMORY, function, "cltrack ran out of host memory");
 }
 
-static uint64_t new_generation(const clt_error *error)
+static uint64_t new_tagged_id(const clt_error *error)
 {
     uint64_t function = (uint64_t)clt_function_find(error->call) & FUNCTION_MASK;
     bool fits = error->code < 0 && error->code >= -CODE_MASK;
@@ -156,25 +157,25 @@ clt_object clt_failed(void)
 {
     struct clt_failure *failure = last_failure();
     clt_objects_lock();
-    if (!failure->generation || named[failure->generation % NAMED_MAX] != failure) {
-        failure->generation = new_generation(&failure->error);
-        clt_failure_drop(named[failure->generation % NAMED_MAX]);
-        named[failure->generation % NAMED_MAX] = clt_failure_share(failure);
+    if (!failure->tagged_id || named[failure->tagged_id % NAMED_MAX] != failure) {
+        failure->tagged_id = new_tagged_id(&failure->error);
+        clt_failure_drop(named[failure->tagged_id % NAMED_MAX]);
+        named[failure->tagged_id % NAMED_MAX] = clt_failure_share(failure);
     }
-    clt_object object = {.generation = failure->generation};
+    clt_object object = {.generation = failure->tagged_id};
     clt_objects_unlock();
     return object;
 }
 
-cl_int clt_fail_again(uint64_t generation)
+cl_int clt_fail_again(uint64_t tagged_id)
 {
     clt_objects_lock();
-    struct clt_failure *failure = named[generation % NAMED_MAX];
-    failure = failure && failure->generation == generation ? clt_failure_share(failure) : NULL;
+    struct clt_failure *failure = named[tagged_id % NAMED_MAX];
+    failure = failure && failure->tagged_id == tagged_id ? clt_failure_share(failure) : NULL;
     clt_objects_unlock();
     if (failure)
         return clt_failure_restore(failure);
-    cl_int code = -(cl_int)(generation >> CODE_SHIFT & CODE_MASK);
-    return clt_fail(code ? code : CL_INVALID_VALUE, generation >> FUNCTION_SHIFT & FUNCTION_MASK,
+    cl_int code = -(cl_int)(tagged_id >> CODE_SHIFT & CODE_MASK);
+    return clt_fail(code ? code : CL_INVALID_VALUE, tagged_id >> FUNCTION_SHIFT & FUNCTION_MASK,
                     "this failed earlier, and only the last %d causes are kept in full", NAMED_MAX);
 }

@@ -2,7 +2,7 @@
  * Failures: shared, unchanging records of a first cause.
  *
  * Inside the object API, whoever returns an error code or a failed object has made its cause this
- * thread's last error. A failed object names its cause in its generation.
+ * thread's last error. A failed object names its cause in its id, which has CLT_TAG_FAILURE.
  */
 #ifndef CLT_OBJECTS_SUPPORT_FAILURE_H
 #define CLT_OBJECTS_SUPPORT_FAILURE_H
@@ -11,10 +11,6 @@
 
 #include "core/atomic.h"
 #include "model/names.h"
-
-/* The registry's generations leave the top two bits free. */
-#define CLT_TAG_FAILURE (UINT64_C(1) << 63)
-#define CLT_TAG_VIEW (UINT64_C(1) << 62)
 
 #define CLT_TRY(expression)                                                                        \
     do {                                                                                           \
@@ -34,13 +30,13 @@ cl_int clt_fail_in(cl_int code, const char *call, const char *format, ...)
 cl_int clt_fail_for_memory(enum clt_function function) __attribute__((cold));
 
 /* Words for an error of the driver, which gives only the code. */
-const char *clt_likely_cause(cl_int status) __attribute__((cold));
+const char *clt_error_hint(cl_int status) __attribute__((cold));
 
 /* Passes on what the driver returned, as a failure if it is one. */
 static inline cl_int clt_driver(cl_int status, enum clt_function function)
 {
     if (clt_unlikely(status != CL_SUCCESS))
-        clt_fail(status, function, "%s", clt_likely_cause(status));
+        clt_fail(status, function, "%s", clt_error_hint(status));
     return status;
 }
 
@@ -51,14 +47,13 @@ cl_int clt_failure_code(void);
 clt_object clt_failed(void);
 
 /* Makes the cause that a failed object names the last error. */
-cl_int clt_fail_again(uint64_t generation);
+cl_int clt_fail_again(uint64_t tagged_id);
 
-/* A reference to the last error, and ways to add one, drop one, and make it the last error again.
- */
+/* A new reference to the last error. */
 struct clt_failure *clt_failure_save(void);
 struct clt_failure *clt_failure_share(struct clt_failure *failure);
 void clt_failure_drop(struct clt_failure *failure);
-/* Takes over the reference. NULL is no failure: it gives CL_SUCCESS. */
+/* Makes it the last error again, and takes over the reference. NULL gives CL_SUCCESS. */
 cl_int clt_failure_restore(struct clt_failure *failure);
 
 /* Keeps in `*first` the earliest failure of work that goes on after one. */

@@ -6,32 +6,7 @@
 
 #include "core/alloc.h"
 #include "core/sized_struct.h"
-#include "wrappers/objects/lifetime/cascade.h"
 #include "wrappers/objects/support/view.h"
-
-#define CLASS(invalid, info, name)                                                                 \
-    {                                                                                              \
-        invalid, CLT_FN_clGet##info##Info, CLT_FN_clRetain##name, CLT_FN_clRelease##name           \
-    }
-
-const struct clt_class *clt_class_of(clt_kind kind)
-{
-    static const struct clt_class classes[CLT_KIND_COUNT] = {
-        [CLT_PLATFORM] = {CL_INVALID_PLATFORM, CLT_FN_clGetPlatformInfo, CLT_FN_clGetPlatformInfo,
-                          CLT_FN_clGetPlatformInfo},
-        [CLT_DEVICE] = CLASS(CL_INVALID_DEVICE, Device, Device),
-        [CLT_CONTEXT] = CLASS(CL_INVALID_CONTEXT, Context, Context),
-        [CLT_QUEUE] = CLASS(CL_INVALID_COMMAND_QUEUE, CommandQueue, CommandQueue),
-        [CLT_BUFFER] = CLASS(CL_INVALID_MEM_OBJECT, MemObject, MemObject),
-        [CLT_IMAGE] = CLASS(CL_INVALID_MEM_OBJECT, MemObject, MemObject),
-        [CLT_SAMPLER] = CLASS(CL_INVALID_SAMPLER, Sampler, Sampler),
-        [CLT_PROGRAM] = CLASS(CL_INVALID_PROGRAM, Program, Program),
-        [CLT_KERNEL] = CLASS(CL_INVALID_KERNEL, Kernel, Kernel),
-        [CLT_EVENT] = CLASS(CL_INVALID_EVENT, Event, Event),
-        [CLT_SVM] = {CL_INVALID_VALUE, CLT_FN_clSVMAlloc, CLT_FN_clSVMAlloc, CLT_FN_clSVMFree},
-    };
-    return &classes[(unsigned)kind < CLT_KIND_COUNT && classes[kind].invalid ? kind : CLT_SVM];
-}
 
 cl_int clt_object_open(clt_object *object, enum clt_function function, enum clt_intent intent)
 {
@@ -60,58 +35,31 @@ cl_int clt_object_open(clt_object *object, enum clt_function function, enum clt_
     return clt_fail(code, function, "the %s has only an id: make it with clt_%s_wrap", noun, noun);
 }
 
-cl_int clt_use_slowly(void *id, uint64_t generation, clt_kind kind, enum clt_function function)
+cl_int clt_use_general(void *handle, clt_object_id object_id, clt_kind kind,
+                       enum clt_function function)
 {
-    return clt_object_open(&(clt_object){id, generation, kind}, function, CLT_INTENT_USE);
+    return clt_object_open(&(clt_object){handle, object_id, kind}, function, CLT_INTENT_USE);
 }
 
-uint64_t clt_parent_at(uint64_t generation)
-{
-    clt_ref parent = clt_load(clt_id_record(generation)->parent);
-    return parent ? clt_id_make(parent, clt_load_acquire(clt_record_at(parent)->state)) : 0;
-}
-
-uint64_t clt_ancestor_at(uint64_t generation, clt_kind kind)
-{
-    while (generation && clt_kind_at(generation) != kind)
-        generation = clt_parent_at(generation);
-    return generation;
-}
-
-static clt_kind class_kind(clt_kind kind)
-{
-    if (kind == CLT_SUB_BUFFER)
-        return CLT_BUFFER;
-    return kind == CLT_SUB_DEVICE ? CLT_DEVICE : kind;
-}
-
-clt_object clt_object_at(uint64_t generation)
-{
-    if (!generation)
-        return (clt_object){0};
-    return (clt_object){clt_record_handle(clt_id_record(generation)), generation,
-                        class_kind(clt_kind_at(generation))};
-}
-
-clt_object clt_own(clt_kind kind, void *id, cl_int status, enum clt_function function)
+clt_object clt_own(clt_kind kind, void *handle, cl_int status, enum clt_function function)
 {
     if (clt_driver(status, function) != CL_SUCCESS)
         return clt_failed();
-    uint64_t generation = clt_api_take(id);
-    if (generation)
-        return (clt_object){id, generation, kind};
-    clt_raw_release(kind, id, NULL);
+    clt_object_id object_id = clt_api_take(handle);
+    if (object_id)
+        return (clt_object){handle, object_id, kind};
+    clt_raw_release(kind, handle, NULL);
     clt_fail(CL_OUT_OF_HOST_MEMORY, function, "cltrack had no memory to record the new %s",
              clt_kind_name(kind));
     return clt_failed();
 }
 
-void *clt_own_all(clt_kind kind, void *const *ids, size_t count, enum clt_function function)
+void *clt_own_all(clt_kind kind, void *const *handles, size_t count, enum clt_function function)
 {
     struct clt_value *values = clt_array_new(count, sizeof *values, function);
     size_t owned = 0;
     for (; values && owned < count; owned++) {
-        values[owned] = (struct clt_value){ids[owned], clt_api_take(ids[owned])};
+        values[owned] = (struct clt_value){handles[owned], clt_api_take(handles[owned])};
         if (!values[owned].generation)
             break;
     }
@@ -120,7 +68,7 @@ void *clt_own_all(clt_kind kind, void *const *ids, size_t count, enum clt_functi
     for (size_t i = 0; i < count; i++) {
         if (i < owned)
             clt_api_drop(values[i].generation);
-        clt_raw_release(kind, ids[i], NULL);
+        clt_raw_release(kind, handles[i], NULL);
     }
     free(values);
     clt_fail_for_memory(function);
@@ -137,25 +85,25 @@ clt_object clt_keep_if(clt_object object, cl_int status)
     return clt_failed();
 }
 
-clt_object clt_wrap(clt_kind kind, void *id)
+clt_object clt_wrap(clt_kind kind, void *handle)
 {
-    uint64_t generation = clt_api_find(id, clt_type_of(kind));
-    if (generation && class_kind(clt_kind_at(generation)) == kind)
-        return (clt_object){id, generation, kind};
+    clt_object_id object_id = clt_api_find(handle, clt_type_of(kind));
+    if (object_id && clt_class_kind(clt_kind_at(object_id)) == kind)
+        return (clt_object){handle, object_id, kind};
 
     const struct clt_class *class = clt_class_of(kind);
     const char *noun = clt_kind_name(kind);
     clt_object_info info = {.size = sizeof info};
-    clt_state state = clt_lookup(id, &info);
+    clt_state state = clt_lookup(handle, &info);
     if (state == CLT_STATE_UNKNOWN) {
-        clt_fail(class->invalid, class->info, "cannot wrap %p as a %s: %s", id, noun,
-                 id ? "cltrack did not see it being made, so only raw calls can use it"
-                    : "it is NULL");
+        clt_fail(class->invalid, class->info, "cannot wrap %p as a %s: %s", handle, noun,
+                 handle ? "cltrack did not see it being made, so only raw calls can use it"
+                        : "it is NULL");
         return clt_failed();
     }
     if (kind != CLT_SVM)
-        clt_track_use_slow(CLT_CALL(class->info), id, clt_type_of(kind));
-    clt_fail(class->invalid, class->info, "cannot wrap %p as a %s: it is a %s%s", id, noun,
+        clt_track_use_slow(CLT_CALL(class->info), handle, clt_type_of(kind));
+    clt_fail(class->invalid, class->info, "cannot wrap %p as a %s: it is a %s%s", handle, noun,
              state == CLT_STATE_DEAD ? "released " : "", clt_kind_name(info.kind));
     return clt_failed();
 }

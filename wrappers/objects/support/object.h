@@ -1,12 +1,10 @@
-/* Between values and records: checking a value, and making one. */
+/* Checks a value, which is an object as the user holds it, and makes one from a raw handle. */
 #ifndef CLT_OBJECTS_SUPPORT_OBJECT_H
 #define CLT_OBJECTS_SUPPORT_OBJECT_H
 
-#include "registry/api/api_refs.h"
+#include "wrappers/objects/support/classes.h"
 #include "wrappers/objects/support/failure.h"
-
-_Static_assert(CLT_LEDGER_MAX_SIZE / CLT_LEDGER_UNIT <= CLT_TAG_VIEW >> 32,
-               "the tags must be above every generation");
+#include "wrappers/objects/support/record.h"
 
 /* A clt_object as a value of a class. */
 #define CLT_AS(type, object)                                                                       \
@@ -15,42 +13,6 @@ _Static_assert(CLT_LEDGER_MAX_SIZE / CLT_LEDGER_UNIT <= CLT_TAG_VIEW >> 32,
         (type){converted.id, converted.generation};                                                \
     })
 #define CLT_FAILED(type) CLT_AS(type, clt_failed())
-
-struct clt_class {
-    cl_int invalid;
-    enum clt_function info;
-    enum clt_function retain;
-    enum clt_function release;
-};
-
-const struct clt_class *clt_class_of(clt_kind kind);
-
-/* Whether the registry gave this generation: it is not that of an empty or failed object or view.
- */
-static CLT_ALWAYS_INLINE bool clt_is_recorded(uint64_t generation)
-{
-    return clt_id_ref(generation) - 1 < clt_id_ref(CLT_TAG_VIEW) - 1;
-}
-
-static inline bool clt_is_empty(const void *id, uint64_t generation)
-{
-    return !id && !generation;
-}
-
-/* The record of a held object that is no view, else NULL. */
-static CLT_ALWAYS_INLINE struct clt_record *clt_held(const void *id, uint64_t generation)
-{
-    if (clt_unlikely(!clt_is_recorded(generation)))
-        return NULL;
-    struct clt_record *record = clt_id_record(generation);
-    if (!record)
-        __builtin_unreachable();
-    /* In a forked child the generation alone may match an object of the new ledger. */
-    return clt_likely(clt_state_is_held_as(clt_load_acquire(record->state), generation)) &&
-                   clt_likely(clt_load(record->handle) == (uintptr_t)id)
-               ? record
-               : NULL;
-}
 
 enum clt_intent {
     CLT_INTENT_ASK, /* no finding */
@@ -61,52 +23,34 @@ enum clt_intent {
 /* Checks `object`, which `function` is about to get. A view becomes the object that it shows. */
 cl_int clt_object_open(clt_object *object, enum clt_function function, enum clt_intent intent);
 
-CLT_COLD cl_int clt_use_slowly(void *id, uint64_t generation, clt_kind kind,
-                               enum clt_function function);
+/* clt_use_object, for what is not simply held. */
+CLT_COLD cl_int clt_use_general(void *handle, clt_object_id object_id, clt_kind kind,
+                                enum clt_function function);
 
 static CLT_ALWAYS_INLINE cl_int clt_use_object(clt_object object, enum clt_function function)
 {
     return clt_held(object.id, object.generation)
                ? CL_SUCCESS
-               : clt_use_slowly(object.id, object.generation, object.kind, function);
+               : clt_use_general(object.id, object.generation, object.kind, function);
 }
 
 #define CLT_USE(object, function) clt_use_object(CLT_OBJECT(object), function)
 
-/* These take the generation of a live object. */
-
-static inline clt_kind clt_kind_at(uint64_t generation)
-{
-    return clt_load(clt_id_record(generation)->kind);
-}
-
-static inline size_t clt_bytes_at(uint64_t generation)
-{
-    return clt_load(clt_id_record(generation)->bytes);
-}
-
-/* 0 if it has none. */
-uint64_t clt_parent_at(uint64_t generation);
-/* Itself, or its nearest ancestor, of that kind; or 0. */
-uint64_t clt_ancestor_at(uint64_t generation, clt_kind kind);
-/* Empty for 0. */
-clt_object clt_object_at(uint64_t generation);
-
 /* What `function` returned, as an object of the API's or as a failed one. */
-clt_object clt_own(clt_kind kind, void *id, cl_int status, enum clt_function function);
+clt_object clt_own(clt_kind kind, void *handle, cl_int status, enum clt_function function);
 
-/* Owns all of `ids` and returns them as an array of values, or releases them all. */
-void *clt_own_all(clt_kind kind, void *const *ids, size_t count, enum clt_function function);
+/* Owns all of `handles` and returns them as an array of values, or releases them all. */
+void *clt_own_all(clt_kind kind, void *const *handles, size_t count, enum clt_function function);
 
 /* `object` if `status` is CL_SUCCESS. Otherwise it releases that, and gives a failed object. */
 clt_object clt_keep_if(clt_object object, cl_int status);
 
-clt_object clt_wrap(clt_kind kind, void *id);
+clt_object clt_wrap(clt_kind kind, void *handle);
 
-/* The layout of every class. */
+/* The layout of every class, with its public names. */
 struct clt_value {
     void *id;
-    uint64_t generation;
+    clt_object_id generation;
 } __attribute__((may_alias));
 
 /* A zeroed array for the user to free(), never of 0 bytes. NULL on failure. */

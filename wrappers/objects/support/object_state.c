@@ -1,15 +1,11 @@
-/* Side data, and the list of queues. */
+/* Makes and destroys the states of objects, and keeps the list of queues. */
 #include "wrappers/objects/support/object_state.h"
 
 #include <utlist.h>
 
 #include "core/alloc.h"
 #include "core/fork.h"
-#include "wrappers/objects/support/object.h"
-#include "wrappers/objects/support/sticky_error.h"
-#include "wrappers/objects/support/view.h"
 
-static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static pthread_cond_t unclaimed = PTHREAD_COND_INITIALIZER;
 
 static struct clt_object_state *queues;
@@ -21,140 +17,132 @@ static void in_child(void)
     pthread_cond_init(&unclaimed, NULL);
 }
 
-CLT_ON_FORK(CLT_FORK_OBJECTS, &lock, in_child)
-
-void clt_objects_lock(void)
-{
-    pthread_mutex_lock(&lock);
-}
-
-void clt_objects_unlock(void)
-{
-    pthread_mutex_unlock(&lock);
-}
+CLT_ON_FORK(CLT_FORK_OBJECTS, &clt_objects_mutex, in_child)
 
 static void destroy(struct clt_attachment *attachment)
 {
-    struct clt_object_state *side = (struct clt_object_state *)attachment;
+    struct clt_object_state *state = (struct clt_object_state *)attachment;
     clt_objects_lock();
-    clt_sticky_error_forget(side);
-    clt_view_end_all(side);
-    if (side->context)
-        DL_DELETE(queues, side);
+    if (state->failure)
+        state->forget_failure(state);
+    if (state->views)
+        state->end_views(state);
+    if (state->context)
+        DL_DELETE(queues, state);
     clt_objects_unlock();
-    if (side->details)
-        side->free_details(side->details);
-    clt_free(side);
+    if (state->details)
+        state->free_details(state->details);
+    clt_free(state);
 }
 
-struct clt_object_state *clt_object_state_of(uint64_t generation)
+struct clt_object_state *clt_object_state_of(clt_object_id object_id)
 {
-    struct clt_object_state *side = clt_object_state_peek(generation);
-    if (side || !(side = clt_alloc(sizeof *side)))
-        return side;
-    side->attachment.destroy = destroy;
-    side->generation = generation;
-    if (clt_kind_at(generation) == CLT_QUEUE)
-        side->context = clt_parent_at(generation);
-    if (side->context) {
+    struct clt_object_state *state = clt_object_state_peek(object_id);
+    if (state || !(state = clt_alloc(sizeof *state)))
+        return state;
+    state->attachment.destroy = destroy;
+    state->object_id = object_id;
+    if (clt_kind_at(object_id) == CLT_QUEUE)
+        state->context = clt_parent_at(object_id);
+    if (state->context) {
         clt_objects_lock();
-        DL_APPEND(queues, side);
+        DL_APPEND(queues, state);
         clt_objects_unlock();
     }
-    struct clt_attachment *attached = clt_api_attach(generation, &side->attachment);
-    if (attached != &side->attachment)
-        destroy(&side->attachment);
+    struct clt_attachment *attached = clt_api_attach(object_id, &state->attachment);
+    if (attached != &state->attachment)
+        destroy(&state->attachment);
     return (struct clt_object_state *)attached;
 }
 
-cl_int clt_object_state_set_host(uint64_t generation, void *host, enum clt_function function)
+cl_int clt_object_state_set_host(clt_object_id object_id, void *host, enum clt_function function)
 {
     if (!host)
         return CL_SUCCESS;
-    struct clt_object_state *side = clt_object_state_of(generation);
-    if (!side)
+    struct clt_object_state *state = clt_object_state_of(object_id);
+    if (!state)
         return clt_fail_for_memory(function);
-    clt_store_release(side->host, host);
+    clt_store_release(state->host, host);
     return CL_SUCCESS;
 }
 
-void *clt_object_state_publish(uint64_t generation, void *details, void (*free_details)(void *),
+void *clt_object_state_publish(clt_object_id object_id, void *details, void (*free_details)(void *),
                                enum clt_function function)
 {
-    struct clt_object_state *side = clt_object_state_of(generation);
-    if (!side) {
+    struct clt_object_state *state = clt_object_state_of(object_id);
+    if (!state) {
         free_details(details);
         clt_fail_for_memory(function);
         return NULL;
     }
     clt_objects_lock();
-    if (!side->details) {
-        side->free_details = free_details;
-        clt_store_release(side->details, details);
+    if (!state->details) {
+        state->free_details = free_details;
+        clt_store_release(state->details, details);
     }
-    void *published = side->details;
+    void *published = state->details;
     clt_objects_unlock();
     if (published != details)
         free_details(details);
     return published;
 }
 
-static struct clt_object_state *find_queue(uint64_t queue)
+static struct clt_object_state *find_queue(clt_object_id queue)
 {
-    struct clt_object_state *side;
-    DL_SEARCH_SCALAR(queues, side, generation, queue);
-    return side;
+    struct clt_object_state *state;
+    DL_SEARCH_SCALAR(queues, state, object_id, queue);
+    return state;
 }
 
-bool clt_object_state_claim_queue(uint64_t queue)
+bool clt_object_state_claim_queue(clt_object_id queue)
 {
     clt_objects_lock();
-    struct clt_object_state *side;
-    while ((side = find_queue(queue)) && side->is_claimed &&
-           !pthread_equal(side->claimant, pthread_self()))
-        pthread_cond_wait(&unclaimed, &lock);
-    bool claims = side && !side->is_claimed;
+    struct clt_object_state *state;
+    while ((state = find_queue(queue)) && state->is_claimed &&
+           !pthread_equal(state->claimant, pthread_self()))
+        pthread_cond_wait(&unclaimed, &clt_objects_mutex);
+    bool claims = state && !state->is_claimed;
     if (claims) {
-        side->is_claimed = true;
-        side->claimant = pthread_self();
+        state->is_claimed = true;
+        state->claimant = pthread_self();
     }
     clt_objects_unlock();
     return claims;
 }
 
-void clt_object_state_unclaim_queue(uint64_t queue)
+void clt_object_state_unclaim_queue(clt_object_id queue)
 {
     clt_objects_lock();
-    struct clt_object_state *side = find_queue(queue);
-    if (side)
-        side->is_claimed = false;
+    struct clt_object_state *state = find_queue(queue);
+    if (state)
+        state->is_claimed = false;
     pthread_cond_broadcast(&unclaimed);
     clt_objects_unlock();
 }
 
-/* The list may change whenever the lock is let go, so a walk goes by generation. */
-static uint64_t next_queue(uint64_t context, uint64_t after)
+/* The list may change whenever the lock is let go, so a walk goes by id. */
+static clt_object_id next_queue(clt_object_id context, clt_object_id after)
 {
-    uint64_t least = 0;
+    clt_object_id least = 0;
     clt_objects_lock();
-    for (const struct clt_object_state *side = queues; side; side = side->next) {
-        if (side->context == context && side->generation > after &&
-            (!least || side->generation < least))
-            least = side->generation;
+    for (const struct clt_object_state *state = queues; state; state = state->next) {
+        if (state->context == context && state->object_id > after &&
+            (!least || state->object_id < least))
+            least = state->object_id;
     }
     clt_objects_unlock();
     return least;
 }
 
-cl_int clt_object_state_finish_queues(uint64_t context)
+cl_int clt_object_state_finish_queues(clt_object_id context)
 {
     struct clt_failure *first = NULL;
-    for (uint64_t queue = 0; (queue = next_queue(context, queue));) {
+    for (clt_object_id queue = 0; (queue = next_queue(context, queue));) {
         if (!clt_object_state_claim_queue(queue))
             continue;
-        cl_command_queue id = clt_object_at(queue).id;
+        cl_command_queue handle = clt_object_at(queue).id;
         if (clt_id_is_held(queue))
-            clt_failure_note(&first, clt_driver(clFinish(id), CLT_FN_clFinish));
+            clt_failure_note(&first, clt_driver(clFinish(handle), CLT_FN_clFinish));
         clt_object_state_unclaim_queue(queue);
     }
     return clt_failure_restore(first);

@@ -4,6 +4,16 @@
 
 #include "wrappers/objects/support/object.h"
 
+/* The values of clt_subject.part. */
+enum clt_subject_part {
+    CLT_PART_WHOLE,
+    CLT_PART_ON_DEVICE,
+    CLT_PART_PARAMETER,
+};
+
+/* The clGet*Info function that answers `name`. */
+enum clt_function clt_query_function(const clt_subject *subject, cl_uint name);
+
 cl_int clt_ask(const clt_subject *subject, cl_uint name, void *value, size_t size);
 
 /* An array to free(), followed by a zero byte, so also a string. NULL on failure. */

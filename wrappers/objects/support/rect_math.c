@@ -1,4 +1,4 @@
-/* Checks that boxes lie inside their objects. */
+/* Checks that regions lie inside their objects. */
 #include "wrappers/objects/support/rect_math.h"
 
 /* Wide enough for a sum of products of sizes that have each been held below PTRDIFF_MAX. */
@@ -31,7 +31,7 @@ cl_int clt_rect_lay_out(struct clt_span *span, const clt_place *place, const siz
         offset_of(&span->place, region[0], region[1] - 1, region[2] - 1) <= size)
         return CL_SUCCESS;
     return clt_fail(CL_INVALID_VALUE, function,
-                    "a box of %zu bytes x %zu x %zu at (%zu, %zu, %zu) passes the end of the %s",
+                    "a region of %zu bytes x %zu x %zu at (%zu, %zu, %zu) passes the end of the %s",
                     region[0], region[1], region[2], place->origin[0], place->origin[1],
                     place->origin[2], what);
 }

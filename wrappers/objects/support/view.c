@@ -1,20 +1,20 @@
-/* The table of views. A view's generation is a number that is never used again. */
+/* The table of views. A view's id is a number that is never used again. */
 #include "wrappers/objects/support/view.h"
 
 #include <utlist.h>
 
+#include "core/alloc.h"
 #include "core/hash.h"
-#include "wrappers/objects/support/object.h"
 
 /* This many ended views stay in the table, so that using one can still name its object. */
 #define ENDED_MAX 1024
 
 struct clt_view {
-    uint64_t generation;
-    uint64_t shown;
+    clt_object_id object_id;
+    clt_object_id shown;
     void *host;
-    struct clt_object_state *side; /* of the object shown; NULL once ended */
-    struct clt_view *prev, *next;  /* among that side's views, or among the ended */
+    struct clt_object_state *state; /* of the object shown; NULL once ended */
+    struct clt_view *prev, *next;   /* among that state's views, or among the ended */
     UT_hash_handle hh;
 };
 
@@ -24,66 +24,17 @@ static struct clt_view *ended;
 static size_t ended_count;
 static uint64_t created_count;
 
-static struct clt_view *find(uint64_t generation)
+static struct clt_view *find(clt_object_id object_id)
 {
     struct clt_view *view;
-    HASH_FIND(hh, table, &generation, sizeof generation, view);
+    HASH_FIND(hh, table, &object_id, sizeof object_id, view);
     return view;
 }
 
-/* The new view's generation, or 0 without memory. */
-static uint64_t add(uint64_t shown, void *host)
+static void end(struct clt_object_state *state, struct clt_view *view)
 {
-    struct clt_object_state *side = clt_object_state_of(shown);
-    struct clt_view *view = side ? clt_alloc(sizeof *view) : NULL;
-    if (!view)
-        return 0;
-    clt_objects_lock();
-    uint64_t generation = CLT_TAG_VIEW | ++created_count;
-    *view = (struct clt_view){.generation = generation, .shown = shown, .host = host, .side = side};
-    HASH_ADD(hh, table, generation, sizeof generation, view);
-    if (view->hh.tbl) {
-        DL_APPEND(side->views, view);
-    } else {
-        clt_free(view);
-        generation = 0;
-    }
-    clt_objects_unlock();
-    return generation;
-}
-
-clt_object clt_view_create(clt_object memory, void *host, const char *call)
-{
-    if (clt_object_open(&memory, CLT_FN_clGetMemObjectInfo, CLT_INTENT_USE) != CL_SUCCESS)
-        return clt_failed();
-    if (!host) {
-        clt_fail_in(CL_INVALID_HOST_PTR, call, "a view needs host memory, and `host` is NULL");
-        return clt_failed();
-    }
-    memory.generation = add(memory.generation, host);
-    if (memory.generation)
-        return memory;
-    clt_fail_in(CL_OUT_OF_HOST_MEMORY, call, "cltrack ran out of host memory");
-    return clt_failed();
-}
-
-bool clt_view_open(clt_object *view, void **host)
-{
-    clt_objects_lock();
-    const struct clt_view *found = find(view->generation);
-    bool is_open = found && found->side;
-    if (found)
-        view->generation = found->shown;
-    if (is_open && host)
-        *host = found->host;
-    clt_objects_unlock();
-    return is_open;
-}
-
-static void end(struct clt_object_state *side, struct clt_view *view)
-{
-    DL_DELETE(side->views, view);
-    view->side = NULL;
+    DL_DELETE(state->views, view);
+    view->state = NULL;
     if (ended_count == ENDED_MAX) {
         struct clt_view *oldest = ended;
         DL_DELETE(ended, oldest);
@@ -95,17 +46,51 @@ static void end(struct clt_object_state *side, struct clt_view *view)
     DL_APPEND(ended, view);
 }
 
-void clt_view_end(uint64_t generation)
+static void end_all(struct clt_object_state *state)
 {
-    clt_objects_lock();
-    struct clt_view *view = find(generation);
-    if (view && view->side)
-        end(view->side, view);
-    clt_objects_unlock();
+    while (state->views)
+        end(state, state->views);
 }
 
-void clt_view_end_all(struct clt_object_state *side)
+clt_object_id clt_view_add(clt_object_id shown, void *host)
 {
-    while (side->views)
-        end(side, side->views);
+    struct clt_object_state *state = clt_object_state_of(shown);
+    struct clt_view *view = state ? clt_alloc(sizeof *view) : NULL;
+    if (!view)
+        return 0;
+    clt_objects_lock();
+    clt_object_id object_id = CLT_TAG_VIEW | ++created_count;
+    *view = (struct clt_view){.object_id = object_id, .shown = shown, .host = host, .state = state};
+    HASH_ADD(hh, table, object_id, sizeof object_id, view);
+    if (view->hh.tbl) {
+        DL_APPEND(state->views, view);
+        state->end_views = end_all;
+    } else {
+        clt_free(view);
+        object_id = 0;
+    }
+    clt_objects_unlock();
+    return object_id;
+}
+
+bool clt_view_open(clt_object *view, void **host)
+{
+    clt_objects_lock();
+    const struct clt_view *found = find(view->generation);
+    bool is_open = found && found->state;
+    if (found)
+        view->generation = found->shown;
+    if (is_open && host)
+        *host = found->host;
+    clt_objects_unlock();
+    return is_open;
+}
+
+void clt_view_end(clt_object_id object_id)
+{
+    clt_objects_lock();
+    struct clt_view *view = find(object_id);
+    if (view && view->state)
+        end(view->state, view);
+    clt_objects_unlock();
 }

@@ -4,8 +4,8 @@
 
 #include "wrappers/objects/support/object_state.h"
 
-/* A view of `memory`, which may itself be one. `call` is named if that fails. */
-clt_object clt_view_create(clt_object memory, void *host, const char *call);
+/* The id of a new view of the live object `shown`, or 0 without memory. */
+clt_object_id clt_view_add(clt_object_id shown, void *host);
 
 /*
  * Turns a view into the object that it shows, if that is still known, and stores its host memory
@@ -14,9 +14,6 @@ clt_object clt_view_create(clt_object memory, void *host, const char *call);
 bool clt_view_open(clt_object *view, void **host);
 
 /* Does nothing if it has ended. */
-void clt_view_end(uint64_t generation);
-
-/* With the lock held. */
-void clt_view_end_all(struct clt_object_state *side);
+void clt_view_end(clt_object_id object_id);
 
 #endif
