@@ -18,7 +18,8 @@ static CLT_COLD cl_int explain(cl_int status, enum clt_function function, clt_ke
                     status == CL_INVALID_ARG_INDEX ? "does not exist" : "could not be set");
 }
 
-static cl_int set_bytes(clt_kernel kernel, cl_uint index, size_t size, const void *value)
+static CLT_ALWAYS_INLINE cl_int set_bytes(clt_kernel kernel, cl_uint index, size_t size,
+                                          const void *value)
 {
     cl_int status = clSetKernelArg(kernel.id, index, size, value);
     return status ? explain(status, CLT_FN_clSetKernelArg, kernel, index, size) : CL_SUCCESS;
@@ -39,7 +40,8 @@ static cl_int set_pointer(clt_kernel kernel, cl_uint index, const void *pointer)
     return status ? explain(status, function, kernel, index, sizeof pointer) : CL_SUCCESS;
 }
 
-static cl_int set_object(clt_kernel kernel, cl_uint index, const clt_arg *argument)
+static CLT_ALWAYS_INLINE cl_int set_object(clt_kernel kernel, cl_uint index,
+                                           const clt_arg *argument)
 {
     const struct clt_value *value = argument->value;
     clt_object object = {value->id, value->generation, argument->type - CLT_ARG_OBJECT};
@@ -52,11 +54,13 @@ static cl_int set_object(clt_kernel kernel, cl_uint index, const clt_arg *argume
                         "argument %u is a %s, which no kernel takes", index,
                         clt_kind_name(object.kind));
     CLT_TRY(clt_use_object(object, CLT_FN_clSetKernelArg));
-    return set_bytes(kernel, index, sizeof object.id, &object.id);
+    return set_bytes(kernel, index, sizeof value->id, &value->id);
 }
 
-static cl_int set(clt_kernel kernel, cl_uint index, const clt_arg *argument)
+static CLT_ALWAYS_INLINE cl_int set(clt_kernel kernel, cl_uint index, const clt_arg *argument)
 {
+    if (argument->type - CLT_ARG_OBJECT < CLT_KIND_COUNT && argument->value)
+        return set_object(kernel, index, argument);
     if (argument->type == CLT_ARG_BYTES || argument->type == CLT_ARG_HANDLE)
         return set_bytes(kernel, index, argument->size, argument->value);
     if (argument->value && argument->type == CLT_ARG_LOCAL)
@@ -66,8 +70,6 @@ static cl_int set(clt_kernel kernel, cl_uint index, const clt_arg *argument)
         memcpy(&pointer, argument->value, sizeof pointer);
         return set_pointer(kernel, index, pointer);
     }
-    if (argument->value && argument->type - CLT_ARG_OBJECT < CLT_KIND_COUNT)
-        return set_object(kernel, index, argument);
     return clt_fail(CL_INVALID_ARG_VALUE, CLT_FN_clSetKernelArg,
                     "argument %u has no value or an unknown type: make it with CLT_ARG", index);
 }

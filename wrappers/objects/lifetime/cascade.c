@@ -60,12 +60,8 @@ static cl_int unmap(struct cascade *cascade, clt_object mapping)
 }
 
 /* Once nobody holds a user event nobody can set it, and what waits for it would wait for ever. */
-static cl_int fail_abandoned_event(clt_object event)
+static cl_int fail_if_unset(clt_object event)
 {
-    clt_object_id parent = clt_parent_at(event.generation);
-    uint64_t state = clt_load(clt_id_record(event.generation)->state);
-    if (!parent || clt_kind_at(parent) != CLT_CONTEXT || clt_state_references(state) > 1)
-        return CL_SUCCESS;
     cl_uint type;
     cl_int status;
     CLT_TRY(clt_info_uint(event, CL_EVENT_COMMAND_TYPE, &type));
@@ -76,12 +72,21 @@ static cl_int fail_abandoned_event(clt_object event)
                       CLT_FN_clSetUserEventStatus);
 }
 
+/* A command's event has a queue as its parent, and a user event a context. */
+static CLT_ALWAYS_INLINE bool may_be_abandoned(const struct clt_record *event)
+{
+    clt_ref parent = clt_load(event->parent);
+    return parent && clt_load(clt_record_at(parent)->kind) == CLT_CONTEXT &&
+           clt_state_references(clt_load(event->state)) <= 1;
+}
+
 /* Gives the driver a reference that the API has dropped. */
-static void give_back(struct cascade *cascade, clt_object object)
+static CLT_ALWAYS_INLINE void give_back(struct cascade *cascade, clt_object object)
 {
     cl_context context = NULL;
     if (object.kind == CLT_EVENT) {
-        note(cascade, fail_abandoned_event(object));
+        if (clt_unlikely(may_be_abandoned(clt_id_record(object.generation))))
+            note(cascade, fail_if_unset(object));
     } else if (object.kind == CLT_SVM) {
         wait_for_queues(cascade, object.generation);
         context = clt_object_at(clt_parent_at(object.generation)).id;
@@ -170,9 +175,11 @@ cl_int clt_cascade_release(clt_object_id object_id)
     struct cascade cascade = {0};
     clt_object object = clt_object_at(object_id);
     enum clt_drop drop = clt_api_drop(object_id);
-    if (drop != CLT_DROP_SHARED)
+    /* Events, which programs release most, have no children. */
+    if (drop != CLT_DROP_SHARED && object.kind != CLT_EVENT) {
         release_children(&cascade, object_id);
-    close_queue(&cascade);
+        close_queue(&cascade);
+    }
     if (drop != CLT_DROP_NONE)
         give_back(&cascade, object);
     return clt_failure_restore(cascade.first);

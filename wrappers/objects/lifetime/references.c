@@ -15,14 +15,13 @@ static bool is_nothing(clt_object object)
 
 cl_int clt_object_release(clt_object object)
 {
-    if (is_nothing(object))
-        return CL_SUCCESS;
-    if (is_view(object.generation)) {
+    if (clt_held(object.id, object.generation))
+        return clt_cascade_release(object.generation);
+    if (is_view(object.generation))
         clt_view_end(object.generation);
-        return CL_SUCCESS;
-    }
-    CLT_TRY(clt_object_open(&object, clt_class_of(object.kind)->release, CLT_INTENT_RELEASE));
-    return clt_cascade_release(object.generation);
+    else if (!is_nothing(object))
+        return clt_object_open(&object, clt_class_of(object.kind)->release, CLT_INTENT_RELEASE);
+    return CL_SUCCESS;
 }
 
 #define DEFINE_RELEASE(type, kind)                                                                 \

@@ -65,18 +65,22 @@ cl_int clt_wait_list_check(const struct clt_wait_list *list, enum clt_function f
 
 cl_int clt_command_end(struct clt_command *command, cl_int status)
 {
-    clt_object event = {0};
-    if (status == CL_SUCCESS && command->result) {
-        event = clt_own(CLT_EVENT, command->event, status, command->function);
-        status = event.id ? CL_SUCCESS : clt_failure_code();
+    clt_event *result = command->result;
+    if (status == CL_SUCCESS && result) {
+        *result = CLT_AS(clt_event, clt_own(CLT_EVENT, command->event, status, command->function));
+        status = result->id ? CL_SUCCESS : clt_failure_code();
+    } else if (result) {
+        *result = (clt_event){0};
     }
     /* Some drivers report success for a blocking command whose wait list failed. */
     if (status == CL_SUCCESS && command->blocks)
         status = clt_wait_list_check(&command->wait, command->function);
     clt_wait_list_close(&command->wait);
-    if (command->result)
-        *command->result = CLT_AS(clt_event, clt_keep_if(event, status));
-    if (status != CL_SUCCESS && clt_is_held(command->queue))
+    if (clt_likely(status == CL_SUCCESS))
+        return status;
+    if (result)
+        *result = CLT_AS(clt_event, clt_keep_if(CLT_OBJECT(*result), status));
+    if (clt_is_held(command->queue))
         clt_sticky_error_mark(command->queue.generation, 0);
     return status;
 }

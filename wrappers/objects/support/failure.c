@@ -56,10 +56,8 @@ void clt_failure_drop(struct clt_failure *failure)
         clt_free(failure);
 }
 
-cl_int clt_failure_restore(struct clt_failure *failure)
+cl_int clt_failure_raise(struct clt_failure *failure)
 {
-    if (!failure)
-        return CL_SUCCESS;
     cl_int code = failure->error.code;
     struct clt_thread *thread = clt_thread_self();
     clt_failure_drop(thread ? thread->failure : failure);

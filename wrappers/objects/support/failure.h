@@ -53,8 +53,14 @@ cl_int clt_fail_again(uint64_t tagged_id);
 struct clt_failure *clt_failure_save(void);
 struct clt_failure *clt_failure_share(struct clt_failure *failure);
 void clt_failure_drop(struct clt_failure *failure);
-/* Makes it the last error again, and takes over the reference. NULL gives CL_SUCCESS. */
-cl_int clt_failure_restore(struct clt_failure *failure);
+/* Makes it the last error again, and takes over the reference. Returns its code. */
+cl_int clt_failure_raise(struct clt_failure *failure);
+
+/* The same, but NULL gives CL_SUCCESS. */
+static inline cl_int clt_failure_restore(struct clt_failure *failure)
+{
+    return clt_unlikely(failure) ? clt_failure_raise(failure) : CL_SUCCESS;
+}
 
 /* Keeps in `*first` the earliest failure of work that goes on after one. */
 static inline void clt_failure_note(struct clt_failure **first, cl_int status)

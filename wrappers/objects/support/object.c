@@ -41,13 +41,8 @@ cl_int clt_use_general(void *handle, clt_object_id object_id, clt_kind kind,
     return clt_object_open(&(clt_object){handle, object_id, kind}, function, CLT_INTENT_USE);
 }
 
-clt_object clt_own(clt_kind kind, void *handle, cl_int status, enum clt_function function)
+clt_object clt_fail_to_own(clt_kind kind, void *handle, enum clt_function function)
 {
-    if (clt_driver(status, function) != CL_SUCCESS)
-        return clt_failed();
-    clt_object_id object_id = clt_api_take(handle);
-    if (object_id)
-        return (clt_object){handle, object_id, kind};
     clt_raw_release(kind, handle, NULL);
     clt_fail(CL_OUT_OF_HOST_MEMORY, function, "cltrack had no memory to record the new %s",
              clt_kind_name(kind));

@@ -36,8 +36,19 @@ static CLT_ALWAYS_INLINE cl_int clt_use_object(clt_object object, enum clt_funct
 
 #define CLT_USE(object, function) clt_use_object(CLT_OBJECT(object), function)
 
+/* Releases a handle that the registry had no memory for, and gives a failed object. */
+CLT_COLD clt_object clt_fail_to_own(clt_kind kind, void *handle, enum clt_function function);
+
 /* What `function` returned, as an object of the API's or as a failed one. */
-clt_object clt_own(clt_kind kind, void *handle, cl_int status, enum clt_function function);
+static inline clt_object clt_own(clt_kind kind, void *handle, cl_int status,
+                                 enum clt_function function)
+{
+    if (clt_driver(status, function) != CL_SUCCESS)
+        return clt_failed();
+    clt_object_id object_id = clt_api_take(handle);
+    return object_id ? (clt_object){handle, object_id, kind}
+                     : clt_fail_to_own(kind, handle, function);
+}
 
 /* Owns all of `handles` and returns them as an array of values, or releases them all. */
 void *clt_own_all(clt_kind kind, void *const *handles, size_t count, enum clt_function function);
