@@ -1,7 +1,7 @@
 # The command. It shares the options and the channel's messages with the library, and no more.
 
-file(GLOB sources CONFIGURE_DEPENDS *.c commands/*.c supervise/*.c)
-set(shared channel/message.c log.c options/options.c options/paths.c options/text.c)
+file(GLOB sources CONFIGURE_DEPENDS *.c arguments/*.c commands/*.c supervise/*.c support/*.c)
+set(shared channel/message.c log.c options/values.c options/paths.c options/text.c)
 list(TRANSFORM shared PREPEND "${PROJECT_SOURCE_DIR}/core/")
 add_executable(cltrack_command ${sources} ${shared})
 add_executable(cltrack::command ALIAS cltrack_command)

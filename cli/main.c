@@ -5,9 +5,9 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "cli/clock.h"
+#include "cli/arguments/parse.h"
 #include "cli/commands/commands.h"
-#include "cli/flags.h"
+#include "cli/support/deadline.h"
 #include "config.h"
 #include "core/channel/message.h"
 #include "report/formats/text_format.h"

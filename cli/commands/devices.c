@@ -4,10 +4,10 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "cli/arguments/parse.h"
 #include "cli/commands/commands.h"
 #include "cli/commands/devices_output.h"
-#include "cli/flags.h"
-#include "cli/install.h"
+#include "cli/support/install.h"
 #include "config.h"
 #include "core/channel/message.h"
 #include "report/formats/text_format.h"

@@ -4,10 +4,10 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "cli/arguments/parse.h"
+#include "cli/arguments/validate_options.h"
 #include "cli/commands/commands.h"
-#include "cli/flags.h"
 #include "cli/supervise/requests.h"
-#include "cli/validate_options.h"
 #include "report/diff.h"
 #include "report/formats/text.h"
 #include "report/formats/text_format.h"

@@ -4,13 +4,13 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "cli/clock.h"
+#include "cli/arguments/parse.h"
 #include "cli/commands/commands.h"
-#include "cli/flags.h"
-#include "cli/install.h"
 #include "cli/probe/probe.h"
 #include "cli/supervise/signals.h"
 #include "cli/supervise/timed_run.h"
+#include "cli/support/deadline.h"
+#include "cli/support/install.h"
 #include "config.h"
 #include "report/formats/text_format.h"
 

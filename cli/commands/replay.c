@@ -5,7 +5,7 @@
 #include <unistd.h>
 
 #include "cli/commands/commands.h"
-#include "cli/install.h"
+#include "cli/support/install.h"
 #include "config.h"
 #include "report/formats/text_format.h"
 #include "trace/built.h"

@@ -5,10 +5,10 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "cli/clock.h"
+#include "cli/arguments/validate_options.h"
 #include "cli/commands/commands.h"
 #include "cli/supervise/requests.h"
-#include "cli/validate_options.h"
+#include "cli/support/deadline.h"
 #include "core/options/parse.h"
 #include "report/formats/text_format.h"
 

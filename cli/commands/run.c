@@ -5,13 +5,13 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "cli/arguments/validate_options.h"
 #include "cli/commands/commands.h"
 #include "cli/supervise/child.h"
 #include "cli/supervise/collector.h"
 #include "cli/supervise/mpi_exit_barrier.h"
 #include "cli/supervise/signals.h"
 #include "cli/supervise/tracing.h"
-#include "cli/validate_options.h"
 #include "core/options/parse.h"
 #include "report/formats/text_format.h"
 

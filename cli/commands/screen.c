@@ -12,8 +12,8 @@
 #include <unistd.h>
 #include <wchar.h>
 
-#include "cli/clock.h"
 #include "cli/supervise/signals.h"
+#include "cli/support/deadline.h"
 
 /* The alternate screen, no cursor and no wrapping; and back. */
 #define ENTER "\033[?1049h\033[?25l\033[?7l"

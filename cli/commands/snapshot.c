@@ -1,11 +1,11 @@
 /* `cltrack snapshot PID`: a report of what a running process holds. */
 #include <stdlib.h>
 
+#include "cli/arguments/parse.h"
+#include "cli/arguments/validate_options.h"
 #include "cli/commands/commands.h"
-#include "cli/flags.h"
 #include "cli/supervise/ledger_of_pid.h"
 #include "cli/supervise/requests.h"
-#include "cli/validate_options.h"
 #include "report/formats/text_format.h"
 
 static bool applies(const struct clt_option *option)

@@ -6,13 +6,13 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "cli/clock.h"
+#include "cli/arguments/parse.h"
+#include "cli/arguments/validate_options.h"
 #include "cli/commands/commands.h"
 #include "cli/commands/sweep_sites.h"
-#include "cli/flags.h"
 #include "cli/supervise/signals.h"
 #include "cli/supervise/timed_run.h"
-#include "cli/validate_options.h"
+#include "cli/support/deadline.h"
 #include "report/formats/text_format.h"
 
 /* Unless it is given, the time-out is this many plain runs and then these seconds. */

@@ -3,7 +3,7 @@
 
 #include <stdlib.h>
 
-#include "cli/clock.h"
+#include "cli/support/deadline.h"
 #include "model/names.h"
 
 struct found_site {

@@ -3,11 +3,11 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "cli/clock.h"
+#include "cli/arguments/parse.h"
 #include "cli/commands/commands.h"
 #include "cli/commands/screen.h"
 #include "cli/commands/top_table.h"
-#include "cli/flags.h"
+#include "cli/support/deadline.h"
 #include "report/formats/text_format.h"
 
 /* The lines above the rows: the totals, the keys and the column heads. */

@@ -4,7 +4,7 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-#include "cli/clock.h"
+#include "cli/support/deadline.h"
 #include "report/formats/text_format.h"
 #include "report/ledger/live_counts.h"
 

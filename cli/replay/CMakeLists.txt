@@ -1,7 +1,7 @@
 # lib/cltrack/replay, which keeps babeltrace2 out of the command.
 
 add_executable(cltrack_replay
-  main.c ../clock.c ../flags.c ../supervise/requests.c ../validate_options.c)
+  main.c ../support/deadline.c ../arguments/parse.c ../supervise/requests.c ../arguments/validate_options.c)
 target_link_libraries(cltrack_replay PRIVATE cltrack_reading cltrack_decoding
   cltrack_observers cltrack_report cltrack_core cltrack_model cltrack_heap ${CMAKE_DL_LIBS})
 # Plug-ins find the public functions here.

@@ -8,10 +8,10 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
+#include "cli/arguments/parse.h"
+#include "cli/arguments/validate_options.h"
 #include "cli/commands/commands.h"
-#include "cli/flags.h"
 #include "cli/supervise/requests.h"
-#include "cli/validate_options.h"
 #include "config.h"
 #include "observers/plugins/plugin.h"
 #include "report/formats/text_format.h"

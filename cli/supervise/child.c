@@ -10,9 +10,9 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "cli/clock.h"
 #include "cli/commands/commands.h"
 #include "cli/supervise/signals.h"
+#include "cli/support/deadline.h"
 #include "report/formats/text_format.h"
 
 static struct rlimit original_limit;

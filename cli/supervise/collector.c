@@ -11,10 +11,10 @@
 #include <unistd.h>
 #include <utlist.h>
 
-#include "cli/clock.h"
 #include "cli/supervise/child.h"
 #include "cli/supervise/followed_process.h"
 #include "cli/supervise/signals.h"
+#include "cli/support/deadline.h"
 #include "report/formats/text_format.h"
 
 /* Kept free for the files that reports read and write. */

@@ -5,8 +5,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "cli/clock.h"
-#include "cli/install.h"
+#include "cli/support/deadline.h"
+#include "cli/support/install.h"
 #include "config.h"
 #include "core/channel/message.h"
 #include "core/options/parse.h"

@@ -9,7 +9,7 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
-#include "cli/clock.h"
+#include "cli/support/deadline.h"
 #include "report/formats/text_format.h"
 #include "report/ledger/sampler.h"
 

@@ -11,7 +11,7 @@
 #include <unistd.h>
 #include <utlist.h>
 
-#include "cli/clock.h"
+#include "cli/support/deadline.h"
 #include "report/formats/text_format.h"
 #include "report/support/file.h"
 

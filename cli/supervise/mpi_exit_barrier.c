@@ -8,8 +8,8 @@
 #include <sys/file.h>
 #include <unistd.h>
 
-#include "cli/clock.h"
 #include "cli/supervise/signals.h"
+#include "cli/support/deadline.h"
 
 /* For the ranks on other hosts, and those that have not started yet. */
 #define LEAST_SECONDS 1

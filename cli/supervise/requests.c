@@ -8,8 +8,8 @@
 #include <time.h>
 #include <unistd.h>
 
-#include "cli/clock.h"
 #include "cli/commands/commands.h"
+#include "cli/support/deadline.h"
 #include "report/formats/text_format.h"
 
 static int64_t check_leaks(const struct clt_requests *desk, struct clt_reader *reader,

@@ -9,8 +9,8 @@
 #include <sys/prctl.h>
 #include <unistd.h>
 
-#include "cli/clock.h"
 #include "cli/commands/commands.h"
+#include "cli/support/deadline.h"
 #include "core/log.h"
 
 static int events = -1;

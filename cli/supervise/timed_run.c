@@ -8,10 +8,10 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "cli/clock.h"
 #include "cli/commands/commands.h"
 #include "cli/supervise/child.h"
 #include "cli/supervise/signals.h"
+#include "cli/support/deadline.h"
 
 /* Every run gets the same input: a file from its start, and else none. */
 static void set_input(int nothing)

@@ -13,7 +13,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "cli/install.h"
+#include "cli/support/install.h"
 #include "config.h"
 #include "report/formats/text_format.h"
 #include "report/support/xalloc.h"

@@ -1,6 +1,6 @@
 /* Where the rest of cltrack is, found from the command's own path so that the tree can move. */
-#ifndef CLT_CLI_INSTALL_H
-#define CLT_CLI_INSTALL_H
+#ifndef CLT_CLI_SUPPORT_INSTALL_H
+#define CLT_CLI_SUPPORT_INSTALL_H
 
 /*
  * The absolute path, to free, of `name` in the library's folder, such as CLT_LIBRARY_FILE or

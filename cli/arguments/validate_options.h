@@ -1,6 +1,6 @@
 /* Finds bad input before the program starts. */
-#ifndef CLT_CLI_VALIDATE_OPTIONS_H
-#define CLT_CLI_VALIDATE_OPTIONS_H
+#ifndef CLT_CLI_ARGUMENTS_VALIDATE_OPTIONS_H
+#define CLT_CLI_ARGUMENTS_VALIDATE_OPTIONS_H
 
 #include "core/options/options.h"
 #include "report/suppressions.h"

@@ -1,6 +1,6 @@
 /* Small things that the whole command uses: the report's heap, and time. */
-#ifndef CLT_CLI_CLOCK_H
-#define CLT_CLI_CLOCK_H
+#ifndef CLT_CLI_SUPPORT_DEADLINE_H
+#define CLT_CLI_SUPPORT_DEADLINE_H
 
 #include <stdbool.h>
 

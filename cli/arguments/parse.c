@@ -1,5 +1,5 @@
 /* Reads a command line of options and operands. */
-#include "cli/flags.h"
+#include "cli/arguments/parse.h"
 
 #include <stdio.h>
 #include <stdlib.h>

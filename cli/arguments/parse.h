@@ -1,6 +1,6 @@
 /* Reads a command line of options and operands. */
-#ifndef CLT_CLI_FLAGS_H
-#define CLT_CLI_FLAGS_H
+#ifndef CLT_CLI_ARGUMENTS_PARSE_H
+#define CLT_CLI_ARGUMENTS_PARSE_H
 
 #include "core/options/parse.h"
 

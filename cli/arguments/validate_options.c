@@ -1,5 +1,5 @@
 /* Finds bad input before the program starts. */
-#include "cli/validate_options.h"
+#include "cli/arguments/validate_options.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -1,5 +1,5 @@
 /* Finds the library's folder. */
-#include "cli/install.h"
+#include "cli/support/install.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -8,7 +8,7 @@
 #include <sys/auxv.h>
 #include <unistd.h>
 
-#include "cli/clock.h"
+#include "cli/support/deadline.h"
 #include "config.h"
 #include "report/formats/text_format.h"
 

@@ -1,5 +1,5 @@
 /* The clock, and times given as flags. */
-#include "cli/clock.h"
+#include "cli/support/deadline.h"
 
 #include <limits.h>
 #include <math.h>
