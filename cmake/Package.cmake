@@ -7,8 +7,6 @@ set(package_folder "${CMAKE_INSTALL_LIBDIR}/cmake/cltrack")
 
 install(TARGETS cltrack cltrack_api EXPORT cltrack LIBRARY DESTINATION "${CMAKE_INSTALL_LIBDIR}")
 install(TARGETS cltrack_command EXPORT cltrack RUNTIME DESTINATION "${CMAKE_INSTALL_BINDIR}")
-set_target_properties(cltrack_command PROPERTIES EXPORT_NAME command)
-add_executable(cltrack::command ALIAS cltrack_command)
 install(DIRECTORY "${CLTRACK_BUILD_MODULEDIR}/loader" DESTINATION "${CLTRACK_MODULEDIR}")
 install(DIRECTORY include/cltrack "${CLTRACK_GENERATED}/include/cltrack"
         DESTINATION "${CMAKE_INSTALL_INCLUDEDIR}" FILES_MATCHING PATTERN "*.h")

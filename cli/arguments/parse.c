@@ -1,131 +1,150 @@
-/* Reads a command line of options and operands. */
-#include "cli/arguments/parse.h"
+/* Reads a command line of flags and operands, and runs its command. */
+#include "cli/arguments/command.h"
 
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
-#include "cli/commands/commands.h"
+#include "cli/arguments/validate.h"
 #include "report/formats/text_format.h"
+#include "report/support/xalloc.h"
 
-#define HELP_COLUMN 26
-
-bool clt_option_is_one_of(const struct clt_option *option, const char *const *names)
-{
-    while (*names && strcmp(*names, option->name) != 0)
-        names++;
-    return *names;
-}
-
-bool clt_no_option_applies(const struct clt_option *option)
-{
-    (void)option;
-    return false;
-}
+struct parser {
+    const struct clt_command *command;
+    struct clt_arguments *arguments;
+    char **next;
+    const char **own_values; /* for each of the command's own flags: only its last value counts */
+    bool wants_help;
+};
 
 static bool read_environment(struct clt_options *options)
 {
     /* A command under another keeps that one's options, but must not write to its files. */
     clt_options_parse(options, getenv(CLT_RUN_OPTIONS_VARIABLE), CLT_RUN_OPTIONS_VARIABLE ": ");
     for (const struct clt_option *option = clt_option_table; option->name; option++) {
-        if (option->type == CLT_OPTION_OUTPUT) {
-            char **path = clt_option_path(options, option);
-            free(*path);
-            *path = NULL;
-        }
+        if (clt_option_is_output(option))
+            clt_option_reset(option, options);
     }
     return clt_options_parse(options, getenv(CLT_OPTIONS_VARIABLE), CLT_OPTIONS_VARIABLE ": ");
 }
 
-static bool set_extra(struct clt_extra_flag *extra, const char *value)
+/* Takes the next word as the value of `flag`, or says why not and returns NULL. */
+static const char *take_value(struct parser *parser, const struct clt_option *flag)
 {
-    if (!*extra->syntax && value) {
-        clt_print_error("--%s takes no value", extra->name);
-        return false;
+    const char *word = *parser->next;
+    if (word && clt_looks_like_flag(word)) {
+        clt_print_error("--%s needs a value before '%s'; if that is the value, write --%s=%s",
+                        flag->name, word, flag->name, word);
+        return NULL;
     }
-    if (*extra->syntax && (!value || !*value)) {
-        clt_print_error("--%s needs a value after an equals sign, as in %s%s", extra->name,
-                        extra->name, extra->syntax);
-        return false;
+    parser->next += word != NULL;
+    if (!word || !*word) {
+        clt_print_error("--%s needs a value, as in --%s %s", flag->name, flag->name,
+                        flag->syntax + 1);
+        return NULL;
     }
-    extra->value = value ? value : "";
-    return true;
+    parser->arguments->separate_flag = flag;
+    parser->arguments->separate_value = word;
+    return clt_validate_separate_value(flag, word) ? word : NULL;
 }
 
-static bool read_flag(struct clt_flags *flags, const char *argument,
-                      const struct clt_syntax *syntax)
+static bool read_flag(struct parser *parser, const char *word)
 {
-    const char *name = argument + 2;
-    size_t length = strcspn(name, "=");
-    const char *value = name[length] ? name + length + 1 : NULL;
-
-    if (argument[1] == '-') {
-        const struct clt_option *option = clt_option_find(name, length);
-        if (option && (!syntax->applies || syntax->applies(option)))
-            return clt_options_set(&flags->options, option, value, "--");
-        for (struct clt_extra_flag *extra = syntax->extras; extra && extra->name; extra++) {
-            if (clt_option_is_named(extra->name, name, length))
-                return set_extra(extra, value);
-        }
+    const struct clt_command *command = parser->command;
+    const struct clt_option *flag = clt_command_find_flag(command, word);
+    if (!flag) {
+        clt_print_error("unknown option '%.*s'; --help lists them%s", (int)strcspn(word, "="), word,
+                        command->operands == CLT_OPERANDS_PROGRAM
+                            ? ", and the program's own go after its name"
+                            : "");
+        return false;
     }
-    clt_print_error("unknown option '%.*s'; --help lists them%s", (int)length + 2, argument,
-                    syntax->runs_program ? ", and the program's own go after its name" : "");
-    return false;
+    const char *equals = strchr(word, '=');
+    const char *value = equals ? equals + 1 : "on";
+    if (!equals && clt_option_needs_value(flag))
+        value = take_value(parser, flag);
+    if (value && flag->commands)
+        return clt_option_set(flag, &parser->arguments->given, value, "--");
+    if (value)
+        parser->own_values[flag - command->flags->table] = value;
+    return value;
 }
 
-static bool read_flags(struct clt_flags *flags, char **arguments, const struct clt_syntax *syntax)
+static bool read_words(struct parser *parser)
 {
-    *flags = (struct clt_flags){.options = CLT_OPTIONS_DEFAULTS, .operands = arguments};
-    bool environment_is_good = !syntax->runs_program || read_environment(&flags->options);
+    struct clt_arguments *arguments = parser->arguments;
+    bool runs_program = parser->command->operands == CLT_OPERANDS_PROGRAM;
     bool good = true;
     size_t operand_count = 0;
-    for (char **next = arguments; *next; next++) {
-        char *argument = *next;
-        bool flags_are_over = flags->after_dashes || (syntax->runs_program && operand_count > 0);
-        if (flags_are_over || argument[0] != '-' || !argument[1])
-            flags->operands[operand_count++] = argument;
-        else if (strcmp(argument, "--") == 0)
-            flags->after_dashes = true;
-        else if (strcmp(argument, "--help") == 0 || strcmp(argument, "-h") == 0)
-            flags->help = true;
+    while (*parser->next) {
+        char *word = *parser->next++;
+        bool flags_are_over = arguments->has_dashes || (runs_program && operand_count > 0);
+        if (flags_are_over || !clt_looks_like_flag(word))
+            arguments->operands[operand_count++] = word;
+        else if (strcmp(word, "--") == 0)
+            arguments->has_dashes = true;
+        else if (strcmp(word, "--help") == 0 || strcmp(word, "-h") == 0)
+            parser->wants_help = true;
         else
-            good &= read_flag(flags, argument, syntax);
+            good &= read_flag(parser, word);
     }
-    flags->operands[operand_count] = NULL;
-    /* The message about a bad variable sends its reader to --help. */
-    return good && (environment_is_good || flags->help);
+    arguments->operands[operand_count] = NULL;
+    return good;
 }
 
-static void print_flag(const char *name, const char *syntax, const char *help)
+static int read_and_run(struct parser *parser, const struct clt_own_flags *own)
 {
-    int width = printf("  --%s%s", name, syntax);
-    printf("%*s %s\n", width < HELP_COLUMN ? HELP_COLUMN - width : 0, "", help);
-}
-
-static void print_help(const struct clt_syntax *syntax)
-{
-    printf("%s\n\nOptions:\n", syntax->usage);
-    for (const struct clt_option *option = clt_option_table; option->name; option++) {
-        if (option->help && (!syntax->applies || syntax->applies(option)))
-            print_flag(option->name, option->syntax, option->help);
+    const struct clt_command *command = parser->command;
+    struct clt_arguments *arguments = parser->arguments;
+    bool good = command->operands != CLT_OPERANDS_PROGRAM || read_environment(&arguments->given);
+    bool words_are_good = read_words(parser);
+    /* Also with a bad variable, since the message about it sends its reader to --help. */
+    if (words_are_good && parser->wants_help) {
+        clt_command_print_help(command);
+        return CLT_STATUS_OK;
     }
-    for (const struct clt_extra_flag *extra = syntax->extras; extra && extra->name; extra++)
-        print_flag(extra->name, extra->syntax, extra->help);
-    print_flag("help", "", "show this help");
-    printf("\n%s\n", syntax->notes);
+    for (size_t index = 0; index < own->count; index++) {
+        const char *value = parser->own_values[index];
+        good &= !value || clt_option_set(&own->table[index], arguments->flags, value, "--");
+    }
+    good &= words_are_good;
+    if (good && !command->subcommands)
+        good = clt_validate_operands(command, arguments) &&
+               clt_validate_options(command, arguments, arguments->pid ? arguments->pid : getpid());
+    return good ? command->run(arguments) : CLT_STATUS_USAGE;
 }
 
-int clt_flags_run(char **argv, const struct clt_syntax *syntax,
-                  int (*run)(const struct clt_flags *flags))
+int clt_command_main(const struct clt_command *command, char **argv)
 {
-    struct clt_flags flags;
-    int status = CLT_STATUS_OK;
-    if (!read_flags(&flags, argv + 1, syntax))
-        status = CLT_STATUS_USAGE;
-    else if (flags.help)
-        print_help(syntax);
-    else
-        status = run(&flags);
-    clt_options_clear(&flags.options);
+    const struct clt_command *subcommand = clt_command_find_subcommand(command, argv[1]);
+    if (subcommand) {
+        command = subcommand;
+        argv++;
+    }
+    if (command->hand_over)
+        return command->hand_over(argv);
+
+    static const struct clt_own_flags none = {.defaults = &none};
+    const struct clt_own_flags *own = command->flags ? command->flags : &none;
+    struct clt_arguments arguments = {
+        .given = clt_default_options,
+        .flags = memcpy(clt_xcalloc(1, own->size), own->defaults, own->size),
+        .operands = argv + 1,
+    };
+    struct parser parser = {
+        .command = command,
+        .arguments = &arguments,
+        .next = argv + 1,
+        .own_values = clt_xcalloc(own->count, sizeof *parser.own_values),
+    };
+    int status = read_and_run(&parser, own);
+
+    for (size_t index = 0; index < own->count; index++)
+        clt_option_reset(&own->table[index], arguments.flags);
+    free(arguments.flags);
+    free(parser.own_values);
+    clt_suppressions_free(arguments.suppressions);
+    clt_options_clear(&arguments.options);
+    clt_options_clear(&arguments.given);
     return status;
 }

@@ -4,52 +4,30 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "cli/arguments/parse.h"
 #include "cli/commands/commands.h"
 #include "cli/commands/devices_output.h"
 #include "cli/support/install.h"
 #include "config.h"
 #include "core/channel/message.h"
 #include "report/formats/text_format.h"
-#include "report/support/xalloc.h"
 
-enum flag {
-    JSON,
-    BEST,
-    PLATFORM,
-    TYPE,
-    NAME,
-    VENDOR,
-    EXTENSION,
-    MIN_VERSION,
-};
-
-static struct clt_extra_flag extras[] = {
-    [JSON] = {"json", "", "print JSON", NULL},
-    [BEST] = {"best", "", "only the device that clt_device_best would choose", NULL},
-    [PLATFORM] = {"platform", "=TEXT", "only platforms with this in their name", NULL},
-    [TYPE] = {"type", "=TYPE,...", "only these types: cpu, gpu, accelerator, custom", NULL},
-    [NAME] = {"name", "=TEXT", "only devices with this in their name", NULL},
-    [VENDOR] = {"vendor", "=TEXT", "only devices with this in their vendor", NULL},
-    [EXTENSION] = {"extension", "=NAME,...", "only devices with all of these extensions", NULL},
-    [MIN_VERSION] = {"min-version", "=X.Y", "only devices of this OpenCL version or later", NULL},
-    {0},
-};
-
-static bool read_types(const char *list, cl_device_type *types)
-{
-    for (size_t length; list; list = list[length] ? list + length + 1 : NULL) {
-        length = strcspn(list, ",");
-        cl_device_type type = clt_device_type_named(list, length);
-        if (!type) {
-            clt_print_error("--type: '%.*s' is not cpu, gpu, accelerator or custom", (int)length,
-                            list);
-            return false;
-        }
-        *types |= type;
-    }
-    return true;
-}
+#define FLAGS(FLAG)                                                                                \
+    FLAG(bool, json, false, "json", CLT_VALUE_SWITCH, "", "print JSON")                            \
+    FLAG(bool, best, false, "best", CLT_VALUE_SWITCH, "",                                          \
+         "only the device that clt_device_best would choose")                                      \
+    FLAG(char *, platform, NULL, "platform", CLT_VALUE_TEXT, "=TEXT",                              \
+         "only platforms with this in their name")                                                 \
+    FLAG(unsigned, types, 0, "type", CLT_VALUE_WORD_SET, "=TYPE,...", "only these types",          \
+         .refusal = "is not a type of device", .words = clt_device_type_names)                     \
+    FLAG(char *, name, NULL, "name", CLT_VALUE_TEXT, "=TEXT",                                      \
+         "only devices with this in their name")                                                   \
+    FLAG(char *, vendor, NULL, "vendor", CLT_VALUE_TEXT, "=TEXT",                                  \
+         "only devices with this in their vendor")                                                 \
+    FLAG(char *, extensions, NULL, "extension", CLT_VALUE_TEXT, "=NAME,...",                       \
+         "only devices with all of these extensions")                                              \
+    FLAG(char *, version, NULL, "min-version", CLT_VALUE_TEXT, "=X.Y",                             \
+         "only devices of this OpenCL version or later")
+CLT_DEFINE_FLAGS(FLAGS);
 
 static __typeof__(clt_devices_walk) *load_module(void)
 {
@@ -75,13 +53,13 @@ static void note_failure(const char *platform, const char *message, void *user)
         clt_print_error("%s", message);
 }
 
-static int list(struct clt_devices_walk *walk)
+static int list(struct clt_devices_walk *walk, bool as_json)
 {
     __typeof__(clt_devices_walk) *run_walk = load_module();
     if (!run_walk)
         return CLT_STATUS_FAILED;
     struct clt_devices_output output;
-    clt_devices_output_open(&output, walk, extras[JSON].value != NULL);
+    clt_devices_output_open(&output, walk, as_json);
     walk->failure = note_failure;
     if (!run_walk(walk)) {
         clt_print_error("--min-version: '%s' is not a version, such as 1.2", walk->version);
@@ -100,44 +78,37 @@ static int list(struct clt_devices_walk *walk)
     return CLT_STATUS_FAILED;
 }
 
-static int run(const struct clt_flags *flags)
+static int run(struct clt_arguments *arguments)
 {
+    struct flags *flags = arguments->flags;
+    bool filters_devices = flags->best || flags->types || flags->name || flags->vendor ||
+                           flags->extensions || flags->version;
     struct clt_devices_walk walk = {
         .filter = {.size = sizeof walk.filter,
-                   .platform_name = extras[PLATFORM].value,
-                   .name = extras[NAME].value,
-                   .vendor = extras[VENDOR].value},
-        .version = extras[MIN_VERSION].value,
-        .best = extras[BEST].value != NULL,
-        .keeps_empty_platforms = !extras[BEST].value,
+                   .platform_name = flags->platform,
+                   .name = flags->name,
+                   .vendor = flags->vendor,
+                   .extensions = flags->extensions},
+        .version = flags->version,
+        .best = flags->best,
+        .keeps_empty_platforms = !filters_devices,
     };
-    if (*flags->operands) {
-        clt_print_error("devices takes no operand, but got '%s'; --help lists the filters",
-                        *flags->operands);
-        return CLT_STATUS_USAGE;
-    }
-    if (!read_types(extras[TYPE].value, &walk.filter.type))
-        return CLT_STATUS_USAGE;
-    for (enum flag flag = TYPE; flag <= MIN_VERSION; flag++)
-        walk.keeps_empty_platforms &= !extras[flag].value;
-    char *extensions = clt_xasprintf("%s", extras[EXTENSION].value ? extras[EXTENSION].value : "");
-    for (char *comma = extensions; (comma = strchr(comma, ','));)
+    for (size_t index = 0; clt_device_type_names[index]; index++)
+        walk.filter.type |= flags->types >> index & 1 ? clt_device_types[index] : 0;
+    for (char *comma = flags->extensions; comma && (comma = strchr(comma, ','));)
         *comma = ' ';
-    walk.filter.extensions = extensions;
     /* Leaving at once skips the library's report at exit. */
-    _exit(list(&walk));
+    _exit(list(&walk, flags->json));
 }
 
-int clt_devices_main(int argc, char **argv)
-{
-    static const struct clt_syntax syntax = {
-        .applies = clt_no_option_applies,
-        .extras = extras,
-        .usage = "Usage: cltrack devices [OPTION...]\n\n"
-                 "Lists the OpenCL platforms and their devices. Filters combine.",
-        .notes = "Names and vendors match in any case. The status is 1 if nothing is listed,\n"
-                 "or if a driver fails.",
-    };
-    (void)argc;
-    return clt_flags_run(argv, &syntax, run);
-}
+const struct clt_command clt_devices_command = {
+    .name = "devices",
+    .summary = "list the OpenCL platforms and devices",
+    .synopsis = "[OPTION...]",
+    .description = "Lists the OpenCL platforms and their devices. Filters combine.",
+    .notes = "Names and vendors match in any case. The status is 1 if nothing is listed,\n"
+             "or if a driver fails.",
+    .flags = &own_flags,
+    .operand_error = "devices takes no operand",
+    .run = run,
+};

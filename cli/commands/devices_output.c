@@ -8,26 +8,9 @@
 #include "report/json/value.h"
 #include "report/support/xalloc.h"
 
-static const struct {
-    const char *name;
-    cl_device_type type;
-} types[] = {
-    {"gpu", CL_DEVICE_TYPE_GPU},
-    {"accelerator", CL_DEVICE_TYPE_ACCELERATOR},
-    {"cpu", CL_DEVICE_TYPE_CPU},
-    {"custom", CL_DEVICE_TYPE_CUSTOM},
-};
-
-#define TYPE_COUNT (sizeof types / sizeof *types)
-
-cl_device_type clt_device_type_named(const char *name, size_t length)
-{
-    for (size_t i = 0; i < TYPE_COUNT; i++) {
-        if (strlen(types[i].name) == length && strncasecmp(types[i].name, name, length) == 0)
-            return types[i].type;
-    }
-    return 0;
-}
+const char *const clt_device_type_names[] = {"gpu", "accelerator", "cpu", "custom", NULL};
+const cl_device_type clt_device_types[] = {CL_DEVICE_TYPE_GPU, CL_DEVICE_TYPE_ACCELERATOR,
+                                           CL_DEVICE_TYPE_CPU, CL_DEVICE_TYPE_CUSTOM};
 
 /* --- Text --- */
 
@@ -61,9 +44,9 @@ static void print_device(const clt_device_caps *caps, void *user)
     fputs("  ", stdout);
     print_title(caps->name, caps->vendor);
     fputs("\n    ", stdout);
-    for (size_t i = 0; i < TYPE_COUNT; i++) {
-        if (caps->type & types[i].type)
-            printf("%s, ", types[i].name);
+    for (size_t i = 0; clt_device_type_names[i]; i++) {
+        if (caps->type & clt_device_types[i])
+            printf("%s, ", clt_device_type_names[i]);
     }
     printf("OpenCL %u.%u, ", caps->version.major, caps->version.minor);
     if (caps->compiler)
@@ -111,32 +94,32 @@ static void add_platform(const clt_platform_caps *caps, void *user)
 {
     struct clt_devices_output *output = user;
     json_t *platform = json_object();
-    json_object_set_new(platform, "name", clt_json_text(caps->name));
-    json_object_set_new(platform, "vendor", clt_json_text(caps->vendor));
-    json_object_set_new(platform, "profile", clt_json_text(caps->profile));
-    json_object_set_new(platform, "version", json_version(caps->version));
-    json_object_set_new(platform, "version_text", clt_json_text(caps->version_text));
-    json_object_set_new(platform, "extensions", json_words(caps->extensions));
-    json_object_set_new(platform, "devices", json_array());
+    clt_json_put(platform, "name", clt_json_text(caps->name));
+    clt_json_put(platform, "vendor", clt_json_text(caps->vendor));
+    clt_json_put(platform, "profile", clt_json_text(caps->profile));
+    clt_json_put(platform, "version", json_version(caps->version));
+    clt_json_put(platform, "version_text", clt_json_text(caps->version_text));
+    clt_json_put(platform, "extensions", json_words(caps->extensions));
+    clt_json_put(platform, "devices", json_array());
     json_array_append_new(output->platforms, platform);
     output->platform_count++;
 }
 
 static void add_limits(json_t *device, const clt_device_caps *caps)
 {
-    json_object_set_new(device, "compute_units", clt_json_count(caps->compute_units));
-    json_object_set_new(device, "clock_mhz", clt_json_count(caps->clock_mhz));
-    json_object_set_new(device, "global_memory", clt_json_count(caps->global_memory));
-    json_object_set_new(device, "local_memory", clt_json_count(caps->local_memory));
-    json_object_set_new(device, "max_allocation", clt_json_count(caps->max_allocation));
-    json_object_set_new(device, "alignment", clt_json_count(caps->alignment));
-    json_object_set_new(device, "max_work_group_size", clt_json_count(caps->max_work_group_size));
-    json_object_set_new(device, "max_sub_devices", clt_json_count(caps->max_sub_devices));
-    json_object_set_new(device, "available", json_boolean(caps->available));
-    json_object_set_new(device, "compiler", json_boolean(caps->compiler));
-    json_object_set_new(device, "images", json_boolean(caps->images));
-    json_object_set_new(device, "doubles", json_boolean(caps->doubles));
-    json_object_set_new(device, "svm", json_boolean(caps->svm));
+    clt_json_put(device, "compute_units", clt_json_count(caps->compute_units));
+    clt_json_put(device, "clock_mhz", clt_json_count(caps->clock_mhz));
+    clt_json_put(device, "global_memory", clt_json_count(caps->global_memory));
+    clt_json_put(device, "local_memory", clt_json_count(caps->local_memory));
+    clt_json_put(device, "max_allocation", clt_json_count(caps->max_allocation));
+    clt_json_put(device, "alignment", clt_json_count(caps->alignment));
+    clt_json_put(device, "max_work_group_size", clt_json_count(caps->max_work_group_size));
+    clt_json_put(device, "max_sub_devices", clt_json_count(caps->max_sub_devices));
+    clt_json_put(device, "available", json_boolean(caps->available));
+    clt_json_put(device, "compiler", json_boolean(caps->compiler));
+    clt_json_put(device, "images", json_boolean(caps->images));
+    clt_json_put(device, "doubles", json_boolean(caps->doubles));
+    clt_json_put(device, "svm", json_boolean(caps->svm));
 }
 
 static void add_device(const clt_device_caps *caps, void *user)
@@ -144,22 +127,22 @@ static void add_device(const clt_device_caps *caps, void *user)
     struct clt_devices_output *output = user;
     json_t *device = json_object();
     json_t *names = json_array();
-    for (size_t i = 0; i < TYPE_COUNT; i++) {
-        if (caps->type & types[i].type)
-            json_array_append_new(names, json_string(types[i].name));
+    for (size_t i = 0; clt_device_type_names[i]; i++) {
+        if (caps->type & clt_device_types[i])
+            json_array_append_new(names, json_string(clt_device_type_names[i]));
     }
-    json_object_set_new(device, "name", clt_json_text(caps->name));
-    json_object_set_new(device, "vendor", clt_json_text(caps->vendor));
-    json_object_set_new(device, "vendor_id", clt_json_count(caps->vendor_id));
-    json_object_set_new(device, "types", names);
-    json_object_set_new(device, "profile", clt_json_text(caps->profile));
-    json_object_set_new(device, "version", json_version(caps->version));
-    json_object_set_new(device, "version_text", clt_json_text(caps->version_text));
-    json_object_set_new(device, "c_version", json_version(caps->c_version));
-    json_object_set_new(device, "driver_version", clt_json_text(caps->driver_version));
+    clt_json_put(device, "name", clt_json_text(caps->name));
+    clt_json_put(device, "vendor", clt_json_text(caps->vendor));
+    clt_json_put(device, "vendor_id", clt_json_count(caps->vendor_id));
+    clt_json_put(device, "types", names);
+    clt_json_put(device, "profile", clt_json_text(caps->profile));
+    clt_json_put(device, "version", json_version(caps->version));
+    clt_json_put(device, "version_text", clt_json_text(caps->version_text));
+    clt_json_put(device, "c_version", json_version(caps->c_version));
+    clt_json_put(device, "driver_version", clt_json_text(caps->driver_version));
     add_limits(device, caps);
-    json_object_set_new(device, "il_versions", json_words(caps->il_versions));
-    json_object_set_new(device, "extensions", json_words(caps->extensions));
+    clt_json_put(device, "il_versions", json_words(caps->il_versions));
+    clt_json_put(device, "extensions", json_words(caps->extensions));
     json_t *platform = json_array_get(output->platforms, output->platform_count - 1);
     json_array_append_new(json_object_get(platform, "devices"), device);
 }

@@ -20,7 +20,8 @@ void clt_devices_output_open(struct clt_devices_output *output, struct clt_devic
 /* False, with errno, if the list could not be written. */
 bool clt_devices_output_close(struct clt_devices_output *output);
 
-/* The type whose name is the first `length` bytes of `name`, or 0. */
-cl_device_type clt_device_type_named(const char *name, size_t length);
+/* The types of device, in one order. The names end with NULL. */
+extern const char *const clt_device_type_names[];
+extern const cl_device_type clt_device_types[];
 
 #endif

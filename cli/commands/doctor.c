@@ -4,15 +4,14 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "cli/arguments/parse.h"
 #include "cli/commands/commands.h"
 #include "cli/probe/probe.h"
 #include "cli/supervise/signals.h"
 #include "cli/supervise/timed_run.h"
-#include "cli/support/deadline.h"
 #include "cli/support/install.h"
 #include "config.h"
 #include "report/formats/text_format.h"
+#include "report/support/xalloc.h"
 
 #define TIMEOUT_SECONDS 60
 #define PLATFORMS_MAX 64
@@ -39,14 +38,13 @@ static void examine(const struct clt_report *report, struct outcome *outcome)
     outcome->has_stack = module && strstr(module, "/" CLT_MODULE_FOLDER "/probe");
 }
 
-/* With no ways in, the probe runs bare, and what it prints is shown. */
+/* With `ways` 0, the probe runs without cltrack, and what it prints is shown. */
 static struct outcome run_probe(char *probe, char *task, unsigned platform, enum clt_way ways)
 {
-    static const struct clt_options defaults = CLT_OPTIONS_DEFAULTS;
     char *index = clt_xasprintf("%u", platform);
-    struct clt_timed_run trial = {
+    struct clt_timed_run timed_run = {
         .program = (char *[]){probe, task, index, NULL},
-        .setup.desk.options = &defaults,
+        .setup.requests.options = &clt_default_options,
         .ways = ways,
         .timeout = TIMEOUT_SECONDS,
         .shows_output = !ways,
@@ -54,11 +52,11 @@ static struct outcome run_probe(char *probe, char *task, unsigned platform, enum
     struct clt_timed_run_result result;
     struct outcome outcome = {.status = PROBE_DIED};
     fflush(stdout);
-    if (clt_timed_run_run(&trial, &result) == CLT_STATUS_OK) {
+    if (clt_run_timed(&timed_run, &result) == CLT_STATUS_OK) {
         if (result.interruption)
             clt_signal_reraise(result.interruption);
-        if (WIFEXITED(result.ending))
-            outcome.status = WEXITSTATUS(result.ending);
+        if (WIFEXITED(result.wait_status))
+            outcome.status = WEXITSTATUS(result.wait_status);
         examine(result.report, &outcome);
         clt_report_free(result.report);
     }
@@ -153,37 +151,32 @@ static void print_environment(void)
     }
 }
 
-static int run(const struct clt_flags *flags)
+static int run(struct clt_arguments *arguments)
 {
-    if (flags->operands[0]) {
-        clt_print_error("doctor takes no argument, and got '%s'", flags->operands[0]);
-        return CLT_STATUS_USAGE;
-    }
+    (void)arguments;
     puts("cltrack:  " CLT_VERSION_TEXT);
     char *library = clt_install_path(CLT_LIBRARY_FILE);
     char *probe = library ? clt_install_path(CLT_MODULE_FOLDER "/probe") : NULL;
-    bool is_well = false;
+    bool works = false;
     if (probe) {
         print_setting("library:  ", library);
         print_environment();
-        is_well = check_loader(probe) && check_drivers(probe);
+        works = check_loader(probe) && check_drivers(probe);
     }
-    puts(is_well ? "cltrack works here." : "cltrack does not work here yet: see above.");
+    puts(works ? "cltrack works here." : "cltrack does not work here yet: see above.");
     free(library);
     free(probe);
-    return is_well ? CLT_STATUS_OK : CLT_STATUS_FAILED;
+    return works ? CLT_STATUS_OK : CLT_STATUS_FAILED;
 }
 
-int clt_doctor_main(int argc, char **argv)
-{
-    static const struct clt_syntax syntax = {
-        .applies = clt_no_option_applies,
-        .usage =
-            "Usage: cltrack doctor\n\n"
-            "Shows the OpenCL loader, its support for layers, and the drivers. On each driver\n"
-            "it runs a tiny program with a planted leak, to prove that tracking works.",
-        .notes = "The status is 0 if tracking works on every driver that has a device, else 1.",
-    };
-    (void)argc;
-    return clt_flags_run(argv, &syntax, run);
-}
+const struct clt_command clt_doctor_command = {
+    .name = "doctor",
+    .summary = "show the loader and drivers, and prove that tracking works",
+    .synopsis = "",
+    .description =
+        "Shows the OpenCL loader, its support for layers, and the drivers. On each driver\n"
+        "it runs a tiny program with a planted leak, to prove that tracking works.",
+    .notes = "The status is 0 if tracking works on every driver that has a device, else 1.",
+    .operand_error = "doctor takes no operand",
+    .run = run,
+};

@@ -5,12 +5,12 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "cli/arguments/validate_options.h"
+#include "cli/arguments/validate.h"
 #include "cli/commands/commands.h"
 #include "cli/supervise/requests.h"
-#include "cli/support/deadline.h"
-#include "core/options/parse.h"
+#include "cli/support/log_file.h"
 #include "report/formats/text_format.h"
+#include "report/support/xalloc.h"
 
 /* Turns report.json into report.PID.json. Devices and streams stay as they are. */
 static void make_own_path(char **path, int pid)
@@ -25,11 +25,11 @@ static void make_own_path(char **path, int pid)
     *path = own;
 }
 
-static int64_t finish(const struct clt_requests *desk, struct clt_reader *reader)
+static int64_t finish(const struct clt_requests *requests, struct clt_reader *reader)
 {
-    struct clt_report *report = clt_report_new(desk->options->strict, desk->suppressions);
+    struct clt_report *report = clt_report_new(requests->options->strict, requests->suppressions);
     clt_report_add_ledger(report, reader, CLT_END_EXIT);
-    clt_report_publish(report, desk->options, desk->log);
+    clt_report_publish(report, requests->options, requests->log);
     uint64_t errors = clt_report_totals(report).errors;
     clt_report_free(report);
     return (int64_t)errors;
@@ -38,7 +38,8 @@ static int64_t finish(const struct clt_requests *desk, struct clt_reader *reader
 static int64_t answer(struct clt_options *options, const struct clt_request *request,
                       struct clt_reader *reader)
 {
-    /* A log that was written to since this process began holds a sibling's report: add to it. */
+    /* A log that was written to since this process began holds another process's report: add to it.
+     */
     struct clt_ledger_header header = clt_reader_header(reader);
     double stale_before = (double)header.started / 1e9;
     if (!(request->flags & CLT_REQUEST_FIRST))
@@ -52,13 +53,13 @@ static int64_t answer(struct clt_options *options, const struct clt_request *req
 
     /* The program is already running, so a bad suppression file is named and nothing is hidden. */
     struct clt_suppressions *suppressions;
-    clt_check_suppressions(options->suppressions, &suppressions);
-    struct clt_requests desk = {options, suppressions,
-                                clt_log_open(options->log_path, stale_before)};
+    clt_load_suppressions(options->suppressions, &suppressions);
+    struct clt_requests requests = {options, suppressions,
+                                    clt_log_open(options->log_path, stale_before)};
     int64_t reply = request->type == CLT_REQUEST_FINISH
-                        ? finish(&desk, reader)
-                        : clt_requests_answer(&desk, request, reader);
-    clt_log_close(desk.log);
+                        ? finish(&requests, reader)
+                        : clt_requests_answer(&requests, request, reader);
+    clt_log_close(requests.log);
     clt_suppressions_free(suppressions);
     return reply;
 }
@@ -76,12 +77,12 @@ static void unblock_signals(void)
     sigprocmask(SIG_SETMASK, &kept, NULL);
 }
 
-int clt_reporter_main(int argc, char **argv)
+int clt_reporter_main(const char *options_text)
 {
     unblock_signals();
     struct clt_request request;
     int ledger;
-    if (argc != 2 || !clt_request_receive(CLT_REPORTER_DESCRIPTOR, &request, &ledger)) {
+    if (!options_text || !clt_request_receive(CLT_REPORTER_DESCRIPTOR, &request, &ledger)) {
         clt_print_error(CLT_REPORTER_FLAG " is only for a libcltrack.so of this version to use");
         return CLT_STATUS_USAGE;
     }
@@ -92,9 +93,9 @@ int clt_reporter_main(int argc, char **argv)
         return CLT_STATUS_USAGE;
     }
 
-    struct clt_options given = CLT_OPTIONS_DEFAULTS;
+    struct clt_options given = clt_default_options;
     struct clt_options options;
-    clt_options_parse(&given, argv[1], "");
+    clt_options_parse(&given, options_text, "");
     clt_options_resolve(&options, &given, 0, NULL);
     clt_reply_send(CLT_REPORTER_DESCRIPTOR, answer(&options, &request, reader));
     clt_options_clear(&given);

@@ -1,25 +1,27 @@
-/* `cltrack PROGRAM`: runs it under the tracker, stands in for it meanwhile, and reports. */
+/* `cltrack PROGRAM`: runs it under the tracker, passes signals on to it, and reports. */
 #include <math.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "cli/arguments/validate_options.h"
+#include "cli/arguments/validate.h"
 #include "cli/commands/commands.h"
 #include "cli/supervise/child.h"
 #include "cli/supervise/collector.h"
 #include "cli/supervise/mpi_exit_barrier.h"
 #include "cli/supervise/signals.h"
 #include "cli/supervise/tracing.h"
-#include "core/options/parse.h"
+#include "cli/support/log_file.h"
+#include "config.h"
 #include "report/formats/text_format.h"
+
+#define FLAGS(FLAG) FLAG(bool, version, false, "version", CLT_VALUE_SWITCH, "", "show the version")
+CLT_DEFINE_FLAGS(FLAGS);
 
 struct run {
     struct clt_child child;
-    struct clt_options options;
-    struct clt_suppressions *suppressions;
-    struct clt_environment environment;
+    const struct clt_options *options;
     struct clt_collector_setup setup;
     struct clt_collector *collector;
     bool is_tracing;
@@ -27,7 +29,7 @@ struct run {
     int fatal_signal;
 };
 
-/* So that an outer command does not say that it saw no OpenCL call, and leave it at that. */
+/* An outer command would otherwise report only that it saw no OpenCL call. */
 static void tell_outer_command(void)
 {
     const char *name = getenv(CLT_CHANNEL_VARIABLE);
@@ -40,29 +42,24 @@ static void tell_outer_command(void)
     close(connection);
 }
 
-static bool prepare(struct run *run, const struct clt_options *given)
+static int start(struct run *run, struct clt_arguments *arguments)
 {
-    if (!clt_check_options(given, run->child.pid, &run->options, &run->suppressions))
-        return false;
-    run->setup = (struct clt_collector_setup){
-        .desk = {.options = &run->options, .suppressions = run->suppressions},
-        .samples = true,
-    };
-    run->collector = clt_collector_open(&run->setup);
-    if (!run->collector)
-        return false;
-    if (run->options.trace) {
-        run->is_tracing = clt_tracing_start(&run->options, &run->environment, run->child.pid);
-        if (!run->is_tracing)
-            return false;
+    run->setup = (struct clt_collector_setup){.requests.options = run->options, .samples = true};
+    if (clt_validate_options(&clt_run_command, arguments, run->child.pid)) {
+        run->setup.requests.suppressions = arguments->suppressions;
+        run->collector = clt_collector_open(&run->setup);
     }
-    return clt_environment_attach(&run->environment, CLT_WAY_BOTH, &run->options,
-                                  clt_collector_name(run->collector));
+    if (run->collector && run->options->trace)
+        run->is_tracing = clt_tracing_start(run->options, &run->child.environment, run->child.pid);
+    if (!run->collector || (run->options->trace && !run->is_tracing))
+        return clt_child_cancel(&run->child);
+    return clt_child_start(&run->child, CLT_WAY_BOTH, run->options,
+                           clt_collector_name(run->collector));
 }
 
 /*
- * Returns the program's wait status. The command stops when both it was asked to and the program
- * has: a shell then gets its terminal back only after the program has put it in order.
+ * Returns the program's wait status. On Ctrl-Z, the command stops only once the program has, so
+ * that the program can restore the terminal before the shell takes it back.
  */
 static int wait_for_program(struct run *run)
 {
@@ -94,51 +91,47 @@ static int wait_for_program(struct run *run)
 /* Returns the status that the report calls for. */
 static int publish(struct run *run)
 {
-    struct clt_absentees absentees = clt_collector_absentees(run->collector);
+    struct clt_unfollowed unfollowed = clt_collector_unfollowed(run->collector);
     struct clt_report *report = clt_collector_close(run->collector);
     run->collector = NULL;
     report->pid = run->child.pid;
 
-    struct clt_options options = run->options;
-    if (absentees.nested && !options.quiet)
-        fprintf(run->setup.desk.log, "==%d== not counted here: %s under another cltrack\n",
-                report->pid, clt_count_words(absentees.nested, "run").text);
+    struct clt_options options = *run->options;
+    if (unfollowed.nested && !options.quiet)
+        fprintf(run->setup.requests.log, "==%d== not counted here: %s under another cltrack\n",
+                report->pid, clt_count_words(unfollowed.nested, "run").text);
     /* An empty report says that no OpenCL call was seen, which would then be untrue. */
     if (!report->process_count &&
-        (absentees.nested || absentees.turned_away || absentees.strangers))
+        (unfollowed.nested || unfollowed.refused || unfollowed.other_users))
         options.quiet = true;
-    return clt_conclude(report, &options, run->setup.desk.log);
+    return clt_conclude(report, &options, run->setup.requests.log);
 }
 
 static int supervise(struct run *run)
 {
     tell_outer_command();
     /* Only now, so that a program that cannot start does not cost the last run's log. */
-    run->setup.desk.log = clt_log_open(run->options.log_path, INFINITY);
-    int ending = wait_for_program(run);
+    run->setup.requests.log = clt_log_open(run->options->log_path, INFINITY);
+    int wait_status = wait_for_program(run);
     int status = publish(run);
-    clt_log_close(run->setup.desk.log);
+    clt_log_close(run->setup.requests.log);
 
-    if (WIFSIGNALED(ending)) {
-        run->fatal_signal = WTERMSIG(ending);
+    if (WIFSIGNALED(wait_status)) {
+        run->fatal_signal = WTERMSIG(wait_status);
         return CLT_STATUS_SIGNAL + run->fatal_signal;
     }
-    run->fails_by_report = WEXITSTATUS(ending) == 0 && status != CLT_STATUS_OK;
-    return WEXITSTATUS(ending) ? WEXITSTATUS(ending) : status;
+    run->fails_by_report = WEXITSTATUS(wait_status) == 0 && status != CLT_STATUS_OK;
+    return WEXITSTATUS(wait_status) ? WEXITSTATUS(wait_status) : status;
 }
 
-int clt_run(const struct clt_options *given, char **program)
+static int run_program(struct clt_arguments *arguments)
 {
-    struct run run = {.child.program = program};
+    struct run run = {.child.program = arguments->operands, .options = &arguments->options};
     if (!clt_child_fork(&run.child))
         return CLT_STATUS_CANNOT_RUN;
 
-    int membership = clt_mpi_barrier_join();
-    int status = CLT_STATUS_USAGE;
-    if (prepare(&run, given))
-        status = clt_child_start(&run.child, &run.environment);
-    else
-        clt_child_cancel(&run.child);
+    int barrier = clt_mpi_barrier_join();
+    int status = start(&run, arguments);
     if (status == CLT_STATUS_OK)
         status = supervise(&run);
 
@@ -146,11 +139,45 @@ int clt_run(const struct clt_options *given, char **program)
         status = CLT_STATUS_FAILED;
     if (run.collector)
         clt_report_free(clt_collector_close(run.collector));
-    clt_mpi_barrier_leave(membership, run.fails_by_report);
-    clt_environment_free(&run.environment);
-    clt_suppressions_free(run.suppressions);
-    clt_options_clear(&run.options);
+    clt_mpi_barrier_leave(barrier, run.fails_by_report);
     if (run.fatal_signal)
         clt_signal_reraise(run.fatal_signal);
     return status;
 }
+
+static int run(struct clt_arguments *arguments)
+{
+    const struct flags *flags = arguments->flags;
+    const char *program = arguments->operands[0];
+    if (flags->version) {
+        puts("cltrack " CLT_VERSION_TEXT);
+        return CLT_STATUS_OK;
+    }
+    if (!arguments->has_dashes && clt_command_find_subcommand(&clt_run_command, program)) {
+        clt_print_error("'%s' is a subcommand: put its options after it, or put -- before a "
+                        "program of that name",
+                        program);
+        return CLT_STATUS_USAGE;
+    }
+    return clt_validate_operands(&clt_run_command, arguments) ? run_program(arguments)
+                                                              : CLT_STATUS_USAGE;
+}
+
+#define ADDRESS_OF(name) &clt_##name##_command,
+
+const struct clt_command clt_run_command = {
+    .name = "run",
+    .synopsis = "[OPTION...] [--] PROGRAM [ARGUMENT...]",
+    .description =
+        "Runs PROGRAM and its descendants, and names each line that leaked or misused an\n"
+        "OpenCL object.",
+    .notes = "A value follows = or is the next word: --json=FILE, or --json FILE.\n"
+             "CLTRACK_OPTIONS=name=value:name=value sets the same options; flags win.\n"
+             "In paths, %p is the program's pid, %h the host and %q{VAR} a variable.\n"
+             "The status is the program's own, or 23 if that is 0 and there are errors.",
+    .flags = &own_flags,
+    .operands = CLT_OPERANDS_PROGRAM,
+    .operand_error = "no program to run",
+    .run = run,
+    .subcommands = (const struct clt_command *const[]){CLT_SUBCOMMANDS(ADDRESS_OF) NULL},
+};

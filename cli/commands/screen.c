@@ -119,8 +119,7 @@ int clt_screen_wait(double deadline)
         {.fd = clt_signals_take(), .events = POLLIN},
         {.fd = has_keys ? STDIN_FILENO : -1, .events = POLLIN},
     };
-    if (poll(sources, 2, clt_milliseconds_until(deadline)) == 0)
-        return CLT_SCREEN_TIME_UP;
+    poll(sources, 2, clt_milliseconds_until(deadline));
 
     struct signalfd_siginfo signal;
     while (clt_signals_next(&signal)) {
@@ -132,7 +131,7 @@ int clt_screen_wait(double deadline)
         }
     }
     if (!sources[1].revents)
-        return CLT_SCREEN_REDRAW;
+        return 0;
     /* A terminal that has gone reads as the key that quits. */
     unsigned char key;
     return read(STDIN_FILENO, &key, 1) == 1 ? key : 'q';

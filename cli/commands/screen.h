@@ -16,13 +16,7 @@ size_t clt_screen_rows(void);
 /* Replaces the screen with these lines, cut at its right edge. */
 void clt_screen_show(const char *lines);
 
-/* What clt_screen_wait gives besides a key. */
-enum {
-    CLT_SCREEN_TIME_UP = -1,
-    CLT_SCREEN_REDRAW = -2,
-};
-
-/* Waits for a key or a signal until `deadline`. A signal to end or stop takes effect in here. */
+/* Returns a key, or 0 at `deadline` or on a signal. One to end or stop takes effect in here. */
 int clt_screen_wait(double deadline);
 
 #endif

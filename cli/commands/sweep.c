@@ -3,37 +3,34 @@
 #include <math.h>
 #include <signal.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "cli/arguments/parse.h"
-#include "cli/arguments/validate_options.h"
 #include "cli/commands/commands.h"
 #include "cli/commands/sweep_sites.h"
 #include "cli/supervise/signals.h"
 #include "cli/supervise/timed_run.h"
-#include "cli/support/deadline.h"
+#include "cli/support/log_file.h"
 #include "report/formats/text_format.h"
+#include "report/support/xalloc.h"
 
 /* Unless it is given, the time-out is this many plain runs and then these seconds. */
 #define TIMEOUT_RUNS 5
 #define TIMEOUT_SECONDS 10
 
-enum {
-    TIMEOUT,
-    SHOW_OUTPUT
-};
-static struct clt_extra_flag extras[] = {
-    [TIMEOUT] = {"timeout", "=SECONDS", "limit for each run (5 plain runs + 10 s)", NULL},
-    [SHOW_OUTPUT] = {"show-output", "", "let the program's own output through", NULL},
-    {0},
-};
+#define FLAGS(FLAG)                                                                                \
+    FLAG(double, timeout, 0, "timeout", CLT_VALUE_SECONDS, "=SECONDS",                             \
+         "limit for each run (5 plain runs + 10 s)")                                               \
+    FLAG(bool, shows_output, false, "show-output", CLT_VALUE_SWITCH, "",                           \
+         "let the program's own output through")
+CLT_DEFINE_FLAGS(FLAGS);
 
 struct sweep {
-    struct clt_options options;
+    const struct clt_options *options;
     struct clt_options run_options; /* the same, but for the failure and the report's paths */
-    struct clt_suppressions *suppressions;
-    struct clt_timed_run trial;
+    const struct clt_suppressions *suppressions;
+    struct clt_timed_run timed_run;
     struct clt_table sites;
     struct clt_report *baseline;
     struct clt_report *report;
@@ -42,20 +39,15 @@ struct sweep {
     int interruption;
 };
 
-static bool applies(const struct clt_option *option)
-{
-    return !clt_option_is_one_of(option, (const char *[]){"fail", "fail-site", "trace", NULL});
-}
-
-/* How the run went wrong as a whole, to free; or NULL. */
-static char *describe_mishap(const struct clt_timed_run *trial,
-                             const struct clt_timed_run_result *result)
+/* Words to free, or NULL if the run ended by itself. */
+static char *describe_crash_or_hang(const struct clt_timed_run *timed_run,
+                                    const struct clt_timed_run_result *result)
 {
     if (result->timed_out)
-        return clt_xasprintf("no end after %.3g s", trial->timeout);
-    int signal = WIFSIGNALED(result->ending) ? WTERMSIG(result->ending) : 0;
+        return clt_xasprintf("no end after %.3g s", timed_run->timeout);
+    int signal = WIFSIGNALED(result->wait_status) ? WTERMSIG(result->wait_status) : 0;
     /* Behind a script, a crash shows as a process that skipped its exit and a shell's status. */
-    int in_status = WEXITSTATUS(result->ending) - CLT_STATUS_SIGNAL;
+    int in_status = WEXITSTATUS(result->wait_status) - CLT_STATUS_SIGNAL;
     for (size_t index = 0; !signal && index < result->report->process_count; index++) {
         if (result->report->processes[index]->end == CLT_END_ABRUPT && in_status > 0 &&
             in_status <= SIGSYS)
@@ -63,27 +55,28 @@ static char *describe_mishap(const struct clt_timed_run *trial,
     }
     if (!signal)
         return NULL;
-    char *name = clt_signal_name(signal);
-    char *text = clt_xasprintf("killed by %s", name);
-    free(name);
-    return text;
+#if __GLIBC_PREREQ(2, 32)
+    if (sigabbrev_np(signal))
+        return clt_xasprintf("killed by SIG%s", sigabbrev_np(signal));
+#endif
+    return clt_xasprintf("killed by signal %d", signal);
 }
 
 static bool baseline_is_usable(const struct sweep *sweep, const struct clt_timed_run_result *result)
 {
-    const char *program = sweep->trial.program[0];
-    char *mishap = describe_mishap(&sweep->trial, result);
+    const char *program = sweep->timed_run.program[0];
+    char *outcome = describe_crash_or_hang(&sweep->timed_run, result);
     bool has_sites = clt_table_count(&sweep->sites) > 0;
-    if (mishap)
-        clt_print_error("'%s' fails with no call made to fail: %s; %s", program, mishap,
+    if (outcome)
+        clt_print_error("'%s' fails with no call made to fail: %s; %s", program, outcome,
                         result->timed_out ? "raise --timeout" : "run it under plain cltrack first");
     else if (!has_sites)
         clt_print_error(
             "'%s' made no OpenCL object, so there is no call to fail; run it under plain "
             "cltrack to see why",
             program);
-    bool is_usable = !mishap && has_sites;
-    free(mishap);
+    bool is_usable = !outcome && has_sites;
+    free(outcome);
     return is_usable;
 }
 
@@ -99,10 +92,10 @@ static bool has_an_exit(const struct clt_report *report)
 static int run_baseline(struct sweep *sweep)
 {
     struct clt_timed_run_result result;
-    sweep->trial.setup.inspect = clt_sweep_sites_add;
-    sweep->trial.setup.user = &sweep->sites;
-    int status = clt_timed_run_run(&sweep->trial, &result);
-    sweep->trial.setup.inspect = NULL;
+    sweep->timed_run.setup.inspect = clt_sweep_sites_add;
+    sweep->timed_run.setup.user = &sweep->sites;
+    int status = clt_run_timed(&sweep->timed_run, &result);
+    sweep->timed_run.setup.inspect = NULL;
     sweep->baseline = result.report;
     sweep->interruption = result.interruption;
     if (status != CLT_STATUS_OK)
@@ -114,12 +107,12 @@ static int run_baseline(struct sweep *sweep)
         clt_print_error(
             "'%s' skips its exit code, so this sweep can find misuse, crashes and hangs, "
             "but no leak",
-            sweep->trial.program[0]);
-    if (!extras[TIMEOUT].value)
-        sweep->trial.timeout = result.seconds * TIMEOUT_RUNS + TIMEOUT_SECONDS;
-    if (!sweep->options.quiet)
+            sweep->timed_run.program[0]);
+    if (isinf(sweep->timed_run.timeout))
+        sweep->timed_run.timeout = result.seconds * TIMEOUT_RUNS + TIMEOUT_SECONDS;
+    if (!sweep->options->quiet)
         fprintf(stderr, "sweep: the plain run took %.2f s, gave status %d, and has %s and %s\n",
-                result.seconds, WEXITSTATUS(result.ending),
+                result.seconds, WEXITSTATUS(result.wait_status),
                 clt_count_words(clt_table_count(&sweep->sites), "creating site").text,
                 clt_count_words(clt_report_totals(sweep->baseline).errors, "error").text);
     return CLT_STATUS_OK;
@@ -143,12 +136,12 @@ static char *judge(struct sweep *sweep, const struct clt_timed_run_result *resul
         return clt_xasprintf("not reached this time");
     }
     size_t added = clt_report_merge_added(sweep->report, result->report, sweep->baseline);
-    char *mishap = describe_mishap(&sweep->trial, result);
-    if (mishap) {
+    char *outcome = describe_crash_or_hang(&sweep->timed_run, result);
+    if (outcome) {
         clt_report_add_outcome(sweep->report,
                                result->timed_out ? CLT_REPORT_HANG : CLT_REPORT_CRASH, injected,
-                               mishap);
-        return mishap;
+                               outcome);
+        return outcome;
     }
     return added ? clt_xasprintf("%s", clt_count_words(added, "new error").text) : NULL;
 }
@@ -157,14 +150,14 @@ static int try_site(struct sweep *sweep, const struct clt_sweep_site *site)
 {
     struct clt_timed_run_result result;
     sweep->run_options.fail_site = site->hash;
-    int status = clt_timed_run_run(&sweep->trial, &result);
+    int status = clt_run_timed(&sweep->timed_run, &result);
     if (status != CLT_STATUS_OK)
         return status;
     sweep->interruption = result.interruption;
     if (!sweep->interruption) {
         char *verdict = judge(sweep, &result);
         sweep->tried++;
-        if (!sweep->options.quiet) {
+        if (!sweep->options->quiet) {
             fprintf(stderr, "[%zu/%zu] %s at ", sweep->tried, clt_table_count(&sweep->sites),
                     site->stack ? site->stack->call : "a call");
             clt_print_place(stderr, site->stack);
@@ -181,7 +174,7 @@ static int try_site(struct sweep *sweep, const struct clt_sweep_site *site)
 
 static int try_all_sites(struct sweep *sweep)
 {
-    sweep->report = clt_report_new(sweep->options.strict, sweep->suppressions);
+    sweep->report = clt_report_new(sweep->options->strict, sweep->suppressions);
     sweep->report->pid = getpid();
     int status = CLT_STATUS_OK;
     for (const struct clt_sweep_site *site = clt_table_first(&sweep->sites);
@@ -198,8 +191,8 @@ static int try_all_sites(struct sweep *sweep)
             "must make the same calls in every run",
             sweep->unreached, total);
 
-    FILE *log = clt_log_open(sweep->options.log_path, INFINITY);
-    int verdict = clt_conclude(sweep->report, &sweep->options, log);
+    FILE *log = clt_log_open(sweep->options->log_path, INFINITY);
+    int verdict = clt_conclude(sweep->report, sweep->options, log);
     clt_log_close(log);
     return status == CLT_STATUS_OK ? verdict : status;
 }
@@ -208,63 +201,52 @@ static int try_all_sites(struct sweep *sweep)
 static struct clt_options options_for_runs(struct clt_options options)
 {
     for (const struct clt_option *option = clt_option_table; option->name; option++) {
-        if (option->type == CLT_OPTION_OUTPUT)
-            *clt_option_path(&options, option) = NULL;
+        if (clt_option_is_output(option))
+            *(char **)clt_option_field(option, &options) = NULL;
     }
     options.fail_function = NULL;
     options.fail_site = 0;
     return options;
 }
 
-static int run(const struct clt_flags *flags)
+static int run(struct clt_arguments *arguments)
 {
-    double timeout = INFINITY;
-    if (extras[TIMEOUT].value && !clt_seconds_read("timeout", extras[TIMEOUT].value, &timeout))
-        return CLT_STATUS_USAGE;
-    if (!flags->operands[0]) {
-        clt_print_error("no program to sweep: write 'cltrack sweep -- PROGRAM'");
-        return CLT_STATUS_USAGE;
-    }
-
-    struct sweep sweep = {0};
-    int status = CLT_STATUS_USAGE;
-    if (clt_check_options(&flags->options, getpid(), &sweep.options, &sweep.suppressions)) {
-        sweep.run_options = options_for_runs(sweep.options);
-        sweep.trial = (struct clt_timed_run){
-            .program = flags->operands,
-            .setup.desk = {.options = &sweep.run_options, .suppressions = sweep.suppressions},
-            .ways = CLT_WAY_BOTH,
-            .timeout = timeout,
-            .shows_output = extras[SHOW_OUTPUT].value,
-        };
-        status = run_baseline(&sweep);
-    }
+    const struct flags *flags = arguments->flags;
+    struct sweep sweep = {
+        .options = &arguments->options,
+        .run_options = options_for_runs(arguments->options),
+        .suppressions = arguments->suppressions,
+    };
+    sweep.timed_run = (struct clt_timed_run){
+        .program = arguments->operands,
+        .setup.requests = {.options = &sweep.run_options, .suppressions = sweep.suppressions},
+        .ways = CLT_WAY_BOTH,
+        .timeout = flags->timeout > 0 ? flags->timeout : INFINITY,
+        .shows_output = flags->shows_output,
+    };
+    int status = run_baseline(&sweep);
     if (status == CLT_STATUS_OK)
         status = try_all_sites(&sweep);
 
     if (sweep.baseline)
         clt_report_free(sweep.baseline);
     clt_table_clear(&sweep.sites);
-    clt_suppressions_free(sweep.suppressions);
-    clt_options_clear(&sweep.options);
     if (sweep.interruption)
         clt_signal_reraise(sweep.interruption);
     return status;
 }
 
-int clt_sweep_main(int argc, char **argv)
-{
-    static const struct clt_syntax syntax = {
-        .applies = applies,
-        .extras = extras,
-        .runs_program = true,
-        .usage = "Usage: cltrack sweep [OPTION...] [--] PROGRAM [ARGUMENT...]\n\n"
-                 "Runs PROGRAM once as it is, and then once for each distinct call stack that\n"
-                 "creates an OpenCL object, making that call fail. Reports only what a failure\n"
-                 "added: leaks, misuse, a crash or a hang.",
-        .notes = "'cltrack --fail-site=HASH PROGRAM' repeats one of the runs.\n"
-                 "The status is 23 if a failure added an error.",
-    };
-    (void)argc;
-    return clt_flags_run(argv, &syntax, run);
-}
+const struct clt_command clt_sweep_command = {
+    .name = "sweep",
+    .summary = "fail each creating call in turn, to test error paths",
+    .synopsis = "[OPTION...] [--] PROGRAM [ARGUMENT...]",
+    .description = "Runs PROGRAM once as it is, and then once for each distinct call stack that\n"
+                   "creates an OpenCL object, making that call fail. Reports only what a failure\n"
+                   "added: leaks, misuse, a crash or a hang.",
+    .notes = "'cltrack --fail-site=HASH PROGRAM' repeats one of the runs.\n"
+             "The status is 23 if a failure added an error.",
+    .flags = &own_flags,
+    .operands = CLT_OPERANDS_PROGRAM,
+    .operand_error = "no program to sweep",
+    .run = run,
+};

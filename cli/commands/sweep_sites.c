@@ -3,8 +3,8 @@
 
 #include <stdlib.h>
 
-#include "cli/support/deadline.h"
 #include "model/names.h"
+#include "report/support/xalloc.h"
 
 struct found_site {
     clt_ref ref;

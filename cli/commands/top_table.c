@@ -4,9 +4,10 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-#include "cli/support/deadline.h"
+#include "core/clock.h"
 #include "report/formats/text_format.h"
 #include "report/ledger/live_counts.h"
+#include "report/support/xalloc.h"
 
 /* How many callers follow a site's own line, to tell apart the users of one helper. */
 #define CALLERS_SHOWN 2
@@ -33,17 +34,17 @@ static struct row *find_row(struct clt_top_table *table, const struct clt_backtr
 
 static void add_process(struct clt_top_table *table, struct clt_reader *reader)
 {
-    struct clt_live_counts census = clt_live_counts_take(reader);
-    for (size_t index = 0; index < census.site_count; index++) {
-        const struct clt_site_usage *usage = &census.sites[index];
+    struct clt_live_counts live = clt_live_counts_take(reader);
+    for (size_t index = 0; index < live.site_count; index++) {
+        const struct clt_site_usage *usage = &live.sites[index];
         struct row *row = find_row(table, clt_backtrace_of_site(reader, usage->site), usage->kind);
         row->count += usage->count;
         row->bytes += usage->bytes;
     }
     table->process_count++;
-    table->count += census.count;
-    table->memory += census.memory;
-    clt_live_counts_free(&census);
+    table->count += live.count;
+    table->memory += live.memory;
+    clt_live_counts_free(&live);
 }
 
 void clt_top_table_update(struct clt_top_table *table, const struct clt_pid_ledger *ledgers)

@@ -1,20 +1,18 @@
-/* `cltrack replay FOLDER`: runs observers on a trace, and rebuilds its report. */
+/* The program behind `cltrack replay`: runs observers on a trace, and rebuilds its report. */
 #include <dlfcn.h>
 #include <errno.h>
 #include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/resource.h>
-#include <unistd.h>
 
-#include "cli/arguments/parse.h"
-#include "cli/arguments/validate_options.h"
-#include "cli/commands/commands.h"
-#include "cli/supervise/requests.h"
+#include "cli/commands/replay.h"
+#include "cli/supervise/child.h"
+#include "cli/support/log_file.h"
 #include "config.h"
 #include "observers/plugins/plugin.h"
 #include "report/formats/text_format.h"
+#include "report/support/xalloc.h"
 #include "trace/names.h"
 #include "trace/replay/call_table.h"
 #include "trace/replay/history.h"
@@ -22,25 +20,10 @@
 #include "trace/replay/replay.h"
 #include "trace/replay/source.h"
 
-enum {
-    OBJECT,
-    CALLS
-};
-
-static struct clt_extra_flag extras[] = {
-    [OBJECT] = {"object", "=HANDLE|NAME", "print the history of this object", NULL},
-    [CALLS] = {"calls", "", "print a table of calls and their times", NULL},
-    {0},
-};
-
-static bool applies(const struct clt_option *option)
-{
-    return clt_option_is_one_of(option, (const char *[]){"observer", "log-path", "json", "html",
-                                                         "quiet", "exitcode", "suppressions",
-                                                         "gen-suppressions", "strict", NULL});
-}
-
-/* This program defines the observers, the queries and OpenCL. The library has the object API. */
+/*
+ * A plug-in finds the observer functions, the queries and stand-ins for OpenCL in this program.
+ * The library is opened for the rest: the object API.
+ */
 static bool load_plugins(const struct clt_options *options)
 {
     char *self = options->observer_count ? realpath("/proc/self/exe", NULL) : NULL;
@@ -86,14 +69,14 @@ static void warn(const struct clt_reading *reading)
 }
 
 /* Returns the exit status. */
-static int conclude(const struct clt_options *options, bool is_whole)
+static int conclude(const struct clt_options *options, const struct flags *flags, bool is_whole)
 {
     struct clt_report *report = clt_replay.report;
     bool has_errors = false;
-    if (extras[OBJECT].value || extras[CALLS].value) {
-        if (extras[OBJECT].value)
+    if (flags->object || flags->calls) {
+        if (flags->object)
             is_whole &= clt_object_history_finish();
-        if (extras[CALLS].value)
+        if (flags->calls)
             clt_call_table_print();
         is_whole &= clt_report_save_all(report, options);
     } else {
@@ -101,19 +84,17 @@ static int conclude(const struct clt_options *options, bool is_whole)
         is_whole &= clt_report_publish(report, options, clt_replay.log);
         has_errors = clt_report_totals(report).errors > 0;
     }
-    if (fflush(stdout) != 0) {
-        clt_print_error("cannot write to standard output: %s", strerror(errno));
-        is_whole = false;
-    }
+    is_whole &= clt_stdout_written(fflush(stdout) == 0);
     return clt_status_of(has_errors, is_whole, options);
 }
 
-static int replay(const struct clt_trace_list *traces, const struct clt_options *options)
+static int replay(const struct clt_trace_list *traces, const struct clt_options *options,
+                  const struct flags *flags)
 {
     clt_process_select(0, 0);
-    if (extras[OBJECT].value)
-        clt_object_history_start(extras[OBJECT].value, traces);
-    if (extras[CALLS].value)
+    if (flags->object)
+        clt_object_history_start(flags->object, traces);
+    if (flags->calls)
         clt_call_table_start();
     if (!load_plugins(options))
         return CLT_STATUS_USAGE;
@@ -121,16 +102,15 @@ static int replay(const struct clt_trace_list *traces, const struct clt_options 
     warn(&reading);
     if (reading.unreadable > 0 && reading.unreadable == traces->count)
         return CLT_STATUS_USAGE;
-    return conclude(options, reading.unreadable == 0);
+    return conclude(options, flags, reading.unreadable == 0);
 }
 
-static int replay_folder(const char *folder, const struct clt_options *options,
-                         const struct clt_suppressions *suppressions)
+static int run(struct clt_arguments *arguments)
 {
+    const struct clt_options *options = &arguments->options;
+    const char *folder = arguments->operands[0];
     /* Each open trace has a file for each CPU. */
-    struct rlimit limit;
-    if (getrlimit(RLIMIT_NOFILE, &limit) == 0)
-        setrlimit(RLIMIT_NOFILE, &(struct rlimit){limit.rlim_max, limit.rlim_max});
+    clt_raise_descriptor_limit();
 
     int status = CLT_STATUS_USAGE;
     struct clt_trace_list traces;
@@ -143,9 +123,9 @@ static int replay_folder(const char *folder, const struct clt_options *options,
             "PROGRAM', of a program that calls OpenCL",
             folder);
     } else if (clt_sources_prepare()) {
-        clt_replay.report = clt_report_new(options->strict, suppressions);
+        clt_replay.report = clt_report_new(options->strict, arguments->suppressions);
         clt_replay.log = clt_log_open(options->log_path, INFINITY);
-        status = replay(&traces, options);
+        status = replay(&traces, options, arguments->flags);
         clt_log_close(clt_replay.log);
         clt_report_free(clt_replay.report);
         clt_sources_finish();
@@ -154,32 +134,10 @@ static int replay_folder(const char *folder, const struct clt_options *options,
     return status;
 }
 
-static int run(const struct clt_flags *flags)
-{
-    if (!flags->operands[0] || flags->operands[1]) {
-        clt_print_error("replay needs one folder, that of a trace; see 'cltrack replay --help'");
-        return CLT_STATUS_USAGE;
-    }
-    struct clt_options options;
-    struct clt_suppressions *suppressions;
-    int status = CLT_STATUS_USAGE;
-    if (clt_check_options(&flags->options, getpid(), &options, &suppressions))
-        status = replay_folder(flags->operands[0], &options, suppressions);
-    clt_suppressions_free(suppressions);
-    clt_options_clear(&options);
-    return status;
-}
-
 int main(int argc, char **argv)
 {
-    static const struct clt_syntax syntax = {
-        .applies = applies,
-        .extras = extras,
-        .usage = "Usage: cltrack replay [OPTION...] FOLDER\n\n"
-                 "Reads a trace that --trace recorded, gives its events to observer plug-ins, and\n"
-                 "rebuilds the report of the run.",
-        .notes = "--object and --calls print to standard output, in place of the text report.\n"
-                 "Otherwise the status is 23 if the report has errors.",
-    };
-    return argc > 0 ? clt_flags_run(argv, &syntax, run) : CLT_STATUS_USAGE;
+    struct clt_command command = clt_replay_command;
+    command.hand_over = NULL;
+    command.run = run;
+    return argc > 0 ? clt_command_main(&command, argv) : CLT_STATUS_USAGE;
 }

@@ -10,10 +10,10 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "cli/commands/commands.h"
 #include "cli/supervise/signals.h"
-#include "cli/support/deadline.h"
+#include "cli/support/status.h"
 #include "report/formats/text_format.h"
+#include "report/support/xalloc.h"
 
 static struct rlimit original_limit;
 
@@ -27,19 +27,20 @@ size_t clt_raise_descriptor_limit(void)
     return limit.rlim_cur;
 }
 
-static bool receive(int gate, void *bytes, size_t size)
+static bool receive(int connection, void *bytes, size_t size)
 {
-    return size == 0 || TEMP_FAILURE_RETRY(recv(gate, bytes, size, MSG_WAITALL)) == (ssize_t)size;
+    return size == 0 ||
+           TEMP_FAILURE_RETRY(recv(connection, bytes, size, MSG_WAITALL)) == (ssize_t)size;
 }
 
-/* The gate brings the environment's size and entries, and takes back the errno of a failed exec. */
-static _Noreturn void wait_and_exec(const struct clt_child *child, int gate)
+/* Receives the size and entries of the environment. If exec fails, sends its errno back. */
+static _Noreturn void wait_and_exec(const struct clt_child *child, int connection)
 {
     struct clt_environment environment = {0};
-    if (!receive(gate, &environment.size, sizeof environment.size))
+    if (!receive(connection, &environment.size, sizeof environment.size))
         _exit(CLT_STATUS_FAILED);
     environment.entries = clt_xcheck(malloc(environment.size + 1));
-    if (!receive(gate, environment.entries, environment.size))
+    if (!receive(connection, environment.entries, environment.size))
         _exit(CLT_STATUS_FAILED);
 
     clt_environment_apply(&environment);
@@ -50,27 +51,22 @@ static _Noreturn void wait_and_exec(const struct clt_child *child, int gate)
     clt_signals_restore();
     execvp(child->program[0], child->program);
     int error = errno;
-    send(gate, &error, sizeof error, MSG_NOSIGNAL);
+    send(connection, &error, sizeof error, MSG_NOSIGNAL);
     _exit(CLT_STATUS_NOT_FOUND);
 }
 
 bool clt_child_fork(struct clt_child *child)
 {
-    int ends[2];
-    bool has_gate = socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) == 0;
-    child->pid = has_gate ? fork() : -1;
-    if (child->pid == 0) {
-        close(ends[0]);
-        wait_and_exec(child, ends[1]);
-    }
+    int ends[2] = {-1, -1};
+    child->pid = socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) == 0 ? fork() : -1;
     if (child->pid < 0)
         clt_print_error("cannot make a process for '%s': %s", child->program[0], strerror(errno));
-    if (has_gate) {
-        close(ends[1]);
-        child->gate = ends[0];
-        if (child->pid < 0)
-            close(ends[0]);
-    }
+    if (child->pid <= 0)
+        close(ends[0]);
+    if (child->pid == 0)
+        wait_and_exec(child, ends[1]);
+    close(ends[1]);
+    child->connection = ends[0];
     return child->pid > 0;
 }
 
@@ -88,13 +84,18 @@ static const char *way_out(const char *name, int error)
     return "it is not on PATH, nor a subcommand that 'cltrack --help' lists";
 }
 
-int clt_child_start(struct clt_child *child, const struct clt_environment *environment)
+int clt_child_start(struct clt_child *child, enum clt_way ways, const struct clt_options *options,
+                    const char *channel)
 {
-    send(child->gate, &environment->size, sizeof environment->size, MSG_NOSIGNAL);
-    send(child->gate, environment->entries, environment->size, MSG_NOSIGNAL);
+    struct clt_environment *environment = &child->environment;
+    if (!clt_environment_attach(environment, ways, options, channel))
+        return clt_child_cancel(child);
+    send(child->connection, &environment->size, sizeof environment->size, MSG_NOSIGNAL);
+    send(child->connection, environment->entries, environment->size, MSG_NOSIGNAL);
     int error;
-    if (!receive(child->gate, &error, sizeof error)) {
-        close(child->gate);
+    if (!receive(child->connection, &error, sizeof error)) {
+        close(child->connection);
+        free(environment->entries);
         return CLT_STATUS_OK;
     }
     clt_child_cancel(child);
@@ -103,9 +104,11 @@ int clt_child_start(struct clt_child *child, const struct clt_environment *envir
     return error == ENOENT ? CLT_STATUS_NOT_FOUND : CLT_STATUS_CANNOT_RUN;
 }
 
-void clt_child_cancel(struct clt_child *child)
+int clt_child_cancel(struct clt_child *child)
 {
-    shutdown(child->gate, SHUT_RDWR);
-    close(child->gate);
+    shutdown(child->connection, SHUT_RDWR);
+    close(child->connection);
+    free(child->environment.entries);
     waitpid(child->pid, NULL, 0);
+    return CLT_STATUS_USAGE;
 }

@@ -14,21 +14,26 @@ struct clt_child {
     /* Called in the new process just before exec, unless NULL. */
     void (*prepare)(const void *user);
     const void *user;
+    struct clt_environment environment; /* starting or cancelling frees it */
 
     pid_t pid;
-    int gate;
+    int connection; /* on which the process waits */
 };
 
 /* Makes the process. Returns false with a message. */
 bool clt_child_fork(struct clt_child *child);
 
-/* Runs the program. Returns 0, or names the cause and returns the command's exit status. */
-int clt_child_start(struct clt_child *child, const struct clt_environment *environment);
+/*
+ * Runs the program, attached as by clt_environment_attach. Returns 0, or names the cause, ends the
+ * process and returns the command's exit status.
+ */
+int clt_child_start(struct clt_child *child, enum clt_way ways, const struct clt_options *options,
+                    const char *channel);
 
-/* Ends a process that was not started. */
-void clt_child_cancel(struct clt_child *child);
+/* Ends a process that was not started, and returns CLT_STATUS_USAGE. */
+int clt_child_cancel(struct clt_child *child);
 
-/* Lets the command open as many descriptors as it may, and returns that. Children get the old. */
+/* Raises the limit on descriptors as far as it goes, and returns it. Programs get the old one. */
 size_t clt_raise_descriptor_limit(void);
 
 #endif

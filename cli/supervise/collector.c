@@ -16,11 +16,12 @@
 #include "cli/supervise/signals.h"
 #include "cli/support/deadline.h"
 #include "report/formats/text_format.h"
+#include "report/support/xalloc.h"
 
 /* Kept free for the files that reports read and write. */
 #define SPARE_DESCRIPTORS 48
 #define CONNECTIONS_MAX 16
-/* A tracked process takes two descriptors: its ledger, and the sign of its end. */
+/* A tracked process takes two descriptors: its ledger and its pidfd. */
 #define DESCRIPTORS_PER_PROCESS 2
 
 struct clt_collector {
@@ -32,14 +33,15 @@ struct clt_collector {
     int signals;
     int connections[CONNECTIONS_MAX]; /* accepted and not yet answered; -1 where free */
     size_t connection_count;
-    struct clt_followed *tracked;
-    size_t tracked_count;
-    size_t tracked_max;
-    struct clt_absentees absentees;
-    double next_sample;
+    struct clt_followed *followed;
+    size_t followed_count;
+    size_t followed_max;
+    struct clt_unfollowed unfollowed;
+    double next_visit;
 };
 
-static void watch(struct clt_collector *collector, int operation, int descriptor, uint32_t events)
+static void poll_for(struct clt_collector *collector, int operation, int descriptor,
+                     uint32_t events)
 {
     struct epoll_event event = {.events = events, .data.fd = descriptor};
     epoll_ctl(collector->poller, operation, descriptor, &event);
@@ -67,11 +69,11 @@ struct clt_collector *clt_collector_open(const struct clt_collector_setup *setup
     struct clt_collector *collector = clt_xcheck(malloc(sizeof *collector));
     *collector = (struct clt_collector){
         .setup = setup,
-        .report = clt_report_new(setup->desk.options->strict, setup->desk.suppressions),
+        .report = clt_report_new(setup->requests.options->strict, setup->requests.suppressions),
         .name = clt_xasprintf("cltrack-%d-%016" PRIx64, getpid(), salt),
         .signals = clt_signals_take(),
-        .tracked_max = 1 + (limit > reserved ? (limit - reserved) / DESCRIPTORS_PER_PROCESS : 0),
-        .next_sample = INFINITY,
+        .followed_max = 1 + (limit > reserved ? (limit - reserved) / DESCRIPTORS_PER_PROCESS : 0),
+        .next_visit = INFINITY,
     };
     memset(collector->connections, -1, sizeof collector->connections);
     if (!listen_on(collector)) {
@@ -81,8 +83,8 @@ struct clt_collector *clt_collector_open(const struct clt_collector_setup *setup
         clt_report_free(clt_collector_close(collector));
         return NULL;
     }
-    watch(collector, EPOLL_CTL_ADD, collector->listener, EPOLLIN);
-    watch(collector, EPOLL_CTL_ADD, collector->signals, EPOLLIN);
+    poll_for(collector, EPOLL_CTL_ADD, collector->listener, EPOLLIN);
+    poll_for(collector, EPOLL_CTL_ADD, collector->signals, EPOLLIN);
     return collector;
 }
 
@@ -91,20 +93,21 @@ const char *clt_collector_name(const struct clt_collector *collector)
     return collector->name;
 }
 
-struct clt_absentees clt_collector_absentees(const struct clt_collector *collector)
+struct clt_unfollowed clt_collector_unfollowed(const struct clt_collector *collector)
 {
-    return collector->absentees;
+    return collector->unfollowed;
 }
 
-static void retire(struct clt_collector *collector, struct clt_followed *tracked, bool is_running)
+static void stop_following(struct clt_collector *collector, struct clt_followed *process,
+                           bool is_running)
 {
     if (collector->setup->inspect)
-        collector->setup->inspect(tracked->reader, collector->setup->user);
-    if (tracked->ending >= 0)
-        watch(collector, EPOLL_CTL_DEL, tracked->ending, 0);
-    LL_DELETE(collector->tracked, tracked);
-    collector->tracked_count--;
-    clt_followed_close(tracked, collector->report, is_running);
+        collector->setup->inspect(process->reader, collector->setup->user);
+    if (process->pidfd >= 0)
+        poll_for(collector, EPOLL_CTL_DEL, process->pidfd, 0);
+    LL_DELETE(collector->followed, process);
+    collector->followed_count--;
+    clt_followed_close(process, collector->report, is_running);
 }
 
 /* The process that sent `request`, or NULL if it cannot be followed. Takes over `ledger`. */
@@ -112,34 +115,34 @@ static struct clt_followed *find_sender(struct clt_collector *collector, pid_t p
                                         const struct clt_request *request, int ledger)
 {
     bool is_live = request->flags & CLT_REQUEST_LIVE;
-    struct clt_followed *tracked;
-    LL_SEARCH_SCALAR(collector->tracked, tracked, pid, pid);
-    if (tracked && tracked->identity == request->identity) {
-        clt_followed_update(tracked, ledger, is_live);
-        return tracked;
+    struct clt_followed *process;
+    LL_SEARCH_SCALAR(collector->followed, process, pid, pid);
+    if (process && process->identity == request->identity) {
+        clt_followed_update(process, ledger, is_live);
+        return process;
     }
     /* The same pid with another ledger: the process has called exec. */
-    if (tracked)
-        retire(collector, tracked, false);
+    if (process)
+        stop_following(collector, process, false);
 
-    if (request->type != CLT_REQUEST_OPEN || collector->tracked_count >= collector->tracked_max) {
-        collector->absentees.turned_away += request->type == CLT_REQUEST_OPEN;
+    if (request->type != CLT_REQUEST_OPEN || collector->followed_count >= collector->followed_max) {
+        collector->unfollowed.refused += request->type == CLT_REQUEST_OPEN;
         if (ledger >= 0)
             close(ledger);
         return NULL;
     }
-    tracked = clt_followed_open(pid, ledger, is_live, collector->setup->samples);
-    if (!tracked) {
-        collector->absentees.turned_away++;
+    process = clt_followed_open(pid, ledger, is_live, collector->setup->samples);
+    if (!process) {
+        collector->unfollowed.refused++;
         return NULL;
     }
-    LL_APPEND(collector->tracked, tracked);
-    collector->tracked_count++;
-    if (tracked->ending >= 0)
-        watch(collector, EPOLL_CTL_ADD, tracked->ending, EPOLLIN);
-    if (tracked->next_visit < collector->next_sample)
-        collector->next_sample = tracked->next_visit;
-    return tracked;
+    LL_APPEND(collector->followed, process);
+    collector->followed_count++;
+    if (process->pidfd >= 0)
+        poll_for(collector, EPOLL_CTL_ADD, process->pidfd, EPOLLIN);
+    if (process->next_visit < collector->next_visit)
+        collector->next_visit = process->next_visit;
+    return process;
 }
 
 static void answer(struct clt_collector *collector, int connection)
@@ -153,14 +156,14 @@ static void answer(struct clt_collector *collector, int connection)
     if (request.type == CLT_REQUEST_NESTED) {
         if (ledger >= 0)
             close(ledger);
-        collector->absentees.nested++;
+        collector->unfollowed.nested++;
         clt_reply_send(connection, 0);
         return;
     }
     struct clt_followed *sender = find_sender(collector, pid, &request, ledger);
     if (sender)
         clt_reply_send(connection,
-                       clt_requests_answer(&collector->setup->desk, &request, sender->reader));
+                       clt_requests_answer(&collector->setup->requests, &request, sender->reader));
 }
 
 static int *find_connection(struct clt_collector *collector, int connection)
@@ -179,23 +182,23 @@ static void accept_one(struct clt_collector *collector)
     if (connection < 0)
         return;
     if (!clt_channel_peer_is_ours(connection, NULL)) {
-        collector->absentees.strangers++;
+        collector->unfollowed.other_users++;
         close(connection);
         return;
     }
     *find_connection(collector, -1) = connection;
-    watch(collector, EPOLL_CTL_ADD, connection, EPOLLIN);
+    poll_for(collector, EPOLL_CTL_ADD, connection, EPOLLIN);
     if (++collector->connection_count == CONNECTIONS_MAX)
-        watch(collector, EPOLL_CTL_MOD, collector->listener, 0);
+        poll_for(collector, EPOLL_CTL_MOD, collector->listener, 0);
 }
 
 static void hang_up(struct clt_collector *collector, int *slot)
 {
-    watch(collector, EPOLL_CTL_DEL, *slot, 0);
+    poll_for(collector, EPOLL_CTL_DEL, *slot, 0);
     close(*slot);
     *slot = -1;
     if (collector->connection_count-- == CONNECTIONS_MAX)
-        watch(collector, EPOLL_CTL_MOD, collector->listener, EPOLLIN);
+        poll_for(collector, EPOLL_CTL_MOD, collector->listener, EPOLLIN);
 }
 
 static void handle(struct clt_collector *collector, int descriptor)
@@ -207,26 +210,26 @@ static void handle(struct clt_collector *collector, int descriptor)
     } else if (descriptor == collector->listener) {
         accept_one(collector);
     } else {
-        struct clt_followed *tracked;
-        LL_SEARCH_SCALAR(collector->tracked, tracked, ending, descriptor);
-        if (tracked)
-            retire(collector, tracked, false);
+        struct clt_followed *process;
+        LL_SEARCH_SCALAR(collector->followed, process, pidfd, descriptor);
+        if (process)
+            stop_following(collector, process, false);
     }
 }
 
 static void visit_those_due(struct clt_collector *collector)
 {
     double now = clt_now();
-    if (now < collector->next_sample)
+    if (now < collector->next_visit)
         return;
-    collector->next_sample = INFINITY;
-    struct clt_followed *tracked;
-    struct clt_followed *following;
-    LL_FOREACH_SAFE (collector->tracked, tracked, following) {
-        if (tracked->next_visit <= now && !clt_followed_visit(tracked, collector->tracked_count))
-            retire(collector, tracked, false);
-        else if (tracked->next_visit < collector->next_sample)
-            collector->next_sample = tracked->next_visit;
+    collector->next_visit = INFINITY;
+    struct clt_followed *process;
+    struct clt_followed *next;
+    LL_FOREACH_SAFE (collector->followed, process, next) {
+        if (process->next_visit <= now && !clt_followed_visit(process, collector->followed_count))
+            stop_following(collector, process, false);
+        else if (process->next_visit < collector->next_visit)
+            collector->next_visit = process->next_visit;
     }
 }
 
@@ -235,7 +238,7 @@ bool clt_collector_serve(struct clt_collector *collector, double deadline)
     while (clt_now() < deadline) {
         /* One event at a time, since handling one may close the descriptor of another. */
         struct epoll_event event;
-        double wake = deadline < collector->next_sample ? deadline : collector->next_sample;
+        double wake = deadline < collector->next_visit ? deadline : collector->next_visit;
         if (epoll_wait(collector->poller, &event, 1, clt_milliseconds_until(wake)) == 1) {
             if (event.data.fd == collector->signals)
                 return true;
@@ -246,14 +249,14 @@ bool clt_collector_serve(struct clt_collector *collector, double deadline)
     return false;
 }
 
-static void complain_of_absentees(struct clt_absentees absentees)
+static void warn_of_unfollowed(struct clt_unfollowed unfollowed)
 {
-    if (absentees.turned_away)
+    if (unfollowed.refused)
         clt_print_error(
             "this report is incomplete: %zu of the processes could not be followed, and "
             "report by themselves; raise 'ulimit -Hn' if many ran at once",
-            absentees.turned_away);
-    if (absentees.strangers)
+            unfollowed.refused);
+    if (unfollowed.other_users)
         clt_print_error(
             "a process of another user is not in this report, and reports by itself; to "
             "include it, run cltrack as that user");
@@ -267,10 +270,11 @@ struct clt_report *clt_collector_close(struct clt_collector *collector)
         if (collector->connections[index] >= 0)
             close(collector->connections[index]);
     }
-    while (collector->tracked)
-        retire(collector, collector->tracked, clt_followed_is_running(collector->tracked));
+    while (collector->followed)
+        stop_following(collector, collector->followed,
+                       clt_followed_is_running(collector->followed));
 
-    complain_of_absentees(collector->absentees);
+    warn_of_unfollowed(collector->unfollowed);
     struct clt_report *report = collector->report;
     close(collector->poller);
     free(collector->name);

@@ -10,9 +10,9 @@
 struct clt_collector;
 
 struct clt_collector_setup {
-    struct clt_requests desk;
+    struct clt_requests requests;
     bool samples; /* for growth and the timeline */
-    /* Gets a last look at each ledger, unless NULL. */
+    /* Called with each ledger just before it is closed, unless NULL. */
     void (*inspect)(struct clt_reader *reader, void *user);
     void *user;
 };
@@ -26,14 +26,14 @@ const char *clt_collector_name(const struct clt_collector *collector);
 /* Serves until a signal waits (see cli/supervise/signals.h), or returns false at `deadline`. */
 bool clt_collector_serve(struct clt_collector *collector, double deadline);
 
-/* Those who called, but report by themselves. */
-struct clt_absentees {
+/* Those that connected but are not followed, and so report by themselves. */
+struct clt_unfollowed {
     size_t nested;      /* commands under this one */
-    size_t turned_away; /* processes whose ledger could not be taken */
-    size_t strangers;   /* connections from other users */
+    size_t refused;     /* processes whose ledger could not be taken */
+    size_t other_users; /* connections from other users */
 };
 
-struct clt_absentees clt_collector_absentees(const struct clt_collector *collector);
+struct clt_unfollowed clt_collector_unfollowed(const struct clt_collector *collector);
 
 /* Frees the collector, and returns the report of all processes, also those still running. */
 struct clt_report *clt_collector_close(struct clt_collector *collector);

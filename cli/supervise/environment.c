@@ -1,15 +1,16 @@
 /* Builds the environment that puts a program under the tracker. */
 #include "cli/supervise/environment.h"
 
+#include <envz.h>
 #include <fnmatch.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "cli/support/deadline.h"
 #include "cli/support/install.h"
 #include "config.h"
 #include "core/channel/message.h"
 #include "core/options/parse.h"
+#include "report/support/xalloc.h"
 
 /*
  * An audit module makes glibc fix the size of static TLS before it loads the program's libraries.
@@ -35,24 +36,13 @@ static const struct path_list auditors = {"LD_AUDIT", CLT_MODULE_FOLDER "/audit.
 
 void clt_environment_set(struct clt_environment *environment, const char *name, const char *value)
 {
-    char *entry = clt_xasprintf("%s%s%s", name, value ? "=" : "", value ? value : "");
-    size_t size = strlen(entry) + 1;
-    environment->entries = clt_xcheck(realloc(environment->entries, environment->size + size));
-    memcpy(environment->entries + environment->size, entry, size);
-    environment->size += size;
-    free(entry);
-}
-
-void clt_environment_free(struct clt_environment *environment)
-{
-    free(environment->entries);
-    *environment = (struct clt_environment){0};
+    if (envz_add(&environment->entries, &environment->size, name, value) != 0)
+        clt_xcheck(NULL);
 }
 
 void clt_environment_apply(const struct clt_environment *environment)
 {
-    for (size_t at = 0; at < environment->size; at += strlen(environment->entries + at) + 1) {
-        char *entry = environment->entries + at;
+    for (char *entry = NULL; (entry = argz_next(environment->entries, environment->size, entry));) {
         if (strchr(entry, '='))
             putenv(entry);
         else

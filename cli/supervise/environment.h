@@ -4,7 +4,7 @@
 
 #include "core/options/options.h"
 
-/* Entries of NAME=VALUE to set or NAME to remove, each ended by a NUL. Zeroes are no change. */
+/* A vector of envz.h, to free: NAME=VALUE sets, and NAME removes. Zeroes are no change. */
 struct clt_environment {
     char *entries;
     size_t size;
@@ -12,14 +12,13 @@ struct clt_environment {
 
 /* A NULL value removes the variable. The last change to a name wins. */
 void clt_environment_set(struct clt_environment *environment, const char *name, const char *value);
-void clt_environment_free(struct clt_environment *environment);
 
 /* Makes the changes in this process, which then uses the entries' memory. */
 void clt_environment_apply(const struct clt_environment *environment);
 
 enum clt_way {
     CLT_WAY_LAYER = 1 << 0,
-    CLT_WAY_STAND_IN = 1 << 1,
+    CLT_WAY_STAND_IN = 1 << 1, /* the library is found under the name of the loader */
     CLT_WAY_BOTH = CLT_WAY_LAYER | CLT_WAY_STAND_IN,
 };
 

@@ -9,14 +9,15 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
-#include "cli/support/deadline.h"
+#include "core/clock.h"
 #include "report/formats/text_format.h"
 #include "report/ledger/sampler.h"
+#include "report/support/xalloc.h"
 
 /* How often to ask whether a process has ended, where the kernel does not tell. */
 #define POLL_SECONDS 0.1
 
-static int open_ending(pid_t pid)
+static int open_pidfd(pid_t pid)
 {
 #ifdef SYS_pidfd_open
     return (int)syscall(SYS_pidfd_open, pid, 0);
@@ -35,72 +36,73 @@ struct clt_followed *clt_followed_open(pid_t pid, int ledger, bool is_live, bool
             close(ledger);
         return NULL;
     }
-    struct clt_followed *tracked = clt_xcheck(malloc(sizeof *tracked));
-    *tracked = (struct clt_followed){
+    struct clt_followed *process = clt_xcheck(malloc(sizeof *process));
+    *process = (struct clt_followed){
         .pid = pid,
         .identity = clt_reader_header(reader).identity,
         .ledger = ledger,
         .is_live = is_live,
         .reader = reader,
-        .ending = open_ending(pid),
-        .history = samples && is_live ? clt_ledger_sampler_new() : NULL,
+        .pidfd = open_pidfd(pid),
+        .sampler = samples && is_live ? clt_ledger_sampler_new() : NULL,
         .next_visit = clt_now() + CLT_SAMPLE_SECONDS,
     };
-    return tracked;
+    return process;
 }
 
-void clt_followed_update(struct clt_followed *tracked, int ledger, bool is_live)
+void clt_followed_update(struct clt_followed *process, int ledger, bool is_live)
 {
     if (ledger < 0)
         return;
     const char *why;
-    struct clt_reader *reader = tracked->is_live ? NULL : clt_reader_open(ledger, &why);
+    struct clt_reader *reader = process->is_live ? NULL : clt_reader_open(ledger, &why);
     if (!reader) {
         close(ledger);
         return;
     }
-    clt_reader_close(tracked->reader);
-    close(tracked->ledger);
-    tracked->reader = reader;
-    tracked->ledger = ledger;
-    tracked->is_live = is_live;
+    clt_reader_close(process->reader);
+    close(process->ledger);
+    process->reader = reader;
+    process->ledger = ledger;
+    process->is_live = is_live;
 }
 
-bool clt_followed_is_running(const struct clt_followed *tracked)
+bool clt_followed_is_running(const struct clt_followed *process)
 {
-    if (tracked->ending < 0)
-        return kill(tracked->pid, 0) == 0 || errno != ESRCH;
-    return poll(&(struct pollfd){.fd = tracked->ending, .events = POLLIN}, 1, 0) == 0;
+    if (process->pidfd < 0)
+        return kill(process->pid, 0) == 0 || errno != ESRCH;
+    return poll(&(struct pollfd){.fd = process->pidfd, .events = POLLIN}, 1, 0) == 0;
 }
 
-bool clt_followed_visit(struct clt_followed *tracked, size_t crowd)
+bool clt_followed_visit(struct clt_followed *process, size_t process_count)
 {
-    if (tracked->ending < 0 && !clt_followed_is_running(tracked))
+    if (process->pidfd < 0 && !clt_followed_is_running(process))
         return false;
-    if (tracked->history)
-        tracked->next_visit = clt_ledger_sampler_sample(tracked->history, tracked->reader, crowd);
+    if (process->sampler)
+        process->next_visit =
+            clt_ledger_sampler_sample(process->sampler, process->reader, process_count);
     else
-        tracked->next_visit = tracked->ending < 0 ? clt_now() + POLL_SECONDS : INFINITY;
+        process->next_visit = process->pidfd < 0 ? clt_now() + POLL_SECONDS : INFINITY;
     return true;
 }
 
-void clt_followed_close(struct clt_followed *tracked, struct clt_report *report, bool is_running)
+void clt_followed_close(struct clt_followed *process, struct clt_report *report, bool is_running)
 {
     enum clt_end end = is_running ? CLT_END_RUNNING : CLT_END_ABRUPT;
-    if (clt_reader_header(tracked->reader).exited)
+    if (clt_reader_header(process->reader).exited)
         end = CLT_END_EXIT;
-    else if (!tracked->is_live)
+    else if (!process->is_live)
         clt_print_error(
             "this report is incomplete: process %d could not share its ledger, and never "
             "sent the last copy; check 'ulimit -f'",
-            tracked->pid);
+            process->pid);
 
-    struct clt_report_process *process = clt_report_add_ledger(report, tracked->reader, end);
-    if (tracked->history)
-        clt_ledger_sampler_close(tracked->history, tracked->reader, report, process);
-    clt_reader_close(tracked->reader);
-    close(tracked->ledger);
-    if (tracked->ending >= 0)
-        close(tracked->ending);
-    free(tracked);
+    struct clt_report_process *reported = clt_report_add_ledger(report, process->reader, end);
+    if (process->sampler)
+        clt_ledger_sampler_close(process->sampler, process->reader, report, reported);
+    clt_reader_close(process->reader);
+    close(process->ledger);
+    if (process->pidfd >= 0)
+        close(process->pidfd);
+    free(process);
 }

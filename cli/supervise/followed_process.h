@@ -12,24 +12,26 @@ struct clt_followed {
     int ledger;
     bool is_live; /* false if `ledger` is a copy */
     struct clt_reader *reader;
-    int ending; /* readable once the process has ended; -1 on older kernels */
-    struct clt_ledger_sampler *history; /* NULL if it is not sampled */
-    double next_visit;
+    int pidfd; /* readable once the process has ended; -1 on older kernels */
+    struct clt_ledger_sampler *sampler; /* NULL if it is not sampled */
+    double next_visit;                  /* on the clock of clt_now */
     struct clt_followed *next;
 };
 
-/* These two take over `ledger`, which may be -1. Open returns NULL, with a message, if it is bad.
- */
+/* Takes over `ledger`, which may be -1. Returns NULL, with a message, if it cannot be read. */
 struct clt_followed *clt_followed_open(pid_t pid, int ledger, bool is_live, bool samples);
-/* Moves on to a newer copy of the ledger. */
-void clt_followed_update(struct clt_followed *tracked, int ledger, bool is_live);
+/* Takes over `ledger` likewise, and reads it from now on if the earlier one was a copy. */
+void clt_followed_update(struct clt_followed *process, int ledger, bool is_live);
 
-bool clt_followed_is_running(const struct clt_followed *tracked);
+bool clt_followed_is_running(const struct clt_followed *process);
 
-/* The work due at `next_visit`, shared among `crowd` processes. False if this one has ended. */
-bool clt_followed_visit(struct clt_followed *tracked, size_t crowd);
+/*
+ * Call at `next_visit`, to take a sample. The more processes there are, the later the next one is.
+ * Returns false if the process has ended.
+ */
+bool clt_followed_visit(struct clt_followed *process, size_t process_count);
 
 /* Adds the process to `report`, and frees it. */
-void clt_followed_close(struct clt_followed *tracked, struct clt_report *report, bool is_running);
+void clt_followed_close(struct clt_followed *process, struct clt_report *report, bool is_running);
 
 #endif

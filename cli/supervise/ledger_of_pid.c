@@ -1,19 +1,17 @@
 /* Finds the ledgers of a running process among its descriptors. */
 #include "cli/supervise/ledger_of_pid.h"
 
-#include <ctype.h>
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
-#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 #include <utlist.h>
 
-#include "cli/support/deadline.h"
 #include "report/formats/text_format.h"
 #include "report/support/file.h"
+#include "report/support/xalloc.h"
 
 #define LEDGER_LINK "/memfd:" CLT_LEDGER_NAME " (deleted)"
 #define STAT_SIZE_MAX 4096
@@ -21,25 +19,9 @@
 struct search {
     struct clt_pid_ledger *found;
     pid_t only;      /* takes this process's ledger alone, unless 0 */
-    const char *why; /* a ledger could not be read */
-    int error;       /* of the first refusal */
+    const char *why; /* the reason that a ledger could not be read */
+    int error;       /* errno, if the descriptors could not be listed */
 };
-
-bool clt_pid_ledgers_read_pid(const char *command, char **operands, pid_t *pid)
-{
-    if (!operands[0] || operands[1]) {
-        clt_print_error("%s takes one pid; see 'cltrack %s --help'", command, command);
-        return false;
-    }
-    char *end;
-    long value = strtol(operands[0], &end, 10);
-    if (!isdigit((unsigned char)operands[0][0]) || *end || value < 1 || value > INT_MAX) {
-        clt_print_error("'%s' is not a pid; pgrep finds one by name", operands[0]);
-        return false;
-    }
-    *pid = (pid_t)value;
-    return true;
-}
 
 /* Returns the parent of a process, 0 if it has none, or -1 if it has ended. */
 static pid_t parent_of(pid_t pid)
@@ -57,13 +39,13 @@ static pid_t parent_of(pid_t pid)
     return parent;
 }
 
-bool clt_pid_ledgers_is_running(pid_t pid)
+bool clt_pid_is_running(pid_t pid)
 {
     return parent_of(pid) >= 0;
 }
 
 /* Takes over `descriptor`. A process holds its ledger twice while it sends it. */
-static void consider(struct search *search, int descriptor)
+static void add_ledger(struct search *search, int descriptor)
 {
     struct clt_reader *reader = clt_reader_open(descriptor, &search->why);
     if (reader) {
@@ -99,30 +81,31 @@ static void search_process(struct search *search, pid_t pid)
             int descriptor =
                 openat(dirfd(folder), entry->d_name, O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY);
             if (descriptor >= 0)
-                consider(search, descriptor);
+                add_ledger(search, descriptor);
         }
     }
     closedir(folder);
 }
 
-static char *explain(const struct search *search, pid_t pid)
+static void explain(const struct search *search, pid_t pid)
 {
-    if (!clt_pid_ledgers_is_running(pid))
-        return clt_xasprintf("there is no running process %d; it may have ended", pid);
-    if (search->error == EACCES || search->error == EPERM)
-        return clt_xasprintf("process %d is another user's, or forbids inspection; run this as its "
-                             "user or as root",
-                             pid);
-    if (search->error)
-        return clt_xasprintf("cannot list /proc/%d/fd: %s", pid, strerror(search->error));
-    if (search->why)
-        return clt_xasprintf("cannot read the ledger of process %d: %s", pid, search->why);
-    return clt_xasprintf("process %d is not tracked, or has not called OpenCL yet; start it with "
-                         "'cltrack PROGRAM', or with the library as a layer",
-                         pid);
+    if (!clt_pid_is_running(pid))
+        clt_print_error("there is no running process %d; it may have ended", pid);
+    else if (search->error == EACCES || search->error == EPERM)
+        clt_print_error("process %d is another user's, or forbids inspection; run this as its "
+                        "user or as root",
+                        pid);
+    else if (search->error)
+        clt_print_error("cannot list /proc/%d/fd: %s", pid, strerror(search->error));
+    else if (search->why)
+        clt_print_error("cannot read the ledger of process %d: %s", pid, search->why);
+    else
+        clt_print_error("process %d is not tracked, or has not called OpenCL yet; start it with "
+                        "'cltrack PROGRAM', or with the library as a layer",
+                        pid);
 }
 
-struct clt_pid_ledger *clt_pid_ledgers_open(pid_t pid, char **error)
+struct clt_pid_ledger *clt_pid_ledgers_open(pid_t pid, bool explains)
 {
     struct search search = {0};
     search_process(&search, pid);
@@ -132,8 +115,8 @@ struct clt_pid_ledger *clt_pid_ledgers_open(pid_t pid, char **error)
     for (pid_t above = parent_of(pid); !search.found && above > 0; above = parent_of(above))
         search_process(&search, above);
 
-    if (!search.found)
-        *error = explain(&search, pid);
+    if (!search.found && explains)
+        explain(&search, pid);
     return search.found;
 }
 

@@ -13,17 +13,14 @@ struct clt_pid_ledger {
     struct clt_pid_ledger *next;
 };
 
-/* Reads the one operand of the subcommand `command`, or names the problem. */
-bool clt_pid_ledgers_read_pid(const char *command, char **operands, pid_t *pid);
-
 /*
  * The ledger of process `pid` or, if that is a cltrack command, those of its descendants. Returns
- * NULL if there is none, with the reason and the way out, to free, in `*error`.
+ * NULL if there is none, and then prints the reason and the way out if `explains`.
  */
-struct clt_pid_ledger *clt_pid_ledgers_open(pid_t pid, char **error);
+struct clt_pid_ledger *clt_pid_ledgers_open(pid_t pid, bool explains);
 void clt_pid_ledgers_close(struct clt_pid_ledger *ledgers);
 
 /* Whether the process exists and has not ended. */
-bool clt_pid_ledgers_is_running(pid_t pid);
+bool clt_pid_is_running(pid_t pid);
 
 #endif

@@ -9,7 +9,7 @@
 #include <unistd.h>
 
 #include "cli/supervise/signals.h"
-#include "cli/support/deadline.h"
+#include "core/clock.h"
 
 /* For the ranks on other hosts, and those that have not started yet. */
 #define LEAST_SECONDS 1
@@ -22,16 +22,16 @@ int clt_mpi_barrier_join(void)
     const char *folder = getenv("PMIX_SERVER_TMPDIR");
     if (!size || !folder || strtol(size, NULL, 10) < 2)
         return -1;
-    int membership = open(folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
-    if (membership >= 0)
-        flock(membership, LOCK_SH | LOCK_NB);
-    return membership;
+    int barrier = open(folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    if (barrier >= 0)
+        flock(barrier, LOCK_SH | LOCK_NB);
+    return barrier;
 }
 
-static bool others_are_at_work(int membership)
+static bool others_are_at_work(int barrier)
 {
-    bool is_shared = flock(membership, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK;
-    flock(membership, LOCK_UN);
+    bool is_shared = flock(barrier, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK;
+    flock(barrier, LOCK_UN);
     return is_shared;
 }
 
@@ -46,15 +46,15 @@ static bool is_interrupted(void)
     return false;
 }
 
-void clt_mpi_barrier_leave(int membership, bool fails_job)
+void clt_mpi_barrier_leave(int barrier, bool fails_job)
 {
-    if (membership < 0)
+    if (barrier < 0)
         return;
-    flock(membership, LOCK_UN);
+    flock(barrier, LOCK_UN);
     double start = clt_now();
     while (fails_job && clt_now() - start < MOST_SECONDS && !is_interrupted()) {
-        if (clt_now() - start >= LEAST_SECONDS && !others_are_at_work(membership))
+        if (clt_now() - start >= LEAST_SECONDS && !others_are_at_work(barrier))
             break;
     }
-    close(membership);
+    close(barrier);
 }

@@ -15,6 +15,6 @@ int clt_mpi_barrier_join(void);
  * theirs: for a moment in any case, and longer for those that have joined. A signal to end cuts it
  * short.
  */
-void clt_mpi_barrier_leave(int membership, bool fails_job);
+void clt_mpi_barrier_leave(int barrier, bool fails_job);
 
 #endif

@@ -9,8 +9,7 @@
 #include <sys/prctl.h>
 #include <unistd.h>
 
-#include "cli/commands/commands.h"
-#include "cli/support/deadline.h"
+#include "cli/support/status.h"
 #include "core/log.h"
 
 static int events = -1;
@@ -100,14 +99,4 @@ void clt_signal_reraise(int signal)
     raise(signal);
     sigprocmask(SIG_UNBLOCK, &one, NULL);
     sigprocmask(SIG_BLOCK, &one, NULL);
-}
-
-char *clt_signal_name(int signal)
-{
-#if __GLIBC_PREREQ(2, 32)
-    const char *name = sigabbrev_np(signal);
-    if (name)
-        return clt_xasprintf("SIG%s", name);
-#endif
-    return clt_xasprintf("signal %d", signal);
 }

@@ -6,7 +6,7 @@
 #include <sys/signalfd.h>
 #include <sys/types.h>
 
-/* Blocks signals for good, and returns a descriptor that is readable when one waits. Repeatable. */
+/* Blocks signals from now on. Every call returns the descriptor that is readable when one waits. */
 int clt_signals_take(void);
 
 /* The next waiting signal; false if there is none. */
@@ -24,11 +24,7 @@ bool clt_signal_stops(int signal);
 /* Whether `signal` asks the command to end, and was not ignored when it started. */
 bool clt_signal_interrupts(int signal);
 
-/* Takes the default action of `signal`: dies of it without a core dump, or stops until continued.
- */
+/* Takes the signal's default action: dies without a core dump, or stops until continued. */
 void clt_signal_reraise(int signal);
-
-/* "SIGSEGV", or "signal 40"; to free. */
-char *clt_signal_name(int signal);
 
 #endif

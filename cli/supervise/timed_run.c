@@ -8,10 +8,10 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "cli/commands/commands.h"
 #include "cli/supervise/child.h"
 #include "cli/supervise/signals.h"
-#include "cli/support/deadline.h"
+#include "cli/support/status.h"
+#include "core/clock.h"
 
 /* Every run gets the same input: a file from its start, and else none. */
 static void set_input(int nothing)
@@ -25,7 +25,7 @@ static void set_input(int nothing)
 
 static void prepare_process(const void *user)
 {
-    const struct clt_timed_run *trial = user;
+    const struct clt_timed_run *timed_run = user;
     /* A new session is also a new group, and cannot be stopped by our terminal. */
     setsid();
     prctl(PR_SET_PDEATHSIG, SIGKILL);
@@ -33,7 +33,7 @@ static void prepare_process(const void *user)
     if (nothing < 0)
         return;
     set_input(nothing);
-    if (!trial->shows_output) {
+    if (!timed_run->shows_output) {
         dup2(nothing, STDOUT_FILENO);
         dup2(nothing, STDERR_FILENO);
     }
@@ -73,30 +73,26 @@ static void wait_for_program(struct clt_collector *collector, pid_t pid, double 
     }
     result->seconds = clt_now() - started;
     kill(-pid, SIGKILL);
-    waitpid(pid, &result->ending, 0);
+    waitpid(pid, &result->wait_status, 0);
 }
 
-int clt_timed_run_run(const struct clt_timed_run *trial, struct clt_timed_run_result *result)
+int clt_run_timed(const struct clt_timed_run *timed_run, struct clt_timed_run_result *result)
 {
     *result = (struct clt_timed_run_result){0};
-    struct clt_child child = {.program = trial->program, .prepare = prepare_process, .user = trial};
+    struct clt_child child = {
+        .program = timed_run->program, .prepare = prepare_process, .user = timed_run};
     if (!clt_child_fork(&child))
         return CLT_STATUS_CANNOT_RUN;
 
-    struct clt_environment environment = {0};
-    struct clt_collector *collector = clt_collector_open(&trial->setup);
-    int status = CLT_STATUS_USAGE;
-    if (collector && clt_environment_attach(&environment, trial->ways, trial->setup.desk.options,
-                                            clt_collector_name(collector)))
-        status = clt_child_start(&child, &environment);
-    else
-        clt_child_cancel(&child);
-    clt_environment_free(&environment);
-
+    struct clt_collector *collector = clt_collector_open(&timed_run->setup);
+    if (!collector)
+        return clt_child_cancel(&child);
+    int status = clt_child_start(&child, timed_run->ways, timed_run->setup.requests.options,
+                                 clt_collector_name(collector));
     if (status == CLT_STATUS_OK) {
-        wait_for_program(collector, child.pid, trial->timeout, result);
+        wait_for_program(collector, child.pid, timed_run->timeout, result);
         result->report = clt_collector_close(collector);
-    } else if (collector) {
+    } else {
         clt_report_free(clt_collector_close(collector));
     }
     return status;

@@ -18,13 +18,13 @@ struct clt_timed_run {
 
 struct clt_timed_run_result {
     struct clt_report *report; /* to free */
-    int ending;                /* the program's wait status */
+    int wait_status;
     bool timed_out;
     int interruption; /* the signal that asked this command to end, or 0 */
     double seconds;
 };
 
 /* Returns 0, or names why the program could not start and returns the command's exit status. */
-int clt_timed_run_run(const struct clt_timed_run *trial, struct clt_timed_run_result *result);
+int clt_run_timed(const struct clt_timed_run *timed_run, struct clt_timed_run_result *result);
 
 #endif

@@ -24,7 +24,7 @@
 #define REGISTER_MILLISECONDS "60000"
 
 static pid_t recorder;
-static int line = -1;
+static int connection = -1; /* to the recorder */
 
 /* False with errno, which is ENOTEMPTY for a folder in use. */
 static bool make_empty_folder(const char *path)
@@ -43,7 +43,7 @@ static bool make_empty_folder(const char *path)
     return is_empty && access(path, W_OK) == 0;
 }
 
-static bool check_folder(const char *path)
+static bool prepare_folder(const char *path)
 {
     if (make_empty_folder(path))
         return true;
@@ -77,7 +77,7 @@ static bool start_recorder(char *folder, char *run)
     int error = socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, ends) == 0 ? 0 : errno;
     if (!error) {
         error = spawn_recorder((char *[]){path, folder, run, NULL}, ends[1]);
-        line = ends[0];
+        connection = ends[0];
         close(ends[1]);
     }
     if (error)
@@ -86,7 +86,7 @@ static bool start_recorder(char *folder, char *run)
     return !error;
 }
 
-bool clt_tracing_start(struct clt_options *options, struct clt_environment *environment,
+bool clt_tracing_start(const struct clt_options *options, struct clt_environment *environment,
                        pid_t program)
 {
     if (!CLT_RECORDING_IS_BUILT) {
@@ -98,13 +98,13 @@ bool clt_tracing_start(struct clt_options *options, struct clt_environment *envi
     (void)!getrandom(&number, sizeof number, GRND_NONBLOCK);
     char run[16];
     snprintf(run, sizeof run, "%u", number | 1);
-    if (!check_folder(options->trace) || !start_recorder(options->trace, run))
+    if (!prepare_folder(options->trace) || !start_recorder(options->trace, run))
         return false;
 
     char home[PATH_MAX] = "";
-    if (TEMP_FAILURE_RETRY(recv(line, home, sizeof home - 1, 0)) <= 0) {
+    if (TEMP_FAILURE_RETRY(recv(connection, home, sizeof home - 1, 0)) <= 0) {
         clt_print_error("trace: there is no LTTng session, so the program is not run");
-        close(line);
+        close(connection);
         return false;
     }
     if (home[0])
@@ -118,11 +118,11 @@ bool clt_tracing_start(struct clt_options *options, struct clt_environment *envi
 bool clt_tracing_stop(void)
 {
     struct clt_recording_end end = {0};
-    shutdown(line, SHUT_WR);
-    if (TEMP_FAILURE_RETRY(recv(line, &end, sizeof end, 0)) != sizeof end)
+    shutdown(connection, SHUT_WR);
+    if (TEMP_FAILURE_RETRY(recv(connection, &end, sizeof end, 0)) != sizeof end)
         clt_print_error("trace: the recorder was killed, so the trace may be incomplete, and its "
                         "session may remain; 'lttng list' shows that");
-    close(line);
+    close(connection);
     if (!end.lingers)
         waitpid(recorder, NULL, 0);
     return end.is_whole;

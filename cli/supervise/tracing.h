@@ -8,10 +8,10 @@
 
 /*
  * Starts recording into `options->trace`. The process `program` exists and has not yet run. This
- * may add to the resolved options (strings from malloc) and to the program's environment. Returns
+ * adds to the program's environment. Returns
  * false, with a message, if there can be no trace.
  */
-bool clt_tracing_start(struct clt_options *options, struct clt_environment *environment,
+bool clt_tracing_start(const struct clt_options *options, struct clt_environment *environment,
                        pid_t program);
 
 /* Ends what a successful start began, also if the program never ran. False if the trace failed. */

@@ -1,16 +1,21 @@
-/* Small things that the whole command uses: the report's heap, and time. */
+/* Waiting for a time on the clock of clt_now. */
 #ifndef CLT_CLI_SUPPORT_DEADLINE_H
 #define CLT_CLI_SUPPORT_DEADLINE_H
 
-#include <stdbool.h>
+#include <limits.h>
+#include <math.h>
 
 #include "core/clock.h"
-#include "report/support/xalloc.h"
 
 /* The time until `deadline`, for poll: rounded up, and -1 if the deadline is infinite. */
-int clt_milliseconds_until(double deadline);
-
-/* Reads the value of the flag `name`, a positive number of seconds, or names the problem. */
-bool clt_seconds_read(const char *name, const char *text, double *seconds);
+static inline int clt_milliseconds_until(double deadline)
+{
+    if (isinf(deadline))
+        return -1;
+    double milliseconds = (deadline - clt_now()) * 1000;
+    if (milliseconds <= 0)
+        return 0;
+    return milliseconds < INT_MAX - 1 ? (int)milliseconds + 1 : INT_MAX;
+}
 
 #endif

@@ -8,9 +8,9 @@
 #include <sys/auxv.h>
 #include <unistd.h>
 
-#include "cli/support/deadline.h"
 #include "config.h"
 #include "report/formats/text_format.h"
+#include "report/support/xalloc.h"
 
 static const char *library_folder(void)
 {

@@ -26,8 +26,8 @@ __attribute__((constructor(101))) static void find_command(void)
 }
 
 /*
- * Sends `request` with a descriptor of the ledger, and sets its flag if that is live. With none to
- * be had, an opening request still goes, so that the command knows what it is missing.
+ * Sends `request` with a descriptor of the ledger, and marks it if that is not a copy. Without
+ * a descriptor, CLT_REQUEST_OPEN is still sent, so that the command knows of the process.
  */
 static bool send_with_ledger(int connection, struct clt_request *request)
 {

@@ -1,9 +1,10 @@
 /*
- * The tracked process's line to whoever prints its reports.
+ * The tracked process's connection to whoever prints its reports.
  *
  * Under the command that is the command, through its socket. Otherwise, or once the command is
- * gone, it is the command's executable, started for each message in a way that the program cannot
- * see. Either way symbols and formatting stay out of the tracked process. All of these keep errno.
+ * gone, it is the reporter: the command's executable, started for each message in a way that the
+ * program cannot see. Either way symbols and formatting stay out of the tracked process. All of
+ * these functions keep errno.
  */
 #ifndef CLT_CORE_CHANNEL_CHANNEL_H
 #define CLT_CORE_CHANNEL_CHANNEL_H

@@ -25,9 +25,9 @@ enum clt_request_type {
 
 enum clt_request_flag {
     CLT_REQUEST_PRINT = 1 << 0,
-    CLT_REQUEST_LIVE = 1 << 1,   /* the attached ledger is no copy */
+    CLT_REQUEST_LIVE = 1 << 1,   /* the attached ledger is the process's own, not a copy */
     CLT_REQUEST_FIRST = 1 << 2,  /* no reporter has run for this process yet */
-    CLT_REQUEST_ORPHAN = 1 << 3, /* the report paths are those of a command that is out of reach */
+    CLT_REQUEST_ORPHAN = 1 << 3, /* its command is out of reach, and owns the report paths */
 };
 
 /* A descriptor of the ledger comes with it, unless the receiver already has a live one. */

@@ -2,7 +2,7 @@
  * Starts the reporter where the program cannot see it.
  *
  * A child made with no exit signal is invisible to wait() and raises no SIGCHLD, but exec gives it
- * that signal back. So such a child only stands between: it starts the reporter and waits for it.
+ * that signal back. So that child does not exec: it starts the reporter and waits for it.
  * Both borrow the program's memory as vfork does, which costs nothing however large that is.
  */
 #include "core/channel/spawn.h"
@@ -93,7 +93,7 @@ UNINSTRUMENTED static int become_reporter(void *argument)
 }
 
 /* Where SIGCHLD is ignored, wait4 fails, but only once the child has ended. */
-UNINSTRUMENTED static int stand_between(void *argument)
+UNINSTRUMENTED static int start_and_wait(void *argument)
 {
     const struct launch *launch = argument;
     int reporter = __clone(become_reporter, launch->reporter_stack,
@@ -120,7 +120,7 @@ void clt_spawn_reporter(const char *options, int connection)
     sigset_t saved;
     memset(&all, 0xff, sizeof all);
     syscall(SYS_rt_sigprocmask, SIG_SETMASK, &all, &saved, KERNEL_SIGSET_SIZE);
-    int child = __clone(stand_between, stacks + 2 * STACK_SIZE, CLONE_VM | CLONE_VFORK, &launch);
+    int child = __clone(start_and_wait, stacks + 2 * STACK_SIZE, CLONE_VM | CLONE_VFORK, &launch);
     if (child > 0)
         TEMP_FAILURE_RETRY(syscall(SYS_wait4, child, NULL, __WCLONE, NULL));
     syscall(SYS_rt_sigprocmask, SIG_SETMASK, &saved, NULL, KERNEL_SIGSET_SIZE);

@@ -2,11 +2,10 @@
 #ifndef CLT_CORE_OPTIONS_OPTIONS_H
 #define CLT_CORE_OPTIONS_OPTIONS_H
 
-#include <stdbool.h>
-#include <stddef.h>
 #include <stdint.h>
 
 #include "core/atomic.h"
+#include "core/options/declaration.h"
 
 enum clt_on_misuse {
     CLT_MISUSE_PASS,
@@ -18,25 +17,11 @@ enum clt_on_misuse {
 
 /* Paths are absolute and expanded, or NULL when not given. */
 struct clt_options {
-    char *log_path;
-    char *json;
-    char *html;
-    char *suppressions;
-    char *gen_suppressions;
-    char *trace;
-    char *observers[CLT_OBSERVERS_MAX];
+#define CLT_OPTION CLT_OPTION_FIELD
+#include "core/options/options.inc"
+#undef CLT_OPTION
     size_t observer_count;
-    bool quiet;
-    bool strict;
-    bool audit;
-    int exitcode; /* -1 when not given */
-    enum clt_on_misuse on_misuse;
-    unsigned stack_depth;
-    unsigned quarantine; /* objects held back; 0 is off */
-    char *fail_function;
     unsigned long fail_nth;
-    uint64_t fail_site;       /* fail the first call at the site with this hash; 0 is none */
-    unsigned long fail_alloc; /* fail the tracker's own Nth allocation; 0 is none */
 };
 
 /* The options of this process. They hold the defaults until clt_options_load. */

@@ -9,12 +9,6 @@
 
 #include "core/log.h"
 
-struct resolver {
-    long pid;
-    const char *directory;
-    bool good;
-};
-
 /* The helpers below return NULL, or what is wrong with the path. */
 static const char no_memory[] = "cannot be expanded: out of memory";
 
@@ -72,62 +66,62 @@ static const char *make_absolute(char **path, const char *directory)
     return strlen(*path) < PATH_MAX ? NULL : "is longer than a path can be";
 }
 
-static char *resolve_path(struct resolver *resolver, const char *name, const char *pattern)
+/* Returns the path, from malloc. On failure, names the problem and returns NULL. */
+static char *resolve_path(const char *name, const char *pattern, long pid, const char *directory)
 {
-    if (!pattern)
-        return NULL;
     char *path = NULL;
     size_t length;
     FILE *out = open_memstream(&path, &length);
-    const char *problem = out ? expand(out, pattern, resolver->pid) : no_memory;
+    const char *problem = out ? expand(out, pattern, pid) : no_memory;
     if (out && (fclose(out) != 0 || !path))
         problem = no_memory;
     if (!problem)
-        problem = make_absolute(&path, resolver->directory);
+        problem = make_absolute(&path, directory);
     if (!problem)
         return path;
     clt_log("%s: '%.200s' %s", name, pattern, problem);
-    resolver->good = false;
     free(path);
     return NULL;
 }
 
-/* A plug-in that is named twice, by a flag and by the environment, is loaded once. */
-static void add_observer(struct clt_options *resolved, char *path)
+/*
+ * Puts `text` in the first free place, unless it is there already: a plug-in that is named twice,
+ * by a flag and by the environment, is loaded once. Returns whether it was added.
+ */
+static bool add_once(char **strings, char *text)
 {
-    for (size_t index = 0; index < resolved->observer_count; index++) {
-        if (strcmp(resolved->observers[index], path) == 0) {
-            free(path);
-            return;
-        }
+    while (*strings && strcmp(*strings, text) != 0)
+        strings++;
+    if (*strings) {
+        free(text);
+        return false;
     }
-    resolved->observers[resolved->observer_count++] = path;
+    *strings = text;
+    return true;
 }
 
 bool clt_options_resolve(struct clt_options *resolved, const struct clt_options *given, long pid,
                          const char *directory)
 {
-    struct resolver resolver = {.pid = pid, .directory = directory, .good = true};
+    bool good = true;
     *resolved = *given;
-
-    for (const struct clt_option *option = clt_option_table; option->name; option++) {
-        if (option->type != CLT_OPTION_INPUT && option->type != CLT_OPTION_OUTPUT)
-            continue;
-        char **path = clt_option_path(resolved, option);
-        if (path == &resolved->log_path && *path && strcmp(*path, "stderr") == 0)
-            *path = NULL;
-        *path = resolve_path(&resolver, option->name, *path);
-    }
-
-    memset(resolved->observers, 0, sizeof resolved->observers);
     resolved->observer_count = 0;
-    for (size_t index = 0; index < given->observer_count; index++) {
-        char *path = resolve_path(&resolver, "observer", given->observers[index]);
-        if (path)
-            add_observer(resolved, path);
+    for (const struct clt_option *option = clt_option_table; option->name; option++) {
+        size_t count = clt_option_string_count(option);
+        if (count == 0)
+            continue;
+        char **from = clt_option_field(option, given);
+        char **to = memset(clt_option_field(option, resolved), 0, option->size);
+        for (size_t index = 0; index < count && from[index]; index++) {
+            if (option->no_path && strcmp(from[index], option->no_path) == 0)
+                continue;
+            char *text = clt_option_is_path(option)
+                             ? resolve_path(option->name, from[index], pid, directory)
+                             : strdup(from[index]);
+            good &= text != NULL;
+            if (text && add_once(to, text) && option->type == CLT_VALUE_PLUGIN)
+                resolved->observer_count++;
+        }
     }
-
-    if (given->fail_function)
-        resolved->fail_function = strdup(given->fail_function);
-    return resolver.good;
+    return good;
 }

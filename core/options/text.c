@@ -1,7 +1,6 @@
 /* Options as one string, name=value:name=value: reading it and writing it. */
 #include "core/options/parse.h"
 
-#include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -77,7 +76,7 @@ static bool parse_one(struct clt_options *options, const char **cursor, char *bu
                 origin, shown, name);
         return false;
     }
-    return clt_options_set(options, option, value, origin);
+    return clt_option_set(option, options, value, origin);
 }
 
 bool clt_options_parse(struct clt_options *options, const char *text, const char *origin)
@@ -96,73 +95,46 @@ bool clt_options_parse(struct clt_options *options, const char *text, const char
     return good;
 }
 
-static void format_path(FILE *out, const char *name, const char *path)
+static void format_string(FILE *out, const struct clt_options *options,
+                          const struct clt_option *option, const char *text)
 {
-    if (!path)
-        return;
-    fprintf(out, "%s='", name);
-    for (; *path; path++) {
-        if (*path == '\'' || *path == '%')
-            fputc(*path, out);
-        fputc(*path, out);
+    fprintf(out, "%s='", option->name);
+    for (; *text; text++) {
+        if (*text == '\'' || (*text == '%' && clt_option_is_path(option)))
+            fputc(*text, out);
+        fputc(*text, out);
     }
+    if (option->type == CLT_VALUE_CALL)
+        fprintf(out, "@%lu", options->fail_nth);
     fputs("':", out);
+}
+
+static void format_number(FILE *out, const struct clt_option *option, const void *field)
+{
+    unsigned long number = clt_option_number(option, field);
+    fprintf(out, "%s=", option->name);
+    if (option->type == CLT_VALUE_WORD) {
+        fputs(option->words[number], out);
+    } else if (option->type == CLT_VALUE_WORD_SET) {
+        for (; number; number &= number - 1)
+            fprintf(out, "%s%s", option->words[__builtin_ctzl(number)],
+                    number & (number - 1) ? "," : "");
+    } else {
+        fprintf(out, option->type == CLT_VALUE_HASH ? "%lx" : "%lu", number);
+    }
+    fputc(':', out);
 }
 
 /* Defaults are left out, so that a descendant's own CLTRACK_OPTIONS can still change them. */
 static void format_one(FILE *out, const struct clt_options *options,
                        const struct clt_option *option)
 {
-    static const struct clt_options defaults = CLT_OPTIONS_DEFAULTS;
-    const char *name = option->name;
-
-    switch (option->type) {
-    case CLT_OPTION_SWITCH:
-        if (*(const bool *)((const char *)options + option->offset))
-            fprintf(out, "%s=1:", name);
-        break;
-    case CLT_OPTION_INPUT:
-    case CLT_OPTION_OUTPUT:
-        format_path(out, name, *clt_option_path(options, option));
-        break;
-    case CLT_OPTION_OBSERVER:
-        for (size_t index = 0; index < options->observer_count; index++)
-            format_path(out, name, options->observers[index]);
-        break;
-    case CLT_OPTION_EXITCODE:
-        if (options->exitcode != defaults.exitcode)
-            fprintf(out, "%s=%d:", name, options->exitcode);
-        break;
-    case CLT_OPTION_ON_MISUSE:
-        if (options->on_misuse != defaults.on_misuse)
-            fprintf(out, "%s=%s:", name,
-                    options->on_misuse == CLT_MISUSE_REFUSE ? "refuse" : "abort");
-        break;
-    case CLT_OPTION_DEPTH:
-        if (options->stack_depth != defaults.stack_depth)
-            fprintf(out, "%s=%u:", name, options->stack_depth);
-        break;
-    case CLT_OPTION_ATTACH:
-        if (options->audit)
-            fprintf(out, "%s=audit:", name);
-        break;
-    case CLT_OPTION_QUARANTINE:
-        if (options->quarantine)
-            fprintf(out, "%s=%u:", name, options->quarantine);
-        break;
-    case CLT_OPTION_FAIL:
-        if (options->fail_function)
-            fprintf(out, "%s=%s@%lu:", name, options->fail_function, options->fail_nth);
-        break;
-    case CLT_OPTION_FAIL_SITE:
-        if (options->fail_site)
-            fprintf(out, "%s=%" PRIx64 ":", name, options->fail_site);
-        break;
-    case CLT_OPTION_FAIL_ALLOC:
-        if (options->fail_alloc)
-            fprintf(out, "%s=%lu:", name, options->fail_alloc);
-        break;
-    }
+    const void *field = clt_option_field(option, options);
+    size_t count = clt_option_string_count(option);
+    if (count == 0 && memcmp(field, option->initial, option->size) != 0)
+        format_number(out, option, field);
+    for (size_t index = 0; index < count && ((char *const *)field)[index]; index++)
+        format_string(out, options, option, ((char *const *)field)[index]);
 }
 
 char *clt_options_format(const struct clt_options *resolved)

@@ -1,233 +1,232 @@
-/* The table of options, and the checking of each one's value. */
-#include "core/options/parse.h"
-
+/* Reads an option's value into its field, by the type that it was declared with. */
 #include <ctype.h>
 #include <errno.h>
 #include <limits.h>
+#include <math.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "core/ledger/layout.h"
 #include "core/log.h"
+#include "core/options/options.h"
 
-#define FIELD(name) offsetof(struct clt_options, name)
-#define QUARANTINE_MAX 16777216
 #define FUNCTION_NAME_MAX 127
+#define QUOTED_MAX 200
+#define ADVICE_SIZE 768
 
-const struct clt_option clt_option_table[] = {
-    {"log-path", CLT_OPTION_OUTPUT, FIELD(log_path), "=FILE",
-     "write the text report to FILE, not standard error"},
-    {"json", CLT_OPTION_OUTPUT, FIELD(json), "=FILE", "write a JSON report"},
-    {"html", CLT_OPTION_OUTPUT, FIELD(html), "=FILE", "write a self-contained HTML report"},
-    {"quiet", CLT_OPTION_SWITCH, FIELD(quiet), "", "print nothing when there is no error"},
-    {"exitcode", CLT_OPTION_EXITCODE, 0, "=N", "status for errors if the program gave 0 (23)"},
-    {"on-misuse", CLT_OPTION_ON_MISUSE, 0, "=ACTION", "pass (the default), refuse or abort"},
-    {"suppressions", CLT_OPTION_INPUT, FIELD(suppressions), "=FILE",
-     "leave out findings that match ID:PATTERN lines"},
-    {"gen-suppressions", CLT_OPTION_OUTPUT, FIELD(gen_suppressions), "=FILE",
-     "write such a line for each error"},
-    {"stack-depth", CLT_OPTION_DEPTH, 0, "=N", "frames kept (32); 0 turns stacks off"},
-    {"strict", CLT_OPTION_SWITCH, FIELD(strict), "", "count non-portable use as an error"},
-    {"observer", CLT_OPTION_OBSERVER, 0, "=PLUGIN", "load a plug-in; may be repeated"},
-    {"attach", CLT_OPTION_ATTACH, 0, "=WAY", "auto, or audit for a loader opened by path"},
-    {"quarantine", CLT_OPTION_QUARANTINE, 0, "[=COUNT]",
-     "delay last releases, so addresses are not reused"},
-    {"fail", CLT_OPTION_FAIL, 0, "=FUNCTION@N", "make the Nth call of FUNCTION fail"},
-    {"fail-site", CLT_OPTION_FAIL_SITE, 0, "=HASH",
-     "fail the first call at a site that sweep names"},
-    {"trace", CLT_OPTION_OUTPUT, FIELD(trace), "=DIR", "record a CTF trace in DIR"},
-    {"fail-alloc", CLT_OPTION_FAIL_ALLOC, 0, "=N", NULL},
-    {0},
-};
-
-/* Each setter returns NULL, or what is wrong with the value. */
-static const char no_memory[] = "cannot be kept: out of memory";
-
-bool clt_option_is_named(const char *known, const char *name, size_t length)
+bool clt_option_is_named(const struct clt_option *option, const char *name, size_t length)
 {
-    if (strlen(known) != length)
+    if (strlen(option->name) != length)
         return false;
     for (size_t index = 0; index < length; index++) {
-        if (known[index] != (name[index] == '_' ? '-' : name[index]))
+        if (option->name[index] != (name[index] == '_' ? '-' : name[index]))
             return false;
     }
     return true;
 }
 
-const struct clt_option *clt_option_find(const char *name, size_t length)
+unsigned long clt_option_number(const struct clt_option *option, const void *field)
 {
-    for (const struct clt_option *option = clt_option_table; option->name; option++) {
-        if (clt_option_is_named(option->name, name, length))
-            return option;
+    if (option->size == sizeof(bool))
+        return *(const bool *)field;
+    if (option->size == sizeof(unsigned))
+        return *(const unsigned *)field;
+    return *(const unsigned long *)field;
+}
+
+static void store_number(const struct clt_option *option, void *field, unsigned long number)
+{
+    if (option->size == sizeof(bool))
+        *(bool *)field = number;
+    else if (option->size == sizeof(unsigned))
+        *(unsigned *)field = (unsigned)number;
+    else
+        *(unsigned long *)field = number;
+}
+
+void clt_option_list_words(const struct clt_option *option, const char *note, char *list,
+                           size_t size)
+{
+    const char *const *words = option->words;
+    size_t length = 0;
+    for (size_t index = 0; words[index] && length < size; index++) {
+        const char *separator = words[index + 1] ? ", " : " or ";
+        bool is_default =
+            option->type == CLT_VALUE_WORD && index == clt_option_number(option, option->initial);
+        length += (size_t)snprintf(list + length, size - length, "%s%s%s", index ? separator : "",
+                                   words[index], is_default ? note : "");
     }
+}
+
+static bool read_number(const char *text, int base, unsigned long *number)
+{
+    char *end;
+    errno = 0;
+    *number = strtoul(text, &end, base);
+    return isxdigit((unsigned char)*text) && !errno && !*end;
+}
+
+static bool read_word(const char *const *words, const char *text, size_t length,
+                      unsigned long *index)
+{
+    for (*index = 0; words[*index]; ++*index) {
+        if (strlen(words[*index]) == length && strncasecmp(words[*index], text, length) == 0)
+            return true;
+    }
+    return false;
+}
+
+/* Gives 0 for off, and `on` for on. */
+static bool read_switch(const char *text, unsigned long on, unsigned long *number)
+{
+    const char *const *words = CLT_WORDS("0", "1", "false", "true", "no", "yes", "off", "on");
+    unsigned long index;
+    bool is_switch = read_word(words, text, strlen(text), &index);
+    *number = index % 2 ? on : 0;
+    return is_switch;
+}
+
+static bool read_in_range(const struct clt_option *option, const char *text, unsigned long *number)
+{
+    if (read_number(text, option->type == CLT_VALUE_HASH ? 16 : 10, number))
+        return *number >= option->least && (!option->most || *number <= option->most);
+    return option->implied && read_switch(text, option->implied, number);
+}
+
+/* On failure, `*text` is the word that is bad. */
+static bool read_word_set(const struct clt_option *option, const char **text, unsigned long *set)
+{
+    for (*set = 0;; ++*text) {
+        unsigned long index;
+        size_t length = strcspn(*text, ",");
+        if (!read_word(option->words, *text, length, &index))
+            return false;
+        *set |= 1ul << index;
+        *text += length;
+        if (!**text)
+            return true;
+    }
+}
+
+/* Each setter returns NULL, or what is wrong with the value. */
+
+static const char *set_seconds(double *field, const char *text)
+{
+    char *end;
+    double seconds = strtod(text, &end);
+    if (*end || !isfinite(seconds) || seconds <= 0)
+        return "is not a number of seconds above 0";
+    *field = seconds;
     return NULL;
 }
 
-static bool read_number(const char *text, int base, unsigned long most, unsigned long *number)
+static const char *set_string(char **field, const char *text, size_t length)
 {
-    if (!isxdigit((unsigned char)*text))
-        return false;
-    char *end;
-    errno = 0;
-    unsigned long value = strtoul(text, &end, base);
-    if (errno || *end || value > most)
-        return false;
-    *number = value;
-    return true;
-}
-
-/* The index of `word` in a list that ends with NULL, or -1. */
-static int find_word(const char *word, const char *const *words)
-{
-    for (int index = 0; words[index]; index++) {
-        if (strcmp(word, words[index]) == 0)
-            return index;
-    }
-    return -1;
-}
-
-static bool read_switch(const char *text, bool *on)
-{
-    static const char *const words[] = {"0", "1", "false", "true", "no", "yes", "off", "on", NULL};
-    int index = text ? find_word(text, words) : 1;
-    if (index >= 0)
-        *on = index % 2;
-    return index >= 0;
-}
-
-static const char *set_path(char **field, const char *value)
-{
-    /* Each percent sign may be doubled. The exact limit applies once the path is expanded. */
-    if (strlen(value) >= 2 * PATH_MAX)
-        return "is longer than a path can be";
-    char *copy = strdup(value);
+    char *copy = strndup(text, length);
     if (!copy)
-        return no_memory;
+        return "cannot be kept: out of memory";
     free(*field);
     *field = copy;
     return NULL;
 }
 
-static const char *add_observer(struct clt_options *options, const char *value)
+static const char *set_path(char **field, const char *text)
+{
+    /* Each percent sign may be doubled. The exact limit applies once the path is expanded. */
+    size_t length = strlen(text);
+    return length < 2 * PATH_MAX ? set_string(field, text, length) : "is longer than a path can be";
+}
+
+static const char *add_plugin(struct clt_options *options, const char *text)
 {
     if (options->observer_count == CLT_OBSERVERS_MAX)
         return "is one plug-in too many; at most 16 can be loaded";
-    const char *problem = set_path(&options->observers[options->observer_count], value);
-    if (!problem)
-        options->observer_count++;
+    const char *problem = set_path(&options->observers[options->observer_count], text);
+    options->observer_count += !problem;
     return problem;
 }
 
-static const char *set_quarantine(struct clt_options *options, const char *value)
-{
-    unsigned long count;
-    bool on;
-    if (value && read_number(value, 10, QUARANTINE_MAX, &count))
-        options->quarantine = (unsigned)count;
-    else if (read_switch(value, &on))
-        options->quarantine = on ? CLT_QUARANTINE_DEFAULT : 0;
-    else
-        return "is not a count of objects from 0 to 16777216, on or off";
-    return NULL;
-}
-
-static const char *set_fail(struct clt_options *options, const char *value)
+static const char *set_call(struct clt_options *options, const char *text)
 {
     size_t length = 0;
-    while (isalnum((unsigned char)value[length]) || value[length] == '_')
+    while (isalnum((unsigned char)text[length]) || text[length] == '_')
         length++;
     unsigned long nth;
-    if (length == 0 || length > FUNCTION_NAME_MAX || value[length] != '@' ||
-        !read_number(value + length + 1, 10, ULONG_MAX, &nth) || nth == 0)
+    if (length == 0 || length > FUNCTION_NAME_MAX || text[length] != '@' ||
+        !read_number(text + length + 1, 10, &nth) || nth == 0)
         return "is not FUNCTION@N with N from 1, such as clCreateBuffer@3";
-    char *function = strndup(value, length);
-    if (!function)
-        return no_memory;
-    free(options->fail_function);
-    options->fail_function = function;
     options->fail_nth = nth;
-    return NULL;
+    return set_string(&options->fail_function, text, length);
 }
 
-static const char *set_value(struct clt_options *options, const struct clt_option *option,
-                             const char *value)
+static const char *set_value(const struct clt_option *option, void *values, const char **text)
 {
-    static const char *const actions[] = {"pass", "refuse", "abort", NULL};
-    static const char *const ways[] = {"auto", "audit", NULL};
+    void *field = clt_option_field(option, values);
+    const char *refusal = option->refusal ? option->refusal : "is not allowed";
     unsigned long number;
-    int index;
-
     switch (option->type) {
-    case CLT_OPTION_SWITCH:
-        if (!read_switch(value, (bool *)((char *)options + option->offset)))
+    case CLT_VALUE_SWITCH:
+        if (!read_switch(*text, 1, &number))
             return "is not a switch; use 1 or 0";
         break;
-    case CLT_OPTION_INPUT:
-    case CLT_OPTION_OUTPUT:
-        return set_path(clt_option_path(options, option), value);
-    case CLT_OPTION_OBSERVER:
-        return add_observer(options, value);
-    case CLT_OPTION_EXITCODE:
-        if (!read_number(value, 10, 255, &number))
-            return "is not a status from 0 to 255";
-        options->exitcode = (int)number;
+    case CLT_VALUE_NUMBER:
+    case CLT_VALUE_HASH:
+        if (!read_in_range(option, *text, &number))
+            return refusal;
         break;
-    case CLT_OPTION_ON_MISUSE:
-        index = find_word(value, actions);
-        if (index < 0)
-            return "is not an action; use pass, refuse or abort";
-        options->on_misuse = (enum clt_on_misuse)index;
+    case CLT_VALUE_WORD:
+        if (!read_word(option->words, *text, strlen(*text), &number))
+            return refusal;
         break;
-    case CLT_OPTION_DEPTH:
-        if (!read_number(value, 10, CLT_STACK_DEPTH_MAX, &number))
-            return "is not a number of frames from 0 to 256";
-        options->stack_depth = (unsigned)number;
+    case CLT_VALUE_WORD_SET:
+        if (!read_word_set(option, text, &number))
+            return refusal;
         break;
-    case CLT_OPTION_ATTACH:
-        index = find_word(value, ways);
-        if (index < 0)
-            return "is not a way to attach; use auto or audit";
-        options->audit = index == 1;
-        break;
-    case CLT_OPTION_QUARANTINE:
-        return set_quarantine(options, value);
-    case CLT_OPTION_FAIL:
-        return set_fail(options, value);
-    case CLT_OPTION_FAIL_SITE:
-        if (!read_number(value, 16, ULONG_MAX, &number))
-            return "is not a site's hash of up to 16 hexadecimal digits";
-        options->fail_site = number;
-        break;
-    case CLT_OPTION_FAIL_ALLOC:
-        if (!read_number(value, 10, ULONG_MAX, &options->fail_alloc))
-            return "is not a whole number";
-        break;
+    case CLT_VALUE_SECONDS:
+        return set_seconds(field, *text);
+    case CLT_VALUE_TEXT:
+        return set_string(field, *text, strlen(*text));
+    case CLT_VALUE_CALL:
+        return set_call(values, *text);
+    case CLT_VALUE_PLUGIN:
+        return add_plugin(values, *text);
+    default:
+        return set_path(field, *text);
     }
+    store_number(option, field, number);
     return NULL;
 }
 
-bool clt_options_set(struct clt_options *options, const struct clt_option *option,
-                     const char *value, const char *origin)
+bool clt_option_set(const struct clt_option *option, void *values, const char *text,
+                    const char *origin)
 {
-    if (option->syntax[0] == '=' && (!value || !*value)) {
+    if (clt_option_needs_value(option) && (!text || !*text)) {
         clt_log("%s%s needs a value after an equals sign, as in %s%s", origin, option->name,
                 option->name, option->syntax);
         return false;
     }
-    const char *problem = set_value(options, option, value);
-    if (problem)
-        clt_log("%s%s: '%.200s' %s", origin, option->name, value, problem);
-    return !problem;
+    /* The name alone turns an option on. */
+    text = text ? text : "on";
+    const char *problem = set_value(option, values, &text);
+    if (!problem)
+        return true;
+
+    char advice[ADVICE_SIZE] = "";
+    if (option->words)
+        clt_option_list_words(option, "", stpcpy(advice, "; use "), ADVICE_SIZE - sizeof "; use ");
+    else if (option->most)
+        snprintf(advice, sizeof advice, " from %lu to %lu%s", option->least, option->most,
+                 option->implied ? ", on or off" : "");
+    size_t length = strcspn(text, option->type == CLT_VALUE_WORD_SET ? "," : "");
+    clt_log("%s%s: '%.*s' %s%s", origin, option->name,
+            length < QUOTED_MAX ? (int)length : QUOTED_MAX, text, problem, advice);
+    return false;
 }
 
-void clt_options_clear(struct clt_options *options)
+void clt_option_reset(const struct clt_option *option, void *values)
 {
-    for (const struct clt_option *option = clt_option_table; option->name; option++) {
-        if (option->type == CLT_OPTION_INPUT || option->type == CLT_OPTION_OUTPUT)
-            free(*clt_option_path(options, option));
-    }
-    for (size_t index = 0; index < options->observer_count; index++)
-        free(options->observers[index]);
-    free(options->fail_function);
-    *options = (struct clt_options)CLT_OPTIONS_DEFAULTS;
+    void *field = clt_option_field(option, values);
+    for (size_t index = 0; index < clt_option_string_count(option); index++)
+        free(((char **)field)[index]);
+    memcpy(field, option->initial, option->size);
 }

@@ -12,14 +12,16 @@ set_target_properties(program_steps-fixed-path PROPERTIES OUTPUT_NAME steps-fixe
 set(needs cltrack_command test_driver test_plain_loader
           program_steps program_steps-fixed-path program_service program_error_paths)
 
-set(parts report/ledger/growth.c core/log.c core/options/values.c core/options/paths.c core/options/text.c)
+set(parts report/ledger/growth.c core/log.c)
 list(TRANSFORM parts PREPEND "${PROJECT_SOURCE_DIR}/")
+file(GLOB options CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/core/options/*.c")
 cltrack_test(cli
-  SOURCES bad_input.c descendants.c doctor.c growth.c manual.c options.c privileges.c reporter.c
-          run.c signals.c snapshot.c sweep.c ${parts}
-  LIBRARIES test_support m DEPENDS ${needs})
+  SOURCES bad_input.c descendants.c doctor.c flags.c growth.c manual.c options.c privileges.c reporter.c
+          run.c signals.c snapshot.c sweep.c ${parts} ${options}
+  LIBRARIES test_support m DEPENDS ${needs} cltrack_manual)
+target_compile_definitions(test_cli PRIVATE DOCS="${PROJECT_SOURCE_DIR}/docs")
 
-set(parts cli/support/deadline.c cli/supervise/ledger_of_pid.c core/log.c)
+set(parts cli/supervise/ledger_of_pid.c core/log.c)
 list(TRANSFORM parts PREPEND "${PROJECT_SOURCE_DIR}/")
 cltrack_test(cli_long_runs SOURCES long_runs.c ${parts}
   LIBRARIES test_support cltrack_report cltrack_model DEPENDS ${needs} LABELS slow)

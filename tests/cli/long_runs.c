@@ -54,9 +54,8 @@ Test(snapshot, a_thousand_of_a_busy_process_show_only_possible_objects)
     size_t busy = 0;
     /* Only those that catch the threads with objects in hand count. */
     while (busy < SNAPSHOTS) {
-        char *error = NULL;
-        struct clt_pid_ledger *ledger = clt_pid_ledgers_open(program->pid, &error);
-        cr_assert_not_null(ledger, "%s", error);
+        struct clt_pid_ledger *ledger = clt_pid_ledgers_open(program->pid, true);
+        cr_assert_not_null(ledger);
         struct clt_report *report = clt_report_new(false, NULL);
         clt_report_add_ledger(report, ledger->reader, CLT_END_RUNNING);
         for (size_t index = 0; index < report->finding_count; index++)

@@ -1,4 +1,6 @@
-/* --help, the man page and the bash completion agree on what there is. */
+/* --help, the man page, the bash completion and the docs agree on what there is. */
+#include <sys/stat.h>
+
 #include "config.h"
 #include "core/options/parse.h"
 #include "tests/cli/cli.h"
@@ -67,6 +69,8 @@ Test(manual, so_is_every_subcommand_with_its_flags)
     for (line = strchr(line, '\n'); line[1] == ' '; line = strchr(line + 1, '\n'), count++) {
         const char *name = text_format("%.*s", (int)strcspn(line + 3, " "), line + 3);
         cr_expect(strstr(offered, name), "completion lacks %s", name);
+        cr_expect(strstr(file_text(DOCS "/usage.md"), text_format("`cltrack %s", name)),
+                  "docs/usage.md lacks %s", name);
         const char *start = strstr(man_page(), text_format(".SS %s", name));
         cr_assert_not_null(start, "the man page lacks %s", name);
 
@@ -95,6 +99,73 @@ Test(manual, completion_knows_values_files_and_pids)
     char *pid = await_pid(program);
     cr_expect(strstr(complete("top ''"), text_format("%s\n", pid)));
     run_finish(program);
+}
+
+Test(manual, completion_knows_a_value_in_the_next_word)
+{
+    cr_expect_str_eq(complete("--on-misuse r"), "refuse\n");
+    cr_expect_str_eq(complete("--json x --qui"), "--quiet\n");
+    cr_expect_str_eq(complete("--fail clFlush @ 1 --stri"), "--strict\n");
+    cr_expect_str_eq(complete("--fail clFlus"), "clFlush@\n");
+    cr_expect_str_eq(complete("--quarantine ./program --qui"), "\n");
+    cr_expect_str_eq(complete("-- --qui"), "\n");
+    cr_expect_str_eq(complete("report --format fo"), "folded\nfolded-count\n");
+    cr_expect_str_eq(complete("devices --json --type gpu,a"), "gpu,accelerator\n");
+    cr_expect_str_eq(complete("replay --ob"), "--observer=\n--object=\n");
+    scratch_file("tree.json", "");
+    cr_assert(mkdir(scratch_path("trace"), 0700) == 0);
+    cr_expect_str_eq(complete("--trace tr"), "trace\n");
+}
+
+Test(manual, an_option_names_only_commands_that_exist)
+{
+    const char *help = CLTRACK("--help")->out;
+    for (const struct clt_option *option = clt_option_table; option->name; option++) {
+        cr_assert_not_null(option->commands, "%s", option->name);
+        for (char *rest = text_format("%s", option->commands); rest;) {
+            const char *name = strsep(&rest, " ");
+            cr_expect(strcmp(name, "run") == 0 || strstr(help, text_format("\n  %s ", name)),
+                      "%s names '%s'", option->name, name);
+        }
+    }
+}
+
+/* A row is | `NAME` | meaning | default | subcommands |. */
+static void expect_row(const char *page, const struct clt_option *option)
+{
+    const char *start = strstr(page, text_format("\n| `%s%s` |", option->name, option->syntax));
+    cr_assert_not_null(start, "docs/options.md lacks %s", option->name);
+    const char *row = text_format("%.*s", (int)strcspn(start + 1, "\n"), start + 1);
+    for (const char *const *word = option->words; word && *word; word++)
+        cr_expect(strstr(row, text_format("`%s`", *word)), "%s lacks %s", row, *word);
+    const char *subcommands = option->commands + strlen("run");
+    cr_expect(strstr(row, text_format("|%s |", *subcommands ? subcommands : " none")), "%s", row);
+
+    if (option->type > CLT_VALUE_WORD)
+        return;
+    unsigned long initial = clt_option_number(option, option->initial);
+    const char *expected = NULL;
+    if (option->type == CLT_VALUE_WORD)
+        expected = text_format("| `%s` |", option->words[initial]);
+    else if (option->type == CLT_VALUE_SWITCH)
+        expected = initial ? "| on |" : "| off |";
+    else if (initial <= option->most)
+        expected = initial ? text_format("| %lu |", initial) : "| off";
+    cr_expect(!expected || strstr(row, expected), "%s lacks %s", row, expected);
+}
+
+Test(manual, the_docs_have_a_row_for_each_option_and_no_other)
+{
+    char *page = file_text(DOCS "/options.md");
+    *strstr(page, "\n## ") = '\0';
+    size_t count = 0;
+    for (const struct clt_option *option = clt_option_table; option->name; option++) {
+        if (option->help) {
+            expect_row(page, option);
+            count++;
+        }
+    }
+    cr_expect_eq(text_count(page, "\n| `"), count);
 }
 
 Test(manual, the_version_is_the_same_everywhere)

@@ -7,8 +7,8 @@
 #include "core/options/parse.h"
 #include "tests/support/files.h"
 
-static struct clt_options given = CLT_OPTIONS_DEFAULTS;
-static struct clt_options resolved = CLT_OPTIONS_DEFAULTS;
+static struct clt_options given;
+static struct clt_options resolved;
 
 TestSuite(options, .init = cr_redirect_stderr);
 
@@ -46,7 +46,7 @@ Test(options, reads_every_kind_of_value)
 Test(options, quarantine_needs_no_count)
 {
     cr_assert(parse("quarantine"));
-    cr_expect_eq(given.quarantine, CLT_QUARANTINE_DEFAULT);
+    cr_expect_eq(given.quarantine, 4096);
     cr_assert(parse("quarantine:quarantine=off"));
     cr_expect_eq(given.quarantine, 0);
 }
@@ -134,4 +134,25 @@ Test(options, resolved_ones_survive_the_trip_to_another_process)
     cr_expect_str_eq(resolved.json, "/start/a:'b'\"c %p ");
     cr_expect(resolved.quiet && resolved.fail_nth == 2 && resolved.fail_site == 0xab);
     cr_expect_eq(resolved.on_misuse, CLT_MISUSE_ABORT);
+}
+
+Test(options, every_one_reaches_another_process_unless_it_has_its_default)
+{
+    static const char *const samples[] = {
+        [CLT_VALUE_SWITCH] = "1", [CLT_VALUE_NUMBER] = "7",         [CLT_VALUE_HASH] = "ab",
+        [CLT_VALUE_TEXT] = "'%'", [CLT_VALUE_CALL] = "'clFlush@2'",
+    };
+    cr_expect_str_empty(kept(clt_options_format(&clt_default_options)));
+    for (const struct clt_option *option = clt_option_table; option->name; option++) {
+        const char *value;
+        if (option->words)
+            value = option->words[option->type == CLT_VALUE_WORD];
+        else if (option->type == CLT_VALUE_SWITCH && *(const bool *)option->initial)
+            value = "0";
+        else
+            value = clt_option_is_path(option) ? "'/a'" : samples[option->type];
+        const char *text = text_format("%s=%s:", option->name, value);
+        cr_assert(resolve(text));
+        cr_expect_str_eq(kept(clt_options_format(&resolved)), text);
+    }
 }

@@ -1,5 +1,4 @@
-/* Fuzzes the parser of CLTRACK_OPTIONS. Whatever it accepts must survive the trip to a descendant.
- */
+/* Fuzzes the parser of CLTRACK_OPTIONS. What it accepts must survive the trip to a descendant. */
 #include <stdlib.h>
 #include <string.h>
 
@@ -14,7 +13,7 @@ void clt_log(const char *format, ...)
 
 static char *parse_and_format(const char *text, bool *is_good)
 {
-    struct clt_options given = CLT_OPTIONS_DEFAULTS;
+    struct clt_options given = clt_default_options;
     struct clt_options resolved;
     *is_good = clt_options_parse(&given, text, "");
     *is_good &= clt_options_resolve(&resolved, &given, 4121, "/a 'start':%p");

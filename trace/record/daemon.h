@@ -22,8 +22,7 @@ void clt_daemon_unlock(void);
 /* Finds a daemon or starts one. False, with a message, if there is none. */
 bool clt_daemon_reach(struct clt_daemon *daemon);
 
-/* Stops a daemon that this process started. False, changing nothing, while others' sessions use it.
- */
+/* Stops a daemon that this process started, or gives false while others' sessions use it. */
 bool clt_daemon_leave(struct clt_daemon *daemon);
 
 #endif
