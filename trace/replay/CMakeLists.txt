@@ -3,8 +3,8 @@
 # From payloads to observers and the report. It needs no babeltrace2, so a fuzzer can drive it.
 set(generated "${CLTRACK_GENERATED}/trace/decoders.c" "${CLTRACK_GENERATED}/trace/refusals.c")
 set_source_files_properties(${generated} PROPERTIES GENERATED ON)
-add_library(cltrack_decoding OBJECT EXCLUDE_FROM_ALL ${generated} call_table.c calls.c decoder.c ledger_writer.c objects.c
-  packets.c process.c queries.c series.c sites.c usage.c)
+add_library(cltrack_decoding OBJECT EXCLUDE_FROM_ALL ${generated} call_table.c rebuild_call.c decoder.c ledger_writer.c objects.c
+  packets.c processes.c queries.c series.c sites.c usage.c)
 target_link_libraries(cltrack_decoding PUBLIC cltrack_internal)
 add_dependencies(cltrack_decoding cltrack_generate)
 
