@@ -202,7 +202,7 @@ struct clt_summary {
      */
     uint32_t peak_epoch;
     uint64_t peak_bytes;
-    uint64_t peak_time; /* CLOCK_MONOTONIC_COARSE, in nanoseconds */
+    uint64_t peak_time; /* CLOCK_MONOTONIC, in nanoseconds */
     clt_ref findings;   /* the newest */
     clt_ref threads;    /* the newest */
     clt_ref injected;   /* the site of the call that `fail` or `fail-site` made fail */

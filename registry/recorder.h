@@ -20,7 +20,7 @@ struct clt_recorder {
 CLT_API void clt_private_set_recorder(const struct clt_recorder *recorder);
 
 CLT_API const struct clt_ledger_header *clt_private_ledger(void);
-/* The item at `ref`, or NULL for 0. A clt_site is a ref, and so is a generation's high half. */
+/* The item at `ref`, or NULL for 0. A clt_site is a ref, and so is an object id's high half. */
 CLT_API const void *clt_private_item(clt_ref ref);
 
 #endif

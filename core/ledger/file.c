@@ -61,10 +61,10 @@ static bool descriptor_is_ours(void)
            now.st_ino == identity.st_ino;
 }
 
-void clt_ledger_file_create(void)
+void clt_ledger_file_create(bool is_shared)
 {
     /* The file gets its whole size now, as holes, so that growing needs no descriptor. */
-    capacity = file_size_limit();
+    capacity = is_shared ? file_size_limit() : 0;
     descriptor = capacity >= USEFUL_SIZE ? make_memfd(capacity, PREFERRED_DESCRIPTOR) : -1;
     if (descriptor >= 0)
         fstat(descriptor, &identity);

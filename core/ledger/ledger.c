@@ -6,9 +6,9 @@
 #include <pthread.h>
 #include <stdlib.h>
 #include <sys/random.h>
-#include <time.h>
 #include <unistd.h>
 
+#include "core/clock.h"
 #include "core/hash.h"
 #include "core/ledger/file.h"
 
@@ -152,9 +152,7 @@ static clt_ref intern_command(void)
 
 static void describe_process(struct clt_ledger_header *header)
 {
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    header->started = (uint64_t)now.tv_sec * 1000000000 + (uint64_t)now.tv_nsec;
+    header->started = clt_now_nanoseconds();
     header->pid = getpid();
     header->rank = job_rank();
     if (getrandom(&header->identity, sizeof header->identity, GRND_NONBLOCK) < 0)
@@ -165,9 +163,9 @@ static void describe_process(struct clt_ledger_header *header)
     header->command = intern_command();
 }
 
-bool clt_ledger_open(uint32_t version)
+static bool open_ledger(uint32_t version, bool is_shared)
 {
-    clt_ledger_file_create();
+    clt_ledger_file_create(is_shared);
     if (!clt_ledger_file_add_block(0)) {
         clt_ledger_file_abandon();
         clt_ledger_note_gap(CLT_LEDGER_GAP_MEMORY);
@@ -185,6 +183,29 @@ bool clt_ledger_open(uint32_t version)
     describe_process(header);
     clt_store_release(header->magic, CLT_LEDGER_MAGIC);
     return true;
+}
+
+bool clt_ledger_open(uint32_t version)
+{
+    return open_ledger(version, true);
+}
+
+bool clt_ledger_open_private(uint32_t version)
+{
+    struct interned *entry = blobs;
+    HASH_CLEAR(hh, blobs);
+    for (struct interned *next; entry; entry = next) {
+        next = entry->hh.next;
+        clt_free(entry);
+    }
+    clt_ledger_abandon(0);
+    return open_ledger(version, false);
+}
+
+void clt_ledger_select(struct clt_ledger_header *header)
+{
+    header->size = clt_ledger->size;
+    clt_ledger = header;
 }
 
 void clt_ledger_abandon(uint32_t inherited_gaps)

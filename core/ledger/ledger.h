@@ -26,6 +26,15 @@ static inline void *clt_ledger_at(clt_ref ref)
  */
 bool clt_ledger_open(uint32_t version);
 
+/* As clt_ledger_open, in private memory and in place of any earlier ledger. */
+bool clt_ledger_open_private(uint32_t version);
+
+/*
+ * Makes `header` the one that gets new sites and gaps. With a header for each, several processes
+ * can be described in one private ledger, where no two have the same ref. Not thread-safe.
+ */
+void clt_ledger_select(struct clt_ledger_header *header);
+
 /*
  * Lets go of the ledger without writing to it, as a forked child must. Its addresses stay mapped,
  * as zeroes, for a call that was under way. The interning tables start again. Not thread-safe.
@@ -43,8 +52,7 @@ int clt_ledger_share(bool *live);
 
 void clt_ledger_note_gap(uint32_t gap);
 
-/* These are thread-safe, give zeroed memory, and on failure note CLT_LEDGER_GAP_MEMORY and return
- * 0. */
+/* These are thread-safe and give zeroed memory, or else 0 after noting CLT_LEDGER_GAP_MEMORY. */
 clt_ref clt_ledger_new_block(enum clt_block_type type);
 clt_ref clt_ledger_alloc(size_t size);
 /* As clt_ledger_alloc, on cache lines that it shares with nothing. */

@@ -1,4 +1,4 @@
-/* Interns sites. */
+/* Writes sites into the ledger, and interns them. */
 #include "core/stack/depot.h"
 
 #include <pthread.h>
@@ -69,35 +69,37 @@ static uint64_t lasting_hash(const struct key *key)
     return hash ? hash : 1;
 }
 
-static clt_ref add_site(const struct key *key, unsigned hash)
+clt_ref clt_site_add(unsigned function, const struct clt_ledger_frame *frames, unsigned depth)
 {
-    struct entry *entry = clt_alloc(sizeof *entry);
-    size_t size = sizeof(struct clt_ledger_site) + key->depth * sizeof *key->frames;
-    clt_ref ref = entry ? clt_ledger_alloc(size) : 0;
-    if (!ref) {
-        clt_free(entry);
+    clt_ref ref = clt_ledger_alloc(sizeof(struct clt_ledger_site) + depth * sizeof *frames);
+    if (!ref)
         return 0;
-    }
-
     struct clt_ledger_site *site = clt_ledger_at(ref);
-    site->hash = lasting_hash(key);
-    site->function = (uint16_t)key->function;
-    site->depth = (uint16_t)key->depth;
-    for (unsigned i = 0; i < key->depth; i++) {
-        site->frames[i].offset = key->frames[i].offset;
-        site->frames[i].module = key->frames[i].module;
-    }
-
-    entry->key = (struct key){key->function, key->depth, site->frames};
-    entry->site = ref;
-    HASH_ADD_BYHASHVALUE(hh, entries, key, sizeof entry->key, hash, entry);
-    if (!entry->hh.tbl) {
-        clt_free(entry);
-        return 0;
+    site->hash = lasting_hash(&(struct key){function, depth, frames});
+    site->function = (uint16_t)function;
+    site->depth = (uint16_t)depth;
+    for (unsigned i = 0; i < depth; i++) {
+        site->frames[i].offset = frames[i].offset;
+        site->frames[i].module = frames[i].module;
     }
     site->next = clt_load(clt_ledger->sites);
     clt_store_release(clt_ledger->sites, ref);
     return ref;
+}
+
+static clt_ref add_entry(const struct key *key, unsigned hash)
+{
+    struct entry *entry = clt_alloc(sizeof *entry);
+    clt_ref ref = entry ? clt_site_add(key->function, key->frames, key->depth) : 0;
+    if (ref) {
+        const struct clt_ledger_site *site = clt_ledger_at(ref);
+        *entry = (struct entry){.key = {key->function, key->depth, site->frames}, .site = ref};
+        HASH_ADD_BYHASHVALUE(hh, entries, key, sizeof entry->key, hash, entry);
+    }
+    if (ref && entry->hh.tbl)
+        return ref;
+    clt_free(entry);
+    return 0;
 }
 
 clt_ref clt_stack_intern(unsigned function, const struct clt_ledger_frame *frames, unsigned depth)
@@ -108,7 +110,7 @@ clt_ref clt_stack_intern(unsigned function, const struct clt_ledger_frame *frame
 
     pthread_mutex_lock(&lock);
     HASH_FIND_BYHASHVALUE(hh, entries, &key, sizeof key, hash, entry);
-    clt_ref site = entry ? entry->site : add_site(&key, hash);
+    clt_ref site = entry ? entry->site : add_entry(&key, hash);
     pthread_mutex_unlock(&lock);
 
     if (!site)

@@ -3,32 +3,32 @@
 
 #include <string.h>
 
+#include "core/thread.h"
+#include "registry/api/backend.h"
 #include "registry/notify.h"
 #include "registry/store/details.h"
-#include "registry/store/state.h"
-#include "registry/store/thread_state.h"
 
 cl_int clt_set_name(const void *handle, const char *name)
 {
     if (name && strnlen(name, CLT_NAME_MAX + 1) > CLT_NAME_MAX)
         return CL_INVALID_VALUE;
-    uint64_t pin = clt_track_pin(handle);
+    clt_object_id pin = clt_backend->pin(handle);
     if (!pin)
         return CL_INVALID_VALUE;
     bool named = clt_details_set_name(clt_id_record(pin), name);
     clt_notify_annotated(clt_id_ref(pin));
-    clt_track_unpin(pin);
+    clt_backend->unpin(pin);
     return named ? CL_SUCCESS : CL_OUT_OF_HOST_MEMORY;
 }
 
 cl_int clt_ignore(const void *handle)
 {
-    uint64_t pin = clt_track_pin(handle);
+    clt_object_id pin = clt_backend->pin(handle);
     if (!pin)
         return CL_INVALID_VALUE;
     clt_record_set_flag(clt_id_record(pin), CLT_RECORD_IGNORED);
     clt_notify_annotated(clt_id_ref(pin));
-    clt_track_unpin(pin);
+    clt_backend->unpin(pin);
     return CL_SUCCESS;
 }
 

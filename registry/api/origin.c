@@ -1,32 +1,34 @@
-/* When and where a live event happens. Replay has its own definitions of these. */
+/* When and where an event happens: here and now, or as a trace has it. */
 #include <cltrack/events.h>
-#include <time.h>
 #include <unistd.h>
 
-#include "core/ledger/ledger.h"
+#include "core/clock.h"
 #include "core/thread.h"
+#include "registry/api/backend.h"
+
+bool clt_is_replay(void)
+{
+    return clt_backend->recorded_origin != NULL;
+}
 
 uint64_t clt_origin_time(void)
 {
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (uint64_t)now.tv_sec * 1000000000 + (uint64_t)now.tv_nsec;
+    return clt_is_replay() ? clt_backend->recorded_origin->time : clt_now_nanoseconds();
 }
 
 /* Both ids are remembered elsewhere, which saves a tracer two system calls for each event. */
 uint32_t clt_origin_process(void)
 {
+    if (clt_is_replay())
+        return clt_backend->recorded_origin->process;
     int32_t remembered = clt_load(clt_load_acquire(clt_ledger)->pid);
     return (uint32_t)(remembered ? remembered : getpid());
 }
 
 uint32_t clt_origin_thread(void)
 {
+    if (clt_is_replay())
+        return clt_backend->recorded_origin->thread;
     const struct clt_thread *thread = clt_thread_current;
     return thread ? thread->id : (uint32_t)gettid();
-}
-
-bool clt_is_replay(void)
-{
-    return false;
 }

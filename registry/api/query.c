@@ -6,11 +6,39 @@
 #include "core/alloc.h"
 #include "core/channel/channel.h"
 #include "model/names.h"
+#include "registry/api/backend.h"
 #include "registry/checks/verdict.h"
 #include "registry/process.h"
 #include "registry/store/children.h"
 #include "registry/store/details.h"
 #include "registry/store/pool.h"
+
+static void each_in_registry(clt_object_id parent, bool (*visit)(clt_ref ref, void *user),
+                             void *user)
+{
+    clt_object_id *children = NULL;
+    size_t count = 0;
+    if (!parent || !clt_family_children(parent, &children, &count))
+        clt_pool_each(visit, user);
+    for (size_t i = 0; i < count && visit(clt_id_ref(children[i]), user); i++)
+        continue;
+    clt_free(children);
+}
+
+static long print_through_command(clt_mark since)
+{
+    return clt_process_is_offline() ? -1 : clt_channel_check_leaks(since);
+}
+
+static const struct clt_backend registry = {
+    .read = clt_check_read,
+    .each = each_in_registry,
+    .pin = clt_track_pin,
+    .unpin = clt_track_unpin,
+    .print_leaks = print_through_command,
+};
+
+const struct clt_backend *clt_backend = &registry;
 
 static const struct clt_ledger_site *site_at(clt_site site)
 {
@@ -50,20 +78,20 @@ static clt_state public_state(uint64_t state)
 }
 
 /* False if the record went to another object meanwhile, and took its details and parent with it. */
-static bool describe(uint64_t generation, const struct clt_record *object, clt_object_info *info)
+static bool describe(clt_object_id id, const struct clt_record *object, clt_object_info *info)
 {
     enum clt_phase phase = clt_state_phase(object->state);
     bool has_parent = object->parent && phase != CLT_PHASE_DEAD;
     *info = (clt_object_info){
         .size = sizeof *info,
         .handle = clt_record_handle(object),
-        .generation = generation,
+        .generation = clt_backend->recorded_id ? clt_backend->recorded_id(clt_id_ref(id)) : id,
         .kind = (clt_kind)object->kind,
         .state = public_state(object->state),
         .references = clt_state_references(object->state),
         .thread = object->thread,
         .bytes = object->bytes,
-        .origin = object->kind == CLT_SUB_BUFFER ? object->detail : 0,
+        .origin = object->kind == CLT_SUB_BUFFER ? object->origin : 0,
         .parent = has_parent ? clt_record_handle(clt_record_at(object->parent)) : NULL,
         .label = clt_ledger_text(clt_details_label(object)),
         .created = object->created,
@@ -72,20 +100,20 @@ static bool describe(uint64_t generation, const struct clt_record *object, clt_o
         .ignored = object->flags & CLT_RECORD_IGNORED,
     };
     clt_details_get_name(object, info->name);
-    uint64_t now = clt_load_ordered(clt_id_record(generation)->state);
-    return clt_id_matches(generation, now) && clt_state_phase(now) >= CLT_PHASE_HELD &&
+    uint64_t now = clt_load_ordered(clt_id_record(id)->state);
+    return clt_id_matches(id, now) && clt_state_phase(now) >= CLT_PHASE_HELD &&
            (!has_parent || clt_state_phase(now) != CLT_PHASE_DEAD);
 }
 
 clt_state clt_lookup(const void *handle, clt_object_info *info)
 {
     struct clt_record object;
-    uint64_t generation;
+    clt_object_id id;
     clt_object_info whole;
     do {
-        if (!handle || !clt_check_read((uintptr_t)handle, &object, &generation))
+        if (!handle || !clt_backend->read((uintptr_t)handle, &object, &id))
             return CLT_STATE_UNKNOWN;
-    } while (!describe(generation, &object, &whole));
+    } while (!describe(id, &object, &whole));
     if (info) {
         whole.size = info->size;
         memcpy(info, &whole, info->size < sizeof whole ? info->size : sizeof whole);
@@ -97,7 +125,7 @@ struct walk {
     clt_kinds kinds;
     bool leaks_only;
     clt_mark since;
-    clt_ref parent; /* or 0 for any */
+    clt_object_id parent; /* or 0 for any */
     clt_visitor visit;
     void *user;
     size_t visited;
@@ -106,7 +134,7 @@ struct walk {
 static bool is_wanted(const struct walk *walk, const struct clt_record *object)
 {
     if (!clt_state_is_live(object->state) || !(walk->kinds & CLT_KIND_BIT(object->kind)) ||
-        (walk->parent && walk->parent != object->parent))
+        (walk->parent && clt_id_ref(walk->parent) != object->parent))
         return false;
     return !walk->leaks_only || clt_record_is_leak(object, walk->since);
 }
@@ -128,27 +156,25 @@ static bool visit_record(clt_ref ref, void *user)
     return !walk->visit || walk->visit(&info, walk->user);
 }
 
+static size_t each(struct walk walk, clt_visitor visit, void *user)
+{
+    walk.visit = visit;
+    walk.user = user;
+    clt_backend->each(walk.parent, visit_record, &walk);
+    return walk.visited;
+}
+
 size_t clt_each_object(clt_kinds kinds, clt_visitor visit, void *user)
 {
-    struct walk walk = {.kinds = kinds, .visit = visit, .user = user};
-    clt_pool_each(visit_record, &walk);
-    return walk.visited;
+    return each((struct walk){.kinds = kinds}, visit, user);
 }
 
 size_t clt_each_child(const void *handle, clt_visitor visit, void *user)
 {
-    struct clt_entry parent = clt_index_find_live(handle);
-    if (!parent.record)
-        return 0;
-    struct walk walk = {.kinds = CLT_ALL_KINDS, .parent = parent.ref, .visit = visit, .user = user};
-    uint64_t *children;
-    size_t count;
-    if (!clt_family_children(clt_id_make(parent.ref, parent.state), &children, &count))
-        clt_pool_each(visit_record, &walk);
-    for (size_t i = 0; i < count && visit_record(clt_id_ref(children[i]), &walk); i++)
-        continue;
-    clt_free(children);
-    return walk.visited;
+    struct walk walk = {.kinds = CLT_ALL_KINDS};
+    struct clt_record parent;
+    bool found = handle && clt_backend->read((uintptr_t)handle, &parent, &walk.parent);
+    return found && clt_state_is_live(parent.state) ? each(walk, visit, user) : 0;
 }
 
 clt_mark clt_mark_now(void)
@@ -158,15 +184,13 @@ clt_mark clt_mark_now(void)
 
 size_t clt_each_held_since(clt_mark mark, clt_visitor visit, void *user)
 {
-    struct walk walk = {
-        .kinds = CLT_ALL_KINDS, .leaks_only = true, .since = mark, .visit = visit, .user = user};
-    clt_pool_each(visit_record, &walk);
-    return walk.visited;
+    return each((struct walk){.kinds = CLT_ALL_KINDS, .leaks_only = true, .since = mark}, visit,
+                user);
 }
 
 size_t clt_check_leaks(clt_mark since)
 {
     size_t held = clt_each_held_since(since, NULL, NULL);
-    long leaks = held && !clt_process_is_offline() ? clt_channel_check_leaks(since) : -1;
+    long leaks = held ? clt_backend->print_leaks(since) : 0;
     return leaks < 0 ? held : (size_t)leaks;
 }

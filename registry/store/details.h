@@ -16,7 +16,7 @@ static inline struct clt_details *clt_details_peek(const struct clt_record *reco
 /* For the thread that has a dead record to itself. */
 void clt_details_free(struct clt_record *record);
 
-/* `name` is NULL or at most CLT_NAME_MAX bytes. False without memory. */
+/* `name` may be NULL, and is cut to CLT_NAME_MAX bytes. False without memory. */
 bool clt_details_set_name(struct clt_record *record, const char *name);
 void clt_details_get_name(const struct clt_record *record, char name[CLT_NAME_CELL_SIZE]);
 
@@ -30,6 +30,18 @@ static inline clt_ref clt_details_label(const struct clt_record *record)
 void clt_details_set_label(struct clt_record *record, clt_ref label);
 
 void clt_details_add_retain_site(struct clt_record *record, clt_ref site);
+
+/* Makes `site` the latest retain, and keeps the one before it if the object was held. */
+static CLT_ALWAYS_INLINE void clt_details_note_retain(struct clt_record *record, clt_ref site,
+                                                      bool was_held)
+{
+    clt_ref latest = clt_load(record->last_site);
+    if (latest == site)
+        return;
+    if (latest && was_held)
+        clt_details_add_retain_site(record, latest);
+    clt_store_release(record->last_site, site);
+}
 
 void clt_details_after_fork(void);
 

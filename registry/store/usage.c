@@ -1,10 +1,10 @@
 /* Totals and peaks of counts and bytes, and the sites that held the peak of device memory. */
 #include "registry/store/usage.h"
 
+#include <cltrack/events.h>
 #include <cltrack/registry.h>
 #include <pthread.h>
 #include <string.h>
-#include <time.h>
 
 struct clt_total clt_totals[CLT_TALLIES];
 
@@ -22,19 +22,23 @@ void clt_usage_flush(struct clt_thread_state *self, unsigned tally)
 /* A new epoch divides the objects that held this peak from those made after it. */
 static void record_memory_peak(int64_t bytes)
 {
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC_COARSE, &now);
-    clt_store(clt_summary->peak_time, (uint64_t)now.tv_sec * 1000000000 + (uint64_t)now.tv_nsec);
+    clt_store(clt_summary->peak_time, clt_origin_time());
     clt_store(clt_summary->peak_bytes, (uint64_t)bytes);
     clt_store(clt_summary->peak_epoch, clt_add(clt_summary->epoch, 1));
 }
 
-void clt_usage_raise_peak(const struct clt_thread_state *self, unsigned tally)
+/* What is live, as far as this thread can tell without reading the others' tallies. */
+static struct clt_tally level_for(const struct clt_thread_state *self, unsigned tally)
 {
     const struct clt_tally *own = &self->tallies[tally];
     const struct clt_tally *live = &clt_totals[tally].live;
-    struct clt_tally level = {clt_load(live->count) + own->count,
+    return (struct clt_tally){clt_load(live->count) + own->count,
                               clt_usage_sum(clt_load(live->bytes), own->bytes)};
+}
+
+void clt_usage_raise_peak(const struct clt_thread_state *self, unsigned tally)
+{
+    struct clt_tally level = level_for(self, tally);
     struct clt_tally *peak = &clt_totals[tally].peak;
     pthread_mutex_lock(&peak_lock);
     if (level.count > peak->count)
@@ -64,6 +68,23 @@ void clt_usage_after_fork(void)
 {
     pthread_mutex_init(&peak_lock, NULL);
     memset(clt_totals, 0, sizeof clt_totals);
+}
+
+void clt_usage_save(const struct clt_thread_state *self, struct clt_saved_usage *saved)
+{
+    for (unsigned tally = 0; tally < CLT_TALLIES; tally++) {
+        saved->live[tally] = level_for(self, tally);
+        saved->peak[tally] = clt_totals[tally].peak;
+    }
+}
+
+void clt_usage_restore(struct clt_thread_state *self, const struct clt_saved_usage *saved)
+{
+    memset(self->tallies, 0, sizeof self->tallies);
+    for (unsigned tally = 0; tally < CLT_TALLIES; tally++) {
+        clt_totals[tally].live = saved->live[tally];
+        clt_totals[tally].peak = saved->peak[tally];
+    }
 }
 
 static uint64_t at_least(int64_t value, uint64_t floor)

@@ -16,8 +16,18 @@ extern CLT_HIDDEN struct clt_total clt_totals[CLT_TALLIES];
 
 CLT_COLD void clt_usage_flush(struct clt_thread_state *self, unsigned tally);
 CLT_COLD void clt_usage_raise_peak(const struct clt_thread_state *self, unsigned tally);
+/* Adds the bytes of a dying record, which was live at the peak, to its site's share of that. */
 void clt_usage_blame_peak(const struct clt_record *record);
 void clt_usage_after_fork(void);
+
+/* The usage of a recorded process, put aside while replay's one thread counts another's. */
+struct clt_saved_usage {
+    struct clt_tally live[CLT_TALLIES];
+    struct clt_tally peak[CLT_TALLIES];
+};
+
+void clt_usage_save(const struct clt_thread_state *self, struct clt_saved_usage *saved);
+void clt_usage_restore(struct clt_thread_state *self, const struct clt_saved_usage *saved);
 
 /* Sizes come from the program, so sums wrap and never overflow. */
 static inline int64_t clt_usage_sum(int64_t a, int64_t b)

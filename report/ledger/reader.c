@@ -16,14 +16,21 @@
 #define BLOCK CLT_LEDGER_BLOCK_SIZE
 
 struct clt_reader {
-    const char *bytes;
-    size_t size;    /* whole blocks */
-    int descriptor; /* or -1 for the caller's memory */
+    const char *bytes; /* the descriptor's mapping */
+    size_t size;       /* whole blocks */
+    int descriptor;
+    const struct clt_ledger_memory *memory; /* in place of a descriptor, or NULL */
 };
+
+static const void *address_of(const struct clt_reader *reader, size_t offset)
+{
+    return reader->memory ? reader->memory->at((clt_ref)(offset / CLT_LEDGER_UNIT))
+                          : reader->bytes + offset;
+}
 
 static const struct clt_ledger_header *shared_header(const struct clt_reader *reader)
 {
-    return (const void *)(reader->bytes + sizeof(struct clt_block));
+    return reader->memory ? *reader->memory->header : address_of(reader, sizeof(struct clt_block));
 }
 
 static uint64_t whole_blocks(uint64_t size)
@@ -35,8 +42,10 @@ static uint64_t whole_blocks(uint64_t size)
 static void catch_up(struct clt_reader *reader)
 {
     uint64_t size = whole_blocks(clt_load_acquire(shared_header(reader)->size));
+    if (reader->memory)
+        reader->size = size;
     struct stat status;
-    if (reader->descriptor < 0 || size <= reader->size || fstat(reader->descriptor, &status) != 0)
+    if (size <= reader->size || fstat(reader->descriptor, &status) != 0)
         return;
     if (size > (uint64_t)status.st_size)
         size = whole_blocks(status.st_size);
@@ -84,21 +93,17 @@ struct clt_reader *clt_reader_open(int descriptor, const char **why)
         *why = "it cannot be mapped for reading";
         return NULL;
     }
-    return open_checked((struct clt_reader){bytes, BLOCK, descriptor}, why);
+    return open_checked((struct clt_reader){bytes, BLOCK, descriptor, NULL}, why);
 }
 
-struct clt_reader *clt_reader_open_memory(const void *bytes, size_t size, const char **why)
+struct clt_reader *clt_reader_open_memory(const struct clt_ledger_memory *memory, const char **why)
 {
-    if (size < BLOCK) {
-        *why = "it is too short to be a cltrack ledger";
-        return NULL;
-    }
-    return open_checked((struct clt_reader){bytes, whole_blocks(size), -1}, why);
+    return open_checked((struct clt_reader){.memory = memory}, why);
 }
 
 void clt_reader_close(struct clt_reader *reader)
 {
-    if (reader && reader->descriptor >= 0)
+    if (reader && !reader->memory)
         munmap((void *)reader->bytes, reader->size);
     free(reader);
 }
@@ -116,7 +121,7 @@ static void copy_words(void *copy, const void *shared, size_t size)
 
 static uint32_t block_type(const struct clt_reader *reader, size_t offset)
 {
-    const struct clt_block *block = (const void *)(reader->bytes + offset / BLOCK * BLOCK);
+    const struct clt_block *block = address_of(reader, offset / BLOCK * BLOCK);
     return clt_load_acquire(block->type);
 }
 
@@ -134,7 +139,7 @@ static const void *heap_item(struct clt_reader *reader, clt_ref ref, size_t size
         return NULL;
     if (offset >= BLOCK && block_type(reader, offset) != CLT_BLOCK_HEAP)
         return NULL;
-    return reader->bytes + offset;
+    return address_of(reader, offset);
 }
 
 bool clt_reader_read(struct clt_reader *reader, clt_ref ref, void *copy, size_t size)
@@ -184,7 +189,7 @@ bool clt_reader_site(struct clt_reader *reader, clt_ref ref, struct clt_ledger_s
 static bool read_live_record(const struct clt_reader *reader, size_t offset,
                              struct clt_record *record)
 {
-    if (!clt_record_read((const void *)(reader->bytes + offset), record))
+    if (!clt_record_read(address_of(reader, offset), record))
         return false;
     if (!clt_state_is_live(record->state) || record->kind >= CLT_KIND_COUNT)
         return false;
@@ -202,21 +207,26 @@ bool clt_reader_record(struct clt_reader *reader, clt_ref ref, struct clt_record
            read_live_record(reader, offset, record);
 }
 
-static void visit_block(struct clt_reader *reader, size_t block, clt_record_visitor visit,
-                        void *user)
+struct record_walk {
+    struct clt_reader *reader;
+    clt_record_visitor visit;
+    void *user;
+};
+
+static inline bool visit_record(clt_ref ref, void *user)
 {
-    for (size_t index = 0; index < CLT_RECORDS_PER_BLOCK; index++) {
-        struct clt_record record;
-        size_t offset = block + sizeof(struct clt_block) + index * sizeof record;
-        if (read_live_record(reader, offset, &record) && !clt_kind_has(record.kind, CLT_TRAIT_ROOT))
-            visit(offset / CLT_LEDGER_UNIT, &record, user);
-    }
+    const struct record_walk *walk = user;
+    struct clt_record record;
+    if (read_live_record(walk->reader, (size_t)ref * CLT_LEDGER_UNIT, &record) &&
+        !clt_kind_has(record.kind, CLT_TRAIT_ROOT))
+        walk->visit(ref, &record, walk->user);
+    return true;
 }
 
 /* The first block from `block` on that may hold data. Reading a hole would give it memory. */
 static size_t skip_holes(const struct clt_reader *reader, size_t block)
 {
-    if (reader->descriptor < 0)
+    if (reader->memory)
         return block;
     off_t data = lseek(reader->descriptor, (off_t)block, SEEK_DATA);
     if (data < 0)
@@ -226,12 +236,18 @@ static size_t skip_holes(const struct clt_reader *reader, size_t block)
 
 void clt_reader_each_record(struct clt_reader *reader, clt_record_visitor visit, void *user)
 {
+    struct record_walk walk = {reader, visit, user};
+    if (reader->memory && reader->memory->each_record) {
+        reader->memory->each_record(visit_record, &walk);
+        return;
+    }
     catch_up(reader);
     size_t end = reader->size;
     for (size_t block = skip_holes(reader, BLOCK); block < end;) {
         uint32_t type = block_type(reader, block);
-        if (type == CLT_BLOCK_RECORDS)
-            visit_block(reader, block, visit, user);
+        size_t offset = block + sizeof(struct clt_block);
+        for (size_t index = 0; type == CLT_BLOCK_RECORDS && index < CLT_RECORDS_PER_BLOCK; index++)
+            visit_record((offset + index * sizeof(struct clt_record)) / CLT_LEDGER_UNIT, &walk);
         block = type == CLT_BLOCK_UNSET ? skip_holes(reader, block + BLOCK) : block + BLOCK;
     }
 }

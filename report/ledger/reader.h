@@ -13,13 +13,21 @@
 
 struct clt_reader;
 
+/* A ledger in the reader's own process. Its blocks need not be next to each other. */
+struct clt_ledger_memory {
+    struct clt_ledger_header *const *header; /* the one to read at each moment; its size is true */
+    void *(*at)(clt_ref ref);
+    /* Visits the records that go with that header. NULL if all of them do. */
+    void (*each_record)(bool (*visit)(clt_ref ref, void *user), void *user);
+};
+
 /*
  * These return NULL, with a static sentence in `*why`, if it is no ledger of this version. The
- * descriptor or the memory, which is aligned to 16, stays the caller's and must outlive the reader.
- * Walks move the descriptor's file offset.
+ * descriptor or the memory stays the caller's and must outlive the reader. Walks move the
+ * descriptor's file offset.
  */
 struct clt_reader *clt_reader_open(int descriptor, const char **why);
-struct clt_reader *clt_reader_open_memory(const void *bytes, size_t size, const char **why);
+struct clt_reader *clt_reader_open_memory(const struct clt_ledger_memory *memory, const char **why);
 void clt_reader_close(struct clt_reader *reader);
 
 /* The header and the registry's root as they are now. A root that is missing reads as zeroes. */

@@ -8,6 +8,9 @@
 #define SLICE 2048
 #define BLOCKS 3
 
+/* Apart, so that a sanitizer sees a read past the end of any. */
+static char *blocks[BLOCKS];
+
 static void read_ledger(struct clt_reader *reader)
 {
     struct clt_live_counts counts = clt_live_counts_take(reader);
@@ -22,24 +25,34 @@ static void read_ledger(struct clt_reader *reader)
     clt_report_free(report);
 }
 
+static void *item_at(clt_ref ref)
+{
+    size_t offset = (size_t)ref * CLT_LEDGER_UNIT;
+    require(offset / CLT_LEDGER_BLOCK_SIZE < BLOCKS, "a ref past the end is followed");
+    return blocks[offset / CLT_LEDGER_BLOCK_SIZE] + offset % CLT_LEDGER_BLOCK_SIZE;
+}
+
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
-    char *ledger = clt_xcalloc(BLOCKS, CLT_LEDGER_BLOCK_SIZE);
-    for (size_t block = 0; block < BLOCKS && block * SLICE < size; block++) {
-        size_t left = size - block * SLICE;
-        memcpy(ledger + block * CLT_LEDGER_BLOCK_SIZE, data + block * SLICE,
-               left < SLICE ? left : SLICE);
+    for (size_t block = 0; block < BLOCKS; block++) {
+        size_t left = size > block * SLICE ? size - block * SLICE : 0;
+        blocks[block] = clt_xcalloc(1, CLT_LEDGER_BLOCK_SIZE);
+        if (left)
+            memcpy(blocks[block], data + block * SLICE, left < SLICE ? left : SLICE);
     }
+    struct clt_ledger_header *header = (void *)(blocks[0] + sizeof(struct clt_block));
+    header->size = BLOCKS * CLT_LEDGER_BLOCK_SIZE;
     /* So that the corpus outlasts a change of version. */
-    ((struct clt_ledger_header *)(ledger + sizeof(struct clt_block)))->version = CLT_LEDGER_VERSION;
+    header->version = CLT_LEDGER_VERSION;
 
     const char *why;
-    struct clt_reader *reader =
-        clt_reader_open_memory(ledger, BLOCKS * CLT_LEDGER_BLOCK_SIZE, &why);
+    const struct clt_ledger_memory memory = {&header, item_at, NULL};
+    struct clt_reader *reader = clt_reader_open_memory(&memory, &why);
     if (reader)
         read_ledger(reader);
     clt_reader_close(reader);
-    free(ledger);
+    for (size_t block = 0; block < BLOCKS; block++)
+        free(blocks[block]);
     clt_backtrace_forget_all();
     return 0;
 }

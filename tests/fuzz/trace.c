@@ -83,6 +83,12 @@ static void ask_about(const clt_object_event *event, void *user)
     clt_lookup(event->handle, &info);
     clt_each_child(event->parent, NULL, NULL);
     clt_site_frames(event->site, frames, 2);
+    if (event->bytes == 1)
+        clt_set_name(event->parent, info.label);
+    if (event->bytes == 2)
+        clt_ignore(event->handle);
+    if (event->bytes == 3)
+        clt_check_leaks(clt_mark_now() - 1);
 }
 
 static void scan_packets(const uint8_t *data, size_t size)
@@ -109,14 +115,14 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     }
     scan_packets(data, size);
 
+    clt_replay_start();
     clt_replay.report = clt_report_new(false, NULL);
     struct input input = {data, data + size};
     for (uint64_t time = 0; input.next < input.end; time += take_number(&input) << 20)
         replay_event(&input, time);
-    clt_process_end_all();
+    clt_traced_end_all();
     clt_report_print(clt_replay.report, CLT_FORMAT_TEXT, 0, clt_replay.log);
     clt_report_print(clt_replay.report, CLT_FORMAT_JSON, 0, clt_replay.log);
     clt_report_free(clt_replay.report);
-    clt_sites_forget();
     return 0;
 }

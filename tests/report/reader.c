@@ -1,4 +1,5 @@
 /* Reading ledgers that grow, change under the reader, or lie. */
+#include <fcntl.h>
 #include <pthread.h>
 #include <stdlib.h>
 #include <sys/mman.h>
@@ -21,9 +22,12 @@ Test(reader, says_why_a_file_is_no_ledger)
     cr_assert_null(clt_reader_open(memfd_create("unsealed", MFD_ALLOW_SEALING), &why));
     assert_has(why, "sealed");
 
-    struct forge *forge = forge_new();
-    cr_assert_null(clt_reader_open_memory(forge->bytes, 100, &why));
+    int stub = memfd_create("short", MFD_ALLOW_SEALING);
+    cr_assert(ftruncate(stub, 100) == 0 && fcntl(stub, F_ADD_SEALS, F_SEAL_SHRINK) == 0);
+    cr_assert_null(clt_reader_open(stub, &why));
     assert_has(why, "too short");
+
+    struct forge *forge = forge_new();
     forge->header->version++;
     cr_assert_null(clt_reader_open(forge->descriptor, &why));
     assert_has(why, "another version");

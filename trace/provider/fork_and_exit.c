@@ -34,7 +34,7 @@ static void after_fork_in_child(void)
 {
     if (tells_lttng)
         lttng_ust_after_fork_child(&signals);
-    clt_trace_turn_after_fork();
+    clt_trace_write_lock_after_fork();
     clt_trace_sites_forget();
     clt_trace_sites_unlock();
 }

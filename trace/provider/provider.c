@@ -25,24 +25,22 @@ struct clt_span clt_span_of_blob(clt_ref blob)
     return found ? (struct clt_span){found->bytes, found->length} : clt_span_of_text(NULL);
 }
 
-static uint64_t generation_of(clt_ref ref)
+static clt_object_id id_of(clt_ref ref)
 {
     const struct clt_record *record = clt_private_item(ref);
-    return record ? (uint64_t)ref << 32 | clt_state_generation(clt_load(record->state)) : 0;
+    return record ? clt_id_make(ref, clt_load(record->state)) : 0;
 }
 
-static const struct clt_details *extra_of(const struct clt_record *record)
+static const struct clt_details *details_of(const struct clt_record *record)
 {
     static const struct clt_details none;
-    const struct clt_details *extra = clt_private_item(clt_load_acquire(record->details));
-    return extra ? extra : &none;
+    const struct clt_details *details = clt_private_item(clt_load_acquire(record->details));
+    return details ? details : &none;
 }
 
 static void write_created(const clt_object_event *event, bool nested)
 {
-    const struct clt_record *record = clt_private_item((clt_ref)(event->generation >> 32));
-    uint64_t detail = clt_load(record->detail);
-    clt_ref label = event->kind == CLT_EVENT ? (clt_ref)detail : clt_load(extra_of(record)->label);
+    const struct clt_record *record = clt_private_item(clt_id_ref(event->generation));
     clt_trace_write_created(&(struct clt_trace_created){
         .from = clt_trace_here(),
         .object = event->generation,
@@ -52,12 +50,12 @@ static void write_created(const clt_object_event *event, bool nested)
         .site = clt_trace_site(event->site),
         .nested = nested,
         .parent = (uintptr_t)event->parent,
-        .parent_object = generation_of(clt_load(record->parent)),
+        .parent_object = id_of(clt_load(record->parent)),
         .bytes = event->bytes,
-        .origin = event->kind == CLT_SUB_BUFFER ? detail : 0,
+        .origin = event->kind == CLT_SUB_BUFFER ? clt_load(record->origin) : 0,
         .owns_memory = event->owns_memory,
         .ignored = (clt_load(record->flags) & CLT_RECORD_IGNORED) != 0,
-        .label = clt_span_of_blob(label),
+        .label = clt_span_of_blob(clt_record_label(record, details_of(record))),
     });
 }
 
@@ -129,14 +127,14 @@ static void on_nested_finding(const clt_finding_event *event)
 static void on_annotated(clt_ref ref, const char *name)
 {
     const struct clt_record *record = clt_private_item(ref);
-    struct clt_span held = clt_span_of_blob(clt_load_acquire(extra_of(record)->holds));
+    struct clt_span held = clt_span_of_blob(clt_load_acquire(details_of(record)->holds));
     size_t count = held.length / sizeof(clt_ref);
     uint64_t holds[count + 1];
     for (size_t i = 0; i < count; i++)
-        holds[i] = generation_of(((const clt_ref *)held.data)[i]);
+        holds[i] = id_of(((const clt_ref *)held.data)[i]);
     clt_trace_write_annotated(&(struct clt_trace_annotated){
         .from = clt_trace_here(),
-        .object = generation_of(ref),
+        .object = id_of(ref),
         .held = clt_state_phase(clt_load(record->state)) == CLT_PHASE_HELD,
         .ignored = (clt_load(record->flags) & CLT_RECORD_IGNORED) != 0,
         .name = clt_span_of_text(name),
@@ -203,6 +201,9 @@ int clt_plugin_init(void)
     static const struct clt_recorder recorder = {on_nested_lifetime, on_nested_finding,
                                                  on_annotated};
     static bool started;
+    /* On replay there is no run to record. */
+    if (clt_is_replay())
+        return 1;
     /* It may be named as an observer in a run that --trace records too. */
     if (clt_exchange(started, true))
         return 0;

@@ -33,9 +33,9 @@ void clt_trace_sites_unlock(void);
 void clt_trace_sites_forget(void);
 
 /* Around each tracepoint. */
-void clt_trace_turn_begin(void);
-void clt_trace_turn_end(void);
-void clt_trace_turn_after_fork(void);
+void clt_trace_lock_writes(void);
+void clt_trace_unlock_writes(void);
+void clt_trace_write_lock_after_fork(void);
 
 /* The observer of every call's entry and exit. */
 void clt_trace_call(const clt_call_event *call, void *unused);

@@ -1,5 +1,4 @@
-/* Writes each of the ledger's sites, modules and gaps once, before the first event that needs it.
- */
+/* Writes each site, module and gap of the ledger once, before the first event that needs it. */
 #include <pthread.h>
 
 #define HASH_NONFATAL_OOM 1

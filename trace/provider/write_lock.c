@@ -7,9 +7,9 @@
 #include "trace/provider/provider.h"
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
-static int cancellation; /* of the thread whose turn it is */
+static int cancellation; /* of the thread that holds the lock */
 
-void clt_trace_turn_begin(void)
+void clt_trace_lock_writes(void)
 {
     /* Waiting for room in a buffer is a cancellation point. */
     int state;
@@ -18,14 +18,14 @@ void clt_trace_turn_begin(void)
     cancellation = state;
 }
 
-void clt_trace_turn_end(void)
+void clt_trace_unlock_writes(void)
 {
     int state = cancellation;
     pthread_mutex_unlock(&lock);
     pthread_setcancelstate(state, NULL);
 }
 
-void clt_trace_turn_after_fork(void)
+void clt_trace_write_lock_after_fork(void)
 {
     pthread_mutex_init(&lock, NULL);
 }

@@ -3,11 +3,11 @@
 # From payloads to observers and the report. It needs no babeltrace2, so a fuzzer can drive it.
 set(generated "${CLTRACK_GENERATED}/trace/decoders.c" "${CLTRACK_GENERATED}/trace/refusals.c")
 set_source_files_properties(${generated} PROPERTIES GENERATED ON)
-add_library(cltrack_decoding OBJECT EXCLUDE_FROM_ALL ${generated} call_table.c rebuild_call.c decoder.c ledger_writer.c objects.c
-  packets.c processes.c queries.c series.c sites.c usage.c)
+add_library(cltrack_decoding OBJECT EXCLUDE_FROM_ALL ${generated} backend.c call_table.c decoder.c
+  objects.c packets.c processes.c rebuild_call.c sites.c)
 target_link_libraries(cltrack_decoding PUBLIC cltrack_internal)
+target_sources(cltrack_decoding INTERFACE $<TARGET_OBJECTS:cltrack_registry>)
 add_dependencies(cltrack_decoding cltrack_generate)
-
 set_target_properties(cltrack_decoding PROPERTIES C_VISIBILITY_PRESET hidden)
 
 # From a folder of traces to payloads.

@@ -14,8 +14,6 @@ struct piece {
     alignas(max_align_t) char bytes[];
 };
 
-struct clt_replay clt_replay;
-
 static struct piece *pieces;
 
 const struct clt_decoder *clt_decoder_find(const char *event)
@@ -46,9 +44,9 @@ bool clt_decoder_is_wanted(const struct clt_decoder *decoder)
 void clt_decoder_run(const struct clt_decoder *decoder, const union clt_trace_payload *payload,
                      uint64_t time, uint32_t host)
 {
-    clt_replay.time = time;
-    clt_replay.thread = (uint32_t)payload->from.tid;
-    clt_process_select(host, (uint32_t)payload->from.pid);
+    clt_replay.origin =
+        (struct clt_origin){time, (uint32_t)payload->from.pid, (uint32_t)payload->from.tid};
+    clt_traced_select(host);
     decoder->dispatch(decoder, payload);
     while (pieces) {
         struct piece *next = pieces->next;
@@ -79,24 +77,4 @@ void clt_store_element(void *elements, size_t size, size_t index, uint64_t bits)
 const char *clt_span_text(struct clt_span span)
 {
     return span.length ? memcpy(clt_scratch(span.length + 1), span.data, span.length) : NULL;
-}
-
-uint64_t clt_origin_time(void)
-{
-    return clt_replay.time;
-}
-
-uint32_t clt_origin_process(void)
-{
-    return clt_replay.process->key.pid;
-}
-
-uint32_t clt_origin_thread(void)
-{
-    return clt_replay.thread;
-}
-
-bool clt_is_replay(void)
-{
-    return true;
 }

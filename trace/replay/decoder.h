@@ -46,8 +46,7 @@ void *clt_scratch(size_t size) __attribute__((returns_nonnull));
 /* Stores the low `size` bytes of `bits` as element `index`. */
 void clt_store_element(void *elements, size_t size, size_t index, uint64_t bits);
 
-/* A text of the payload, up to its first NUL, as a string in scratch memory; NULL if it is empty.
- */
+/* A text of the payload as a string in scratch memory, or NULL if it is empty. */
 const char *clt_span_text(struct clt_span span);
 
 #endif

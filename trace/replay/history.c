@@ -11,25 +11,25 @@
 
 struct object_key {
     uint64_t process; /* the identity of its ledger */
-    uint64_t object;  /* a generation or a handle */
+    uint64_t object;  /* an id or a handle */
 };
 
 static const char *wanted;
 static uint64_t wanted_handle;   /* 0 when a name is wanted */
-static struct clt_table named;   /* a set of generations */
+static struct clt_table named;   /* a set of ids */
 static struct clt_table current; /* handle: whether its latest object is a named one */
 static struct clt_table stacks;  /* site: backtrace */
 static uint64_t lines;
 
 static struct object_key key_of(uint64_t object)
 {
-    return (struct object_key){clt_replay.process->header.identity, object};
+    return (struct object_key){clt_ledger->identity, object};
 }
 
-static void note_name(const struct clt_traced_object *object)
+static void note_name(clt_object_id id, const char *name)
 {
-    struct object_key key = key_of(object->generation);
-    if (strcmp(object->name, wanted) == 0)
+    struct object_key key = key_of(id);
+    if (strcmp(name, wanted) == 0)
         clt_table_add(&named, &key, sizeof key);
 }
 
@@ -54,8 +54,8 @@ static void begin_line(void)
     if (lines++ == 0)
         printf("%12s %8s %8s  %s\n", "seconds", "process", "thread", "event");
     printf("%12.6f %8" PRIu32 " %8" PRIu32 "  ",
-           (double)(int64_t)(clt_origin_time() - clt_replay.process->header.started) / 1e9,
-           clt_origin_process(), clt_origin_thread());
+           (double)(int64_t)(clt_origin_time() - clt_ledger->started) / 1e9, clt_origin_process(),
+           clt_origin_thread());
 }
 
 static void end_line(clt_site site)
@@ -65,7 +65,7 @@ static void end_line(clt_site site)
         const struct clt_backtrace **stack =
             clt_table_get(&stacks, &site, sizeof site, sizeof *stack, &added);
         if (added)
-            *stack = clt_replay_backtrace(site);
+            *stack = clt_backtrace_of_site(clt_replay.reader, site);
         fputs(" at ", stdout);
         clt_print_place(stdout, *stack);
     }
@@ -152,10 +152,9 @@ static void find_name(const struct clt_trace_list *traces)
 {
     struct clt_replay before = clt_replay;
     clt_replay.is_rehearsal = true;
-    clt_object_named = note_name;
+    clt_traced_named = note_name;
     clt_traces_read(traces);
-    clt_object_named = NULL;
-    before.process = clt_replay.process;
+    clt_traced_named = NULL;
     clt_replay = before;
 }
 

@@ -1,207 +1,290 @@
-/* Follows each object's lifetime events, and tells observers of them. Only live ones are kept. */
-#include <stdlib.h>
-#include <string.h>
-
+/* Applies each object's lifetime events to its record, and tells observers of them. */
+#include "registry/notify.h"
+#include "registry/store/details.h"
+#include "registry/store/pool.h"
 #include "trace/replay/replay.h"
 
-#define HOLDS_MAX 4096
+#define HOLDS_MAX (CLT_BLOB_MAX / sizeof(clt_ref))
 
-void (*clt_object_named)(const struct clt_traced_object *object);
+/* What replay needs beside a record. The two stay together, and go to the next object as a pair. */
+struct clt_traced_object {
+    clt_object_id id; /* as recorded */
+    clt_ref ref;
+    /*
+     * The live objects that name this record, its own included. A trace that lacks events can end
+     * a parent before its child, which must not then become the child of the record's next object.
+     */
+    uint32_t users;
+    bool has_handle; /* it is the one that its handle finds */
+    struct clt_traced_object *next_free;
+    UT_hash_handle hh;
+    UT_hash_handle by_handle;
+};
 
-struct clt_traced_object *clt_object_of(const struct clt_traced_process *process,
-                                        uint64_t generation)
+void (*clt_traced_named)(clt_object_id recorded, const char *name);
+
+static struct clt_table by_record;
+static struct clt_traced_object *free_objects;
+
+/* --- Finding objects --- */
+
+static struct clt_traced_object *find_id(clt_object_id id)
 {
     struct clt_traced_object *object;
-    HASH_FIND(hh, process->objects, &generation, sizeof generation, object);
+    HASH_FIND(hh, clt_replay.process->objects, &id, sizeof id, object);
     return object;
 }
 
-struct clt_traced_object *clt_object_at(const void *handle)
+static struct clt_traced_object *find_handle(uint64_t handle)
 {
-    uint64_t key = (uintptr_t)handle;
-    struct clt_traced_object *object;
-    HASH_FIND(by_handle, clt_replay.process->handles, &key, sizeof key, object);
+    struct clt_traced_object *object = NULL;
+    if (clt_replay.process)
+        HASH_FIND(by_handle, clt_replay.process->handles, &handle, sizeof handle, object);
     return object;
 }
 
-static void give_up_handle(struct clt_traced_process *process, struct clt_traced_object *object)
+static struct clt_traced_object *object_of(clt_ref record)
+{
+    return clt_table_get(&by_record, &record, sizeof record, sizeof(struct clt_traced_object),
+                         NULL);
+}
+
+clt_ref clt_traced_record(uint64_t handle)
+{
+    const struct clt_traced_object *object = find_handle(handle);
+    return object ? object->ref : 0;
+}
+
+clt_object_id clt_traced_id(clt_ref record)
+{
+    return object_of(record)->id;
+}
+
+void clt_traced_each_record(bool (*visit)(clt_ref ref, void *user), void *user)
+{
+    const struct clt_traced_object *object =
+        clt_replay.process ? clt_replay.process->objects : NULL;
+    while (object && visit(object->ref, user))
+        object = object->hh.next;
+}
+
+/* --- Their records --- */
+
+static struct clt_traced_object *new_object(struct clt_record record)
+{
+    struct clt_traced_object *object = free_objects;
+    if (object) {
+        free_objects = object->next_free;
+    } else {
+        clt_ref ref = clt_pool_take(clt_replay.thread);
+        object = clt_xcheck(ref ? object_of(ref) : NULL);
+        object->ref = ref;
+    }
+    object->users = 1;
+    *clt_record_at(object->ref) = record;
+    return object;
+}
+
+/* The record of a live object, with one more user; or 0. */
+static clt_ref use(clt_object_id id)
+{
+    struct clt_traced_object *object = find_id(id);
+    if (object)
+        object->users++;
+    return object ? object->ref : 0;
+}
+
+static void stop_using(clt_ref record)
+{
+    struct clt_traced_object *object = record ? object_of(record) : NULL;
+    if (object && --object->users == 0) {
+        object->next_free = free_objects;
+        free_objects = object;
+    }
+}
+
+static void give_up_handle(struct clt_traced_object *object)
 {
     if (object && object->has_handle) {
-        HASH_DELETE(by_handle, process->handles, object);
+        HASH_DELETE(by_handle, clt_replay.process->handles, object);
         object->has_handle = false;
     }
 }
 
-static void drop(struct clt_traced_process *process, struct clt_traced_object *object)
+static void drop(struct clt_traced_object *object)
 {
-    give_up_handle(process, object);
-    HASH_DELETE(hh, process->objects, object);
-    free(object->name);
-    free(object->holds);
-    free(object);
+    struct clt_record *record = clt_record_at(object->ref);
+    const struct clt_details *details = clt_details_peek(record);
+    if (details && details->holds) {
+        const struct clt_ledger_blob *holds = clt_ledger_at(details->holds);
+        for (size_t i = 0; i < holds->length / sizeof(clt_ref); i++)
+            stop_using(((const clt_ref *)(const void *)holds->bytes)[i]);
+    }
+    if (details)
+        clt_details_free(record);
+    record->state = clt_state_with(0, CLT_PHASE_DEAD, 0);
+    give_up_handle(object);
+    HASH_DELETE(hh, clt_replay.process->objects, object);
+    stop_using(record->parent);
+    stop_using(object->ref);
 }
 
-void clt_objects_free(struct clt_traced_process *process)
+void clt_traced_drop_objects(void)
 {
-    while (process->objects)
-        drop(process, process->objects); // NOLINT(clang-analyzer-unix.Malloc): it unlinks the head
+    while (clt_replay.process->objects)
+        drop(clt_replay.process->objects);
 }
 
-static clt_object_event event_of(const struct clt_traced_object *object, uint64_t references,
-                                 clt_site site)
+void clt_traced_forget_records(void)
 {
-    return (clt_object_event){
-        .size = sizeof(clt_object_event),
-        .handle = (void *)(uintptr_t)object->handle,
-        .parent = (void *)(uintptr_t)object->parent,
-        .bytes = object->bytes,
-        .generation = object->generation,
-        .kind = object->kind,
-        .references = (uint32_t)references,
-        .site = site,
-        .owns_memory = object->owns_memory,
-    };
+    clt_table_clear(&by_record);
+    free_objects = NULL;
 }
 
-static void tell(enum clt_event_id id, clt_object_event event)
-{
-    clt_event_emit(id, clt_key_of_object(event.kind), &event);
-}
+/* --- Events --- */
 
-/* The process to change, or NULL if the event is to be passed over. */
-static struct clt_traced_process *accept(uint64_t kind)
+/* False if the event is to be passed over. */
+static bool accept(uint64_t kind)
 {
-    struct clt_traced_process *process = clt_process_changing();
     clt_replay.unknown_events += kind >= CLT_KIND_COUNT;
-    return kind < CLT_KIND_COUNT ? process : NULL;
+    return clt_traced_changing() && kind < CLT_KIND_COUNT;
+}
+
+static struct clt_record record_of(uint64_t handle, uint64_t kind, enum clt_phase phase)
+{
+    return (struct clt_record){.handle = handle,
+                               .state = clt_state_with(0, phase, phase == CLT_PHASE_HELD),
+                               .pointer = kind == CLT_MAPPING ? handle : 0,
+                               .kind = (uint8_t)kind};
+}
+
+static clt_ref use_parent(const struct clt_trace_created *payload)
+{
+    clt_ref parent = use(payload->parent_object);
+    /* A session that began late has no `created` for it. A dead record keeps its handle. */
+    if (!parent && payload->parent)
+        parent = new_object(record_of(payload->parent, 0, CLT_PHASE_DEAD))->ref;
+    return parent;
 }
 
 void clt_replay_created(const struct clt_trace_created *payload)
 {
-    struct clt_traced_process *process = accept(payload->kind);
-    if (!process)
+    if (!accept(payload->kind))
         return;
-    if (clt_object_of(process, payload->object)) {
+    if (find_id(payload->object)) {
         clt_replay.damaged_events++;
         return;
     }
-    struct clt_traced_object *object = clt_xcheck(malloc(sizeof *object));
-    *object = (struct clt_traced_object){
-        .generation = payload->object,
-        .handle = payload->handle,
-        .parent = payload->parent,
-        .parent_generation = payload->parent_object,
-        .bytes = payload->bytes,
-        .origin = payload->origin,
-        .label = clt_text_intern(clt_span_text(payload->label)),
-        .kind = (clt_kind)payload->kind,
-        .references = 1,
-        .thread = clt_replay.thread,
-        .epoch = clt_replay.epoch,
-        .created = clt_site_of(payload->site),
-        .owns_memory = payload->owns_memory,
-        .ignored = payload->ignored,
-        .has_handle = payload->kind != CLT_MAPPING,
-    };
-    HASH_ADD(hh, process->objects, generation, sizeof object->generation, object);
-    if (object->has_handle) {
+    clt_kind kind = (clt_kind)payload->kind;
+    struct clt_traced_object *object = new_object(record_of(payload->handle, kind, CLT_PHASE_HELD));
+    struct clt_record *record = clt_record_at(object->ref);
+    record->bytes = payload->bytes;
+    record->parent = use_parent(payload);
+    record->created = clt_traced_site(payload->site);
+    record->epoch = clt_summary->epoch;
+    record->thread = clt_replay.origin.thread;
+    record->flags = (payload->ignored ? CLT_RECORD_IGNORED : 0) |
+                    (payload->owns_memory ? CLT_RECORD_OWNS_MEMORY : 0);
+    if (kind == CLT_SUB_BUFFER)
+        record->origin = payload->origin;
+    clt_details_set_label(record, clt_replay_intern(payload->label));
+
+    object->id = payload->object;
+    HASH_ADD(hh, clt_replay.process->objects, id, sizeof object->id, object);
+    if (kind != CLT_MAPPING) {
         /* The driver may reuse an address before another thread has told of the old one's end. */
-        give_up_handle(process, clt_object_at((void *)(uintptr_t)object->handle));
-        HASH_ADD(by_handle, process->handles, handle, sizeof object->handle, object);
+        give_up_handle(find_handle(record->handle));
+        HASH_ADD_KEYPTR(by_handle, clt_replay.process->handles, &record->handle,
+                        sizeof record->handle, object);
+        object->has_handle = true;
     }
-    process->objects_created += !clt_object_is_root(object);
-    clt_usage_gain(process, object);
-    clt_series_update(process, object);
-    if (!payload->nested)
-        tell(CLT_EVENT_CREATED, event_of(object, 1, object->created));
+    clt_usage_add(clt_replay.thread, kind, record->flags, record->bytes);
+    clt_replay.thread->counters->created += !clt_kind_has(kind, CLT_TRAIT_ROOT);
+    if (!payload->nested && clt_notify_wanted(CLT_LIFETIME_CREATED))
+        clt_notify_inline(CLT_LIFETIME_CREATED, record, object->id, kind, record->created, 1);
 }
 
-static void remember_retain(struct clt_traced_object *object, clt_site site)
+static void set_references(struct clt_record *record, uint32_t references)
 {
-    for (size_t i = 0; i < CLT_RETAIN_SITES; i++) {
-        if (!object->retained[i])
-            object->retained[i] = site;
-        if (object->retained[i] == site)
-            return;
-    }
+    record->state =
+        clt_state_with(0, references ? CLT_PHASE_HELD : CLT_PHASE_KEPT_ALIVE, references);
 }
 
 /* Two threads' events may be in either order, so counts go up and down and are never copied. */
-static void apply(enum clt_event_id id, struct clt_traced_object *object, clt_site site)
+static void apply(enum clt_lifetime event, struct clt_record *record, clt_site site)
 {
-    if (id == CLT_EVENT_RETAINED) {
-        if (object->references > 0 && object->last_site && object->last_site != site)
-            remember_retain(object, object->last_site);
-        object->references += object->references < UINT32_MAX;
-        object->last_site = site;
-    } else if (id == CLT_EVENT_RELEASED) {
-        if (object->references > 0 && --object->references == 0)
-            object->last_site = site;
-    } else {
-        object->references = 0;
-        object->is_dying = true;
-        clt_usage_lose(clt_replay.process, object);
+    uint32_t references = clt_state_references(record->state);
+    if (event == CLT_LIFETIME_RETAINED) {
+        clt_details_note_retain(record, site, references > 0);
+        set_references(record, references + (references < UINT32_MAX));
+    } else if (event == CLT_LIFETIME_DESTROYED) {
+        record->state = clt_state_with(0, CLT_PHASE_DYING, 0);
+        clt_usage_remove(clt_replay.thread, record, record->kind);
+    } else if (references > 0) {
+        set_references(record, references - 1);
+        if (references == 1)
+            record->last_site = site;
     }
-    clt_series_update(clt_replay.process, object);
 }
 
-static void change(enum clt_event_id id, const struct clt_trace_change *payload)
+static void change(enum clt_lifetime event, const struct clt_trace_change *payload)
 {
-    struct clt_traced_process *process = accept(payload->kind);
-    if (!process)
+    if (!accept(payload->kind))
         return;
-    clt_site site = clt_site_of(payload->site);
-    struct clt_traced_object *object = clt_object_of(process, payload->object);
+    clt_site site = clt_traced_site(payload->site);
+    struct clt_traced_object *object = find_id(payload->object);
+    struct clt_record unseen = record_of(payload->handle, payload->kind, CLT_PHASE_DEAD);
+    struct clt_record *record = object ? clt_record_at(object->ref) : &unseen;
     if (object)
-        apply(id, object, site);
-
-    if (!payload->nested && clt_event_is_observed(id)) {
-        /* A session that began late has no `created` for the older objects. */
-        const struct clt_traced_object unseen = {
-            .generation = payload->object, .handle = payload->handle, .kind = payload->kind};
-        tell(id, event_of(object ? object : &unseen, payload->references, site));
-    }
-    if (object && object->is_dying)
-        drop(process, object);
+        apply(event, record, site);
+    if (!payload->nested && clt_notify_wanted(event))
+        clt_notify_inline(event, record, payload->object, record->kind, site,
+                          (uint32_t)payload->references);
+    if (object && event == CLT_LIFETIME_DESTROYED)
+        drop(object);
 }
 
 void clt_replay_retained(const struct clt_trace_change *payload)
 {
-    change(CLT_EVENT_RETAINED, payload);
+    change(CLT_LIFETIME_RETAINED, payload);
 }
 
 void clt_replay_released(const struct clt_trace_change *payload)
 {
-    change(CLT_EVENT_RELEASED, payload);
+    change(CLT_LIFETIME_RELEASED, payload);
 }
 
 void clt_replay_destroyed(const struct clt_trace_change *payload)
 {
-    change(CLT_EVENT_DESTROYED, payload);
+    change(CLT_LIFETIME_DESTROYED, payload);
 }
 
-void clt_object_rename(struct clt_traced_object *object, const char *name)
+static void set_holds(struct clt_record *record, struct clt_span ids)
 {
-    free(object->name);
-    object->name = name && *name ? clt_xcheck(strndup(name, CLT_NAME_MAX)) : NULL;
-    if (object->name && clt_object_named)
-        clt_object_named(object);
+    struct clt_details *details = clt_xcheck(clt_details_of(record));
+    if (details->holds)
+        return;
+    clt_ref *refs = clt_scratch(ids.length * sizeof *refs);
+    for (size_t i = 0; i < ids.length; i++)
+        refs[i] = use(((const clt_object_id *)ids.data)[i]);
+    details->holds = clt_ledger_intern(refs, ids.length * sizeof *refs);
 }
 
 void clt_replay_annotated(const struct clt_trace_annotated *payload)
 {
-    struct clt_traced_process *process = clt_process_changing();
-    struct clt_traced_object *object = process ? clt_object_of(process, payload->object) : NULL;
+    struct clt_traced_object *object = clt_traced_changing() ? find_id(payload->object) : NULL;
     if (!object)
         return;
-    clt_object_rename(object, clt_span_text(payload->name));
-    object->ignored |= payload->ignored != 0;
+    struct clt_record *record = clt_record_at(object->ref);
+    const char *name = clt_span_text(payload->name);
+    if (name || record->details)
+        clt_details_set_name(record, name);
+    if (name && clt_traced_named)
+        clt_traced_named(object->id, name);
+    if (payload->ignored)
+        clt_record_set_flag(record, CLT_RECORD_IGNORED);
     if (!payload->held)
-        object->references = 0;
-    clt_series_update(process, object);
-    if (object->holds || payload->holds.length == 0 || payload->holds.length > HOLDS_MAX)
-        return;
-    object->hold_count = payload->holds.length;
-    object->holds = clt_xcalloc(object->hold_count, sizeof *object->holds);
-    memcpy(object->holds, payload->holds.data, object->hold_count * sizeof *object->holds);
+        set_references(record, 0);
+    if (payload->holds.length > 0 && payload->holds.length <= HOLDS_MAX)
+        set_holds(record, payload->holds);
 }

@@ -184,7 +184,7 @@ struct clt_reading clt_traces_read(const struct clt_trace_list *list)
         else
             replay_earliest(&reader);
     }
-    clt_process_end_all();
+    clt_traced_end_all();
     clt_table_clear(&reader.hosts);
     free(reader.heap);
     return reader.reading;

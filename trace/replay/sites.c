@@ -1,34 +1,28 @@
-/* The modules and sites that a trace defines, and the public questions about them. */
-#include <stdlib.h>
-#include <string.h>
-
+/* Writes the modules and sites that a trace defines into the ledger. They are never freed. */
+#include "core/stack/depot.h"
 #include "trace/replay/replay.h"
 
-static struct clt_table modules; /* a set of clt_traced_module */
-static struct clt_traced_site **sites;
-static size_t site_count;
+static clt_ref *place_of(struct clt_table *table, uint64_t number)
+{
+    return clt_table_get(table, &number, sizeof number, sizeof(clt_ref), NULL);
+}
+
+static clt_ref ref_of(const struct clt_table *table, uint64_t number)
+{
+    const clt_ref *ref = clt_table_find(table, &number, sizeof number);
+    return ref ? *ref : 0;
+}
 
 void clt_replay_module(const struct clt_trace_module *payload)
 {
-    struct clt_traced_module module;
-    memset(&module, 0, sizeof module);
-    module.path = clt_text_intern(clt_span_text(payload->path));
-    module.bias = payload->bias;
+    struct clt_ledger_module *module =
+        clt_replay_alloc(sizeof *module, place_of(&clt_replay.process->modules, payload->module));
+    module->path = clt_replay_intern(payload->path);
+    module->bias = payload->bias;
     if (payload->build_id.length > 0 && payload->build_id.length <= CLT_BUILD_ID_MAX) {
-        module.build_id_length = (uint32_t)payload->build_id.length;
-        memcpy(module.build_id, payload->build_id.data, module.build_id_length);
+        module->build_id_length = (uint32_t)payload->build_id.length;
+        memcpy(module->build_id, payload->build_id.data, module->build_id_length);
     }
-    const struct clt_traced_module **place =
-        clt_table_get(&clt_replay.process->modules, &payload->module, sizeof payload->module,
-                      sizeof *place, NULL);
-    *place = clt_table_key(clt_table_get(&modules, &module, sizeof module, 0, NULL));
-}
-
-static const struct clt_traced_module *module_of(uint64_t recorded)
-{
-    const struct clt_traced_module **place =
-        clt_table_find(&clt_replay.process->modules, &recorded, sizeof recorded);
-    return place ? *place : NULL;
 }
 
 void clt_replay_site(const struct clt_trace_site *payload)
@@ -44,59 +38,18 @@ void clt_replay_site(const struct clt_trace_site *payload)
         clt_replay.damaged_events++;
         return;
     }
-    struct clt_traced_site *site = clt_xcalloc(1, sizeof *site + depth * sizeof *site->frames);
-    CLT_APPEND(sites, site_count, site);
-    site->number = (clt_site)site_count;
-    site->function = (unsigned)function;
-    site->hash = payload->hash ? payload->hash : 1;
-    site->depth = depth;
+    struct clt_ledger_frame frames[CLT_STACK_DEPTH_MAX];
     for (size_t i = 0; i < depth; i++) {
-        site->frames[i].module = module_of(((const uint32_t *)payload->modules.data)[i]);
-        site->frames[i].offset = ((const uint64_t *)payload->offsets.data)[i];
+        frames[i].module =
+            ref_of(&clt_replay.process->modules, ((const uint32_t *)payload->modules.data)[i]);
+        frames[i].offset = ((const uint64_t *)payload->offsets.data)[i];
     }
-    clt_site *number = clt_table_get(&clt_replay.process->sites, &payload->site,
-                                     sizeof payload->site, sizeof *number, NULL);
-    *number = site->number;
+    /* Not interned: a site holds its share of one process's peak, so processes cannot share it. */
+    *place_of(&clt_replay.process->sites, payload->site) =
+        clt_site_add((unsigned)function, frames, (unsigned)depth);
 }
 
-clt_site clt_site_of(uint64_t recorded)
+clt_site clt_traced_site(uint64_t number)
 {
-    const clt_site *number = clt_table_find(&clt_replay.process->sites, &recorded, sizeof recorded);
-    return number ? *number : 0;
-}
-
-struct clt_traced_site *clt_site_at(clt_site site)
-{
-    return site > 0 && site <= site_count ? sites[site - 1] : NULL;
-}
-
-void clt_sites_forget(void)
-{
-    while (site_count > 0)
-        free(sites[--site_count]);
-    free(sites);
-    sites = NULL;
-    clt_table_clear(&modules);
-}
-
-const char *clt_site_function(clt_site site)
-{
-    const struct clt_traced_site *found = clt_site_at(site);
-    return found ? clt_function_name(found->function) : NULL;
-}
-
-size_t clt_site_frames(clt_site site, clt_stack_frame *frames, size_t capacity)
-{
-    const struct clt_traced_site *found = clt_site_at(site);
-    if (!found)
-        return 0;
-    for (size_t i = 0; frames && i < found->depth && i < capacity; i++) {
-        const struct clt_traced_frame *frame = &found->frames[i];
-        frames[i] = (clt_stack_frame){
-            .address = frame->offset + (frame->module ? frame->module->bias : 0),
-            .offset = frame->offset,
-            .module = frame->module ? frame->module->path : NULL,
-        };
-    }
-    return found->depth;
+    return ref_of(&clt_replay.process->sites, number);
 }
