@@ -9,6 +9,9 @@
 #define CLT_TRACE_ARRAY_MAX (32 << 10)
 #define CLT_TRACE_TEXT_MAX (128 << 10)
 
+/* A kind that a finding does not have. CLT_KIND_COUNT would be a kind in a later version. */
+#define CLT_TRACE_NO_KIND UINT8_MAX
+
 /* Elements of a sequence, an array or a text. A text has no NUL. */
 struct clt_span {
     const void *data;

@@ -9,7 +9,7 @@
 
 #include "report/formats/output.h"
 #include "trace/replay/packets.h"
-#include "trace/replay/replay.h"
+#include "trace/replay/traced.h"
 
 struct input {
     const uint8_t *next;

@@ -62,11 +62,11 @@ static void write_created(const clt_object_event *event, bool nested)
 static void write_lifetime(unsigned lifetime, const clt_object_event *event, bool nested)
 {
     static void (*const writers[])(const struct clt_trace_change *) = {
-        [CLT_LIFETIME_RETAINED] = clt_trace_write_retained,
-        [CLT_LIFETIME_RELEASED] = clt_trace_write_released,
-        [CLT_LIFETIME_DESTROYED] = clt_trace_write_destroyed,
+        [CLT_EVENT_RETAINED] = clt_trace_write_retained,
+        [CLT_EVENT_RELEASED] = clt_trace_write_released,
+        [CLT_EVENT_DESTROYED] = clt_trace_write_destroyed,
     };
-    if (lifetime == CLT_LIFETIME_CREATED)
+    if (lifetime == CLT_EVENT_CREATED)
         write_created(event, nested);
     else
         writers[lifetime](&(struct clt_trace_change){
@@ -91,6 +91,11 @@ static void on_nested_lifetime(unsigned lifetime, const clt_object_event *event)
     write_lifetime(lifetime, event, true);
 }
 
+static uint64_t stored_kind(clt_kind kind)
+{
+    return kind < CLT_KIND_COUNT ? kind : CLT_TRACE_NO_KIND;
+}
+
 static void write_finding(const clt_finding_event *event, bool nested)
 {
     clt_trace_write_finding(&(struct clt_trace_finding){
@@ -98,7 +103,7 @@ static void write_finding(const clt_finding_event *event, bool nested)
         .id = event->id,
         .handle = (uintptr_t)event->handle,
         .kind = event->kind,
-        .expected = event->expected,
+        .expected = stored_kind(event->expected),
         .argument = (uint64_t)event->argument,
         .bytes = event->bytes,
         .created = clt_trace_site(event->created),
@@ -109,6 +114,8 @@ static void write_finding(const clt_finding_event *event, bool nested)
         .nested = nested,
         .name = clt_span_of_text(event->name),
         .label = clt_span_of_text(event->label),
+        .other = clt_trace_site(event->other),
+        .other_kind = stored_kind(event->other_kind),
     });
     clt_add(changes, 1);
 }
@@ -177,10 +184,10 @@ static bool observe_all(void)
     const clt_observer_options first = {.priority = INT_MAX, .passive = true};
     const clt_observer_options last = {.priority = INT_MIN, .passive = true};
     clt_observer *observers[] = {
-        clt_on_created(on_lifetime, (void *)CLT_LIFETIME_CREATED, &first),
-        clt_on_retained(on_lifetime, (void *)CLT_LIFETIME_RETAINED, &first),
-        clt_on_released(on_lifetime, (void *)CLT_LIFETIME_RELEASED, &first),
-        clt_on_destroyed(on_lifetime, (void *)CLT_LIFETIME_DESTROYED, &first),
+        clt_on_created(on_lifetime, (void *)CLT_EVENT_CREATED, &first),
+        clt_on_retained(on_lifetime, (void *)CLT_EVENT_RETAINED, &first),
+        clt_on_released(on_lifetime, (void *)CLT_EVENT_RELEASED, &first),
+        clt_on_destroyed(on_lifetime, (void *)CLT_EVENT_DESTROYED, &first),
         clt_on_finding(on_finding, NULL, &first),
         clt_on_call_entry(clt_trace_call, NULL, &first),
         clt_on_call_exit(clt_trace_call, NULL, &first),

@@ -1,10 +1,10 @@
 /* Replay's ledger, and the recorded process as the backend of the public queries. */
 #include "registry/store/details.h"
-#include "registry/store/pool.h"
 #include "report/formats/output.h"
-#include "trace/replay/replay.h"
+#include "trace/replay/traced.h"
 
 struct clt_replay clt_replay;
+struct clt_traced clt_traced;
 
 static bool read_record(uint64_t handle, struct clt_record *copy, clt_object_id *id)
 {
@@ -38,7 +38,7 @@ static long print_leaks(clt_mark since)
 {
     struct clt_report *report =
         clt_report_new(clt_replay.report->strict, clt_replay.report->suppressions);
-    clt_report_add_leaks_since(report, clt_replay.reader, since);
+    clt_report_add_leaks_since(report, clt_traced.reader, since);
     long leaked = (long)clt_report_totals(report).leaked_objects;
     clt_report_print(report, CLT_FORMAT_TEXT, 0, clt_replay.log);
     clt_report_free(report);
@@ -48,24 +48,23 @@ static long print_leaks(clt_mark since)
 void clt_replay_start(void)
 {
     static const struct clt_backend backend = {
-        read_record, each_record, pin, unpin, print_leaks, clt_traced_id, &clt_replay.origin};
+        read_record, each_record, pin, unpin, print_leaks, clt_traced_id, &clt_traced.origin};
     static const struct clt_ledger_memory memory = {&clt_ledger, clt_ledger_at,
                                                     clt_traced_each_record};
     static struct clt_thread_state thread;
     static struct clt_summary first_summary = {.epoch = 1};
 
-    /* The fork hooks make the registry's free lists forget the refs of an earlier ledger. */
-    clt_pool_after_fork();
+    /* As in a forked child, the refs of an earlier ledger are void. */
     clt_details_after_fork();
     clt_traced_forget_records();
-    clt_reader_close(clt_replay.reader);
+    clt_reader_close(clt_traced.reader);
     memset(&thread, 0, sizeof thread);
 
     const char *why;
-    clt_replay.reader = clt_xcheck(
+    clt_traced.reader = clt_xcheck(
         clt_ledger_open_private(CLT_LEDGER_VERSION) ? clt_reader_open_memory(&memory, &why) : NULL);
     thread.thread = clt_xcheck(clt_thread_self());
-    clt_replay.thread = thread.thread->registry = &thread;
+    clt_traced.thread = thread.thread->registry = &thread;
     clt_summary = &first_summary;
     clt_backend = &backend;
 }

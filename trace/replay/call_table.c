@@ -4,7 +4,7 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-#include "trace/replay/replay.h"
+#include "trace/replay/traced.h"
 
 /* A callback inside a call may make calls of its own. */
 #define NESTING_MAX 16
@@ -36,7 +36,7 @@ static struct thread *latest;
 
 static struct thread *current_thread(void)
 {
-    uint64_t key = (uint64_t)clt_replay.process->key.host << 32 | clt_origin_thread();
+    uint64_t key = (uint64_t)clt_traced.process->key.host << 32 | clt_origin_thread();
     if (latest && latest->key == key)
         return latest;
     struct thread *thread;

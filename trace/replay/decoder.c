@@ -7,7 +7,7 @@
 
 #include "report/support/table.h"
 #include "report/support/xalloc.h"
-#include "trace/replay/replay.h"
+#include "trace/replay/traced.h"
 
 struct piece {
     struct piece *next;
@@ -44,7 +44,7 @@ bool clt_decoder_is_wanted(const struct clt_decoder *decoder)
 void clt_decoder_run(const struct clt_decoder *decoder, const union clt_trace_payload *payload,
                      uint64_t time, uint32_t host)
 {
-    clt_replay.origin =
+    clt_traced.origin =
         (struct clt_origin){time, (uint32_t)payload->from.pid, (uint32_t)payload->from.tid};
     clt_traced_select(host);
     decoder->dispatch(decoder, payload);

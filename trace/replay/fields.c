@@ -3,6 +3,7 @@
 
 #include <string.h>
 
+#include "trace/replay/decoder.h"
 #include "trace/replay/replay.h"
 
 #define STEPS_MAX (3 * CLT_PARAMETERS_MAX)

@@ -7,7 +7,7 @@
 
 #include "report/formats/text_format.h"
 #include "trace/replay/reader.h"
-#include "trace/replay/replay.h"
+#include "trace/replay/traced.h"
 
 struct object_key {
     uint64_t process; /* the identity of its ledger */
@@ -65,7 +65,7 @@ static void end_line(clt_site site)
         const struct clt_backtrace **stack =
             clt_table_get(&stacks, &site, sizeof site, sizeof *stack, &added);
         if (added)
-            *stack = clt_backtrace_of_site(clt_replay.reader, site);
+            *stack = clt_backtrace_of_site(clt_traced.reader, site);
         fputs(" at ", stdout);
         clt_print_place(stdout, *stack);
     }

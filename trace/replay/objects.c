@@ -2,7 +2,7 @@
 #include "registry/notify.h"
 #include "registry/store/details.h"
 #include "registry/store/pool.h"
-#include "trace/replay/replay.h"
+#include "trace/replay/traced.h"
 
 #define HOLDS_MAX (CLT_BLOB_MAX / sizeof(clt_ref))
 
@@ -31,15 +31,15 @@ static struct clt_traced_object *free_objects;
 static struct clt_traced_object *find_id(clt_object_id id)
 {
     struct clt_traced_object *object;
-    HASH_FIND(hh, clt_replay.process->objects, &id, sizeof id, object);
+    HASH_FIND(hh, clt_traced.process->objects, &id, sizeof id, object);
     return object;
 }
 
 static struct clt_traced_object *find_handle(uint64_t handle)
 {
     struct clt_traced_object *object = NULL;
-    if (clt_replay.process)
-        HASH_FIND(by_handle, clt_replay.process->handles, &handle, sizeof handle, object);
+    if (clt_traced.process)
+        HASH_FIND(by_handle, clt_traced.process->handles, &handle, sizeof handle, object);
     return object;
 }
 
@@ -63,7 +63,7 @@ clt_object_id clt_traced_id(clt_ref record)
 void clt_traced_each_record(bool (*visit)(clt_ref ref, void *user), void *user)
 {
     const struct clt_traced_object *object =
-        clt_replay.process ? clt_replay.process->objects : NULL;
+        clt_traced.process ? clt_traced.process->objects : NULL;
     while (object && visit(object->ref, user))
         object = object->hh.next;
 }
@@ -76,7 +76,7 @@ static struct clt_traced_object *new_object(struct clt_record record)
     if (object) {
         free_objects = object->next_free;
     } else {
-        clt_ref ref = clt_pool_take(clt_replay.thread);
+        clt_ref ref = clt_pool_take(clt_traced.thread);
         object = clt_xcheck(ref ? object_of(ref) : NULL);
         object->ref = ref;
     }
@@ -106,7 +106,7 @@ static void stop_using(clt_ref record)
 static void give_up_handle(struct clt_traced_object *object)
 {
     if (object && object->has_handle) {
-        HASH_DELETE(by_handle, clt_replay.process->handles, object);
+        HASH_DELETE(by_handle, clt_traced.process->handles, object);
         object->has_handle = false;
     }
 }
@@ -124,15 +124,15 @@ static void drop(struct clt_traced_object *object)
         clt_details_free(record);
     record->state = clt_state_with(0, CLT_PHASE_DEAD, 0);
     give_up_handle(object);
-    HASH_DELETE(hh, clt_replay.process->objects, object);
+    HASH_DELETE(hh, clt_traced.process->objects, object);
     stop_using(record->parent);
     stop_using(object->ref);
 }
 
 void clt_traced_drop_objects(void)
 {
-    while (clt_replay.process->objects)
-        drop(clt_replay.process->objects);
+    while (clt_traced.process->objects)
+        drop(clt_traced.process->objects);
 }
 
 void clt_traced_forget_records(void)
@@ -148,6 +148,13 @@ static bool accept(uint64_t kind)
 {
     clt_replay.unknown_events += kind >= CLT_KIND_COUNT;
     return clt_traced_changing() && kind < CLT_KIND_COUNT;
+}
+
+static void tell(enum clt_event_id event, const struct clt_record *record, clt_object_id id,
+                 clt_ref site, uint32_t references)
+{
+    if (clt_event_is_observed(event))
+        clt_notify_inline((enum clt_lifetime)event, record, id, record->kind, site, references);
 }
 
 static struct clt_record record_of(uint64_t handle, uint64_t kind, enum clt_phase phase)
@@ -182,7 +189,7 @@ void clt_replay_created(const struct clt_trace_created *payload)
     record->parent = use_parent(payload);
     record->created = clt_traced_site(payload->site);
     record->epoch = clt_summary->epoch;
-    record->thread = clt_replay.origin.thread;
+    record->thread = clt_traced.origin.thread;
     record->flags = (payload->ignored ? CLT_RECORD_IGNORED : 0) |
                     (payload->owns_memory ? CLT_RECORD_OWNS_MEMORY : 0);
     if (kind == CLT_SUB_BUFFER)
@@ -190,18 +197,18 @@ void clt_replay_created(const struct clt_trace_created *payload)
     clt_details_set_label(record, clt_replay_intern(payload->label));
 
     object->id = payload->object;
-    HASH_ADD(hh, clt_replay.process->objects, id, sizeof object->id, object);
+    HASH_ADD(hh, clt_traced.process->objects, id, sizeof object->id, object);
     if (kind != CLT_MAPPING) {
         /* The driver may reuse an address before another thread has told of the old one's end. */
         give_up_handle(find_handle(record->handle));
-        HASH_ADD_KEYPTR(by_handle, clt_replay.process->handles, &record->handle,
+        HASH_ADD_KEYPTR(by_handle, clt_traced.process->handles, &record->handle,
                         sizeof record->handle, object);
         object->has_handle = true;
     }
-    clt_usage_add(clt_replay.thread, kind, record->flags, record->bytes);
-    clt_replay.thread->counters->created += !clt_kind_has(kind, CLT_TRAIT_ROOT);
-    if (!payload->nested && clt_notify_wanted(CLT_LIFETIME_CREATED))
-        clt_notify_inline(CLT_LIFETIME_CREATED, record, object->id, kind, record->created, 1);
+    clt_usage_add(clt_traced.thread, kind, record->flags, record->bytes);
+    clt_traced.thread->counters->created += !clt_kind_has(kind, CLT_TRAIT_ROOT);
+    if (!payload->nested)
+        tell(CLT_EVENT_CREATED, record, object->id, record->created, 1);
 }
 
 static void set_references(struct clt_record *record, uint32_t references)
@@ -211,15 +218,15 @@ static void set_references(struct clt_record *record, uint32_t references)
 }
 
 /* Two threads' events may be in either order, so counts go up and down and are never copied. */
-static void apply(enum clt_lifetime event, struct clt_record *record, clt_site site)
+static void apply(enum clt_event_id event, struct clt_record *record, clt_site site)
 {
     uint32_t references = clt_state_references(record->state);
-    if (event == CLT_LIFETIME_RETAINED) {
+    if (event == CLT_EVENT_RETAINED) {
         clt_details_note_retain(record, site, references > 0);
         set_references(record, references + (references < UINT32_MAX));
-    } else if (event == CLT_LIFETIME_DESTROYED) {
+    } else if (event == CLT_EVENT_DESTROYED) {
         record->state = clt_state_with(0, CLT_PHASE_DYING, 0);
-        clt_usage_remove(clt_replay.thread, record, record->kind);
+        clt_usage_remove(clt_traced.thread, record, record->kind);
     } else if (references > 0) {
         set_references(record, references - 1);
         if (references == 1)
@@ -227,7 +234,7 @@ static void apply(enum clt_lifetime event, struct clt_record *record, clt_site s
     }
 }
 
-static void change(enum clt_lifetime event, const struct clt_trace_change *payload)
+static void change(enum clt_event_id event, const struct clt_trace_change *payload)
 {
     if (!accept(payload->kind))
         return;
@@ -237,26 +244,25 @@ static void change(enum clt_lifetime event, const struct clt_trace_change *paylo
     struct clt_record *record = object ? clt_record_at(object->ref) : &unseen;
     if (object)
         apply(event, record, site);
-    if (!payload->nested && clt_notify_wanted(event))
-        clt_notify_inline(event, record, payload->object, record->kind, site,
-                          (uint32_t)payload->references);
-    if (object && event == CLT_LIFETIME_DESTROYED)
+    if (!payload->nested)
+        tell(event, record, payload->object, site, (uint32_t)payload->references);
+    if (object && event == CLT_EVENT_DESTROYED)
         drop(object);
 }
 
 void clt_replay_retained(const struct clt_trace_change *payload)
 {
-    change(CLT_LIFETIME_RETAINED, payload);
+    change(CLT_EVENT_RETAINED, payload);
 }
 
 void clt_replay_released(const struct clt_trace_change *payload)
 {
-    change(CLT_LIFETIME_RELEASED, payload);
+    change(CLT_EVENT_RELEASED, payload);
 }
 
 void clt_replay_destroyed(const struct clt_trace_change *payload)
 {
-    change(CLT_LIFETIME_DESTROYED, payload);
+    change(CLT_EVENT_DESTROYED, payload);
 }
 
 static void set_holds(struct clt_record *record, struct clt_span ids)

@@ -6,8 +6,8 @@
 
 #include "report/formats/text_format.h"
 #include "trace/replay/fields.h"
-#include "trace/replay/replay.h"
 #include "trace/replay/source.h"
+#include "trace/replay/traced.h"
 
 struct stream {
     struct clt_source *source;

@@ -4,6 +4,7 @@
  */
 #include <string.h>
 
+#include "trace/replay/decoder.h"
 #include "trace/replay/replay.h"
 
 /* The most that is made up of zeroes, for one call, where the recording cut something. */

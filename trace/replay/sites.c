@@ -1,6 +1,6 @@
 /* Writes the modules and sites that a trace defines into the ledger. They are never freed. */
 #include "core/stack/depot.h"
-#include "trace/replay/replay.h"
+#include "trace/replay/traced.h"
 
 static clt_ref *place_of(struct clt_table *table, uint64_t number)
 {
@@ -16,7 +16,7 @@ static clt_ref ref_of(const struct clt_table *table, uint64_t number)
 void clt_replay_module(const struct clt_trace_module *payload)
 {
     struct clt_ledger_module *module =
-        clt_replay_alloc(sizeof *module, place_of(&clt_replay.process->modules, payload->module));
+        clt_replay_alloc(sizeof *module, place_of(&clt_traced.process->modules, payload->module));
     module->path = clt_replay_intern(payload->path);
     module->bias = payload->bias;
     if (payload->build_id.length > 0 && payload->build_id.length <= CLT_BUILD_ID_MAX) {
@@ -41,15 +41,15 @@ void clt_replay_site(const struct clt_trace_site *payload)
     struct clt_ledger_frame frames[CLT_STACK_DEPTH_MAX];
     for (size_t i = 0; i < depth; i++) {
         frames[i].module =
-            ref_of(&clt_replay.process->modules, ((const uint32_t *)payload->modules.data)[i]);
+            ref_of(&clt_traced.process->modules, ((const uint32_t *)payload->modules.data)[i]);
         frames[i].offset = ((const uint64_t *)payload->offsets.data)[i];
     }
     /* Not interned: a site holds its share of one process's peak, so processes cannot share it. */
-    *place_of(&clt_replay.process->sites, payload->site) =
+    *place_of(&clt_traced.process->sites, payload->site) =
         clt_site_add((unsigned)function, frames, (unsigned)depth);
 }
 
 clt_site clt_traced_site(uint64_t number)
 {
-    return ref_of(&clt_replay.process->sites, number);
+    return ref_of(&clt_traced.process->sites, number);
 }
