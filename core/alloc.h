@@ -1,5 +1,4 @@
-/* The tracker's private memory. Every function that can fail returns NULL, and the program goes on.
- */
+/* The tracker's private memory. What fails returns NULL, and the program goes on. */
 #ifndef CLT_CORE_ALLOC_H
 #define CLT_CORE_ALLOC_H
 

@@ -85,7 +85,7 @@ static const struct clt_guard *share(struct clt_stack_cache *cache, const struct
     if (known->origin && memcmp(known->guards, guards, count * sizeof *guards) == 0)
         return known->guards;
 
-    const struct clt_guard end = {&clt_guard_marks[CLT_MARK_END], CLT_GUARD_END};
+    const struct clt_guard end = {&clt_guard_kind_slots[CLT_GUARD_KIND_END], CLT_GUARD_END};
     const struct clt_guard *copy = store(cache, guards, count, end);
     if (!known->origin)
         add_run(cache, key, copy, 0);
@@ -101,20 +101,20 @@ static void cut(struct clt_stack_cache *cache, struct clt_run *run, size_t at)
             run->site);
 }
 
-enum graft {
-    GRAFT_DONE,
-    GRAFT_FULL,
-    GRAFT_CONFLICT, /* the tree was learned from code that is gone */
+enum insertion {
+    INSERTION_DONE,
+    INSERTION_FULL,
+    INSERTION_CONFLICT, /* the tree was learned from code that is gone */
 };
 
 /* Follows the new guards through the tree, and adds those after the point where they leave it. */
-static enum graft graft(struct clt_stack_cache *cache, struct clt_run_key key, clt_ref site)
+static enum insertion insert(struct clt_stack_cache *cache, struct clt_run_key key, clt_ref site)
 {
     const struct clt_guard *guards = cache->walker.guards;
     size_t count = cache->walker.guard_count;
     if (cache->run_count + 3 > run_capacity(cache) * FULL_AT_PERCENT / 100 ||
         cache->guard_count + count + 1 > guard_capacity(cache))
-        return GRAFT_FULL;
+        return INSERTION_FULL;
 
     struct clt_run *run;
     while ((run = clt_stack_cache_find(cache, key))->origin) {
@@ -122,8 +122,8 @@ static enum graft graft(struct clt_stack_cache *cache, struct clt_run_key key, c
         while (at < count && memcmp(&run->guards[at], &guards[at], sizeof *guards) == 0)
             at++;
         if (at == count || run->guards[at].slot != guards[at].slot ||
-            clt_guard_mark(&guards[at]) < CLT_MARK_COUNT)
-            return GRAFT_CONFLICT;
+            clt_guard_kind(&guards[at]) < CLT_GUARD_KINDS)
+            return INSERTION_CONFLICT;
         if (run->guards[at].value != CLT_GUARD_FORK)
             cut(cache, run, at);
         key.origin = &run->guards[at];
@@ -132,16 +132,16 @@ static enum graft graft(struct clt_stack_cache *cache, struct clt_run_key key, c
         count -= at + 1;
     }
     add_run(cache, key, share(cache, guards, count), site);
-    return GRAFT_DONE;
+    return INSERTION_DONE;
 }
 
 void clt_stack_cache_add(struct clt_stack_cache *cache, struct clt_run_key key, clt_ref site)
 {
-    enum graft outcome = graft(cache, key, site);
-    if (outcome == GRAFT_DONE)
+    enum insertion outcome = insert(cache, key, site);
+    if (outcome == INSERTION_DONE)
         return;
-    bool may_grow = outcome == GRAFT_FULL && cache->size < CLT_STACK_CACHE_MAX;
+    bool may_grow = outcome == INSERTION_FULL && cache->size < CLT_STACK_CACHE_MAX;
     if (!may_grow || !replace_storage(cache, 2 * cache->size))
         clt_stack_cache_clear(cache);
-    graft(cache, key, site);
+    insert(cache, key, site);
 }

@@ -1,5 +1,5 @@
 /*
- * One thread's proven stacks, as a tree of runs of guards.
+ * One thread's proven stacks, as a tree. Its nodes are runs: arrays of guards (see guard.h).
  *
  * A first run is found by the frame, its return address and the function. Where two stacks part,
  * a run ends in a fork: a guard that always fails. The next run is found by that guard and the
@@ -22,7 +22,7 @@ struct clt_run {
     const void *origin; /* NULL while the entry is free */
     uintptr_t value;
     unsigned function;
-    clt_ref site; /* if the guards end in CLT_MARK_END, and not in a fork */
+    clt_ref site; /* if the guards end in CLT_GUARD_KIND_END, and not in a fork */
     const struct clt_guard *guards;
 };
 

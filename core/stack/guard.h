@@ -20,18 +20,19 @@ struct clt_guard {
 };
 
 /*
- * A guard whose slot is one of clt_guard_marks always fails, since those are 0 and its value is
- * not. That ends the comparing loop, which thus needs no count, and the mark says what to do.
+ * A guard whose slot is one of clt_guard_kind_slots always fails, since those are 0 and its value
+ * is not. That ends the comparing loop, which thus needs no count, and the slot's index says what
+ * to do.
  */
-enum clt_guard_mark {
-    CLT_MARK_END,     /* the stack is proven */
-    CLT_MARK_MODULE,  /* go on if the value, a clt_module, is still loaded */
-    CLT_MARK_UNLOADS, /* go on if the value is still clt_elf_image_unloads() */
-    CLT_MARK_FOREIGN, /* go on if the value, an address, still has no module and no caller */
-    CLT_MARK_COUNT,
+enum clt_guard_kind {
+    CLT_GUARD_KIND_END,     /* the stack is proven */
+    CLT_GUARD_KIND_MODULE,  /* go on if the value, a clt_module, is still loaded */
+    CLT_GUARD_KIND_UNLOADS, /* go on if the value is still clt_elf_image_unloads() */
+    CLT_GUARD_KIND_FOREIGN, /* go on if the value, an address, still has no module and no caller */
+    CLT_GUARD_KINDS,
 };
 
-extern CLT_HIDDEN const uintptr_t clt_guard_marks[CLT_MARK_COUNT];
+extern CLT_HIDDEN const uintptr_t clt_guard_kind_slots[CLT_GUARD_KINDS];
 
 /*
  * The values of the guard that ends a stack, and of one that has become a fork. They are no
@@ -40,13 +41,14 @@ extern CLT_HIDDEN const uintptr_t clt_guard_marks[CLT_MARK_COUNT];
 #define CLT_GUARD_END UINTPTR_MAX
 #define CLT_GUARD_FORK (UINTPTR_MAX - 1)
 
-/* The guard's clt_guard_mark, or at least CLT_MARK_COUNT if it guards the stack. */
-static inline size_t clt_guard_mark(const struct clt_guard *guard)
+/* The guard's clt_guard_kind, or at least CLT_GUARD_KINDS if it guards the stack. */
+static inline size_t clt_guard_kind(const struct clt_guard *guard)
 {
-    return ((uintptr_t)guard->slot - (uintptr_t)clt_guard_marks) / sizeof *clt_guard_marks;
+    return ((uintptr_t)guard->slot - (uintptr_t)clt_guard_kind_slots) /
+           sizeof *clt_guard_kind_slots;
 }
 
-/* Makes the check that a guard with any mark but CLT_MARK_END asks for. */
+/* Makes the check that a guard with any kind but CLT_GUARD_KIND_END asks for. */
 bool clt_guard_check(const struct clt_guard *guard);
 
 /* Sanitizers may hold stale opinions of a return address's slot, after longjmp or on a fiber. */

@@ -118,8 +118,7 @@ static char *mapped_path(uintptr_t address)
     return path;
 }
 
-/* The kernel is asked first, since the working folder may have changed since the file was opened.
- */
+/* The kernel is asked first: the working folder may have changed since the file was opened. */
 static clt_ref intern_path(const struct clt_module *module)
 {
     if (module->name[0] == '/')

@@ -85,7 +85,7 @@ clt_ref clt_stack_resume(const struct clt_run *run, const struct clt_guard *guar
                     return miss(thread, frame, function);
                 guard = run->guards;
             } while (guard->value == CLT_GUARD_FORK);
-        } else if (clt_guard_mark(guard) < CLT_MARK_COUNT && clt_guard_check(guard)) {
+        } else if (clt_guard_kind(guard) < CLT_GUARD_KINDS && clt_guard_check(guard)) {
             guard++;
         } else {
             return miss(thread, frame, function);

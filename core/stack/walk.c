@@ -1,7 +1,7 @@
 /* The guarded walk. Each step reads only what libgcc's would. */
 #include "core/stack/walk.h"
 
-const uintptr_t clt_guard_marks[CLT_MARK_COUNT] = {0};
+const uintptr_t clt_guard_kind_slots[CLT_GUARD_KINDS] = {0};
 
 #define CHECKED_MAX 8
 
@@ -28,10 +28,10 @@ static bool is_loaded(const struct clt_module *module)
 bool clt_guard_check(const struct clt_guard *guard)
 {
     struct clt_elf_image image;
-    switch (clt_guard_mark(guard)) {
-    case CLT_MARK_MODULE:
+    switch (clt_guard_kind(guard)) {
+    case CLT_GUARD_KIND_MODULE:
         return is_loaded((const struct clt_module *)guard->value);
-    case CLT_MARK_UNLOADS:
+    case CLT_GUARD_KIND_UNLOADS:
         return clt_elf_image_unloads() == guard->value;
     default:
         return !clt_elf_image_find(guard->value - 1, &image) &&
@@ -69,13 +69,13 @@ static void guard_module(struct walk *walk)
 {
     const struct clt_module *module = walk->module;
     if (!module) {
-        add_guard(walk, &clt_guard_marks[CLT_MARK_FOREIGN], walk->return_address);
+        add_guard(walk, &clt_guard_kind_slots[CLT_GUARD_KIND_FOREIGN], walk->return_address);
     } else if (!is_checked(walk, module)) {
         walk->checked[walk->checked_count++ % CHECKED_MAX] = module;
         if (module->image.proof == CLT_PROOF_IDENTITY)
-            add_guard(walk, &clt_guard_marks[CLT_MARK_MODULE], (uintptr_t)module);
+            add_guard(walk, &clt_guard_kind_slots[CLT_GUARD_KIND_MODULE], (uintptr_t)module);
         else
-            add_guard(walk, &clt_guard_marks[CLT_MARK_UNLOADS], clt_elf_image_unloads());
+            add_guard(walk, &clt_guard_kind_slots[CLT_GUARD_KIND_UNLOADS], clt_elf_image_unloads());
     }
 }
 

@@ -10,8 +10,7 @@
 #include "report/formats/output.h"
 #include "tests/support/files.h"
 
-/* A sealed memfd with a header and a root, and a reader of it that was opened while it was small.
- */
+/* A sealed memfd with a header and a root, and a reader that was opened while it was small. */
 struct forge {
     int descriptor;
     char *bytes;

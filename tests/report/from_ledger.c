@@ -143,11 +143,12 @@ Test(collect, shows_names_kernels_commands_and_every_retaining_site)
 {
     struct forge *forge = forge_new();
     clt_ref latest = forge_site(forge, CLT_FN_clRetainEvent, 0xa);
-    struct clt_details extra = {.retained = {forge_site(forge, CLT_FN_clRetainEvent, 0xb), latest}};
+    struct clt_details details = {
+        .retained = {forge_site(forge, CLT_FN_clRetainEvent, 0xb), latest}};
     RECORD(forge, .state = HELD, .kind = CLT_EVENT, .last_site = latest,
            .detail = forge_text(forge, "saxpy"),
            .created = forge_site(forge, CLT_FN_clEnqueueNDRangeKernel, 1),
-           .details = forge_details(forge, "step", extra));
+           .details = forge_details(forge, "step", details));
     assert_has(render(report_of(forge, NULL), CLT_FORMAT_TEXT, 0),
                "  retained by clRetainEvent\n    #0 (/opt/app+0xa)\n"
                "  also retained by clRetainEvent\n    #0 (/opt/app+0xb)\n"

@@ -1,4 +1,9 @@
-# Replay of a stored trace, and whole recordings. Each is there if its part is built.
+# Replay of made-up events and of a stored trace, and whole recordings. Each is there if its part is
+# built.
+
+cltrack_test(decoding SOURCES events.c
+  LIBRARIES cltrack_decoding cltrack_observers cltrack_report cltrack_core cltrack_model)
+target_compile_options(test_decoding PRIVATE -O0)
 
 if(TARGET cltrack_replay)
   file(COPY version-1 DESTINATION "${CMAKE_CURRENT_BINARY_DIR}")

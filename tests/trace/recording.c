@@ -5,7 +5,20 @@
 
 #define TOUR(...) "on-misuse=refuse", trace_option(), __VA_ARGS__
 
-/* Everything but the times, which a live run samples. */
+/*
+ * Where a run's samples fall depends on the scheduler, but the last is of the final state. So this
+ * keeps that one's objects and bytes, and drops all times.
+ */
+static void keep_what_is_certain(json_t *process)
+{
+    json_t *timeline = json_at(process, "timeline");
+    cr_assert_gt(json_array_size(timeline), 0);
+    while (json_array_size(timeline) > 1)
+        json_array_remove(timeline, 0);
+    json_array_remove(json_array_get(timeline, 0), 0);
+    json_object_del(json_at(process, "peak"), "seconds");
+}
+
 static void assert_same_report(const struct run *live, const struct run *replayed)
 {
     const struct run *runs[] = {live, replayed};
@@ -13,10 +26,8 @@ static void assert_same_report(const struct run *live, const struct run *replaye
         assert_run(runs[i], runs[i]->report);
         size_t index;
         json_t *process;
-        json_array_foreach (json_at(runs[i]->report, "processes"), index, process) {
-            json_object_del(process, "timeline");
-            json_object_del(json_at(process, "peak"), "seconds");
-        }
+        json_array_foreach (json_at(runs[i]->report, "processes"), index, process)
+            keep_what_is_certain(process);
     }
     cr_assert(json_equal(live->report, replayed->report), "%s\n%s", run_describe(live),
               run_describe(replayed));
@@ -39,6 +50,10 @@ Test(recording, on_pocl_is_read_by_babeltrace2_and_replays_to_the_same_report_an
     assert_status(replayed, 23);
     assert_run(replayed, !strstr(replayed->err, "cltrack: "));
     assert_same_report(live, replayed);
+    /* The tour ends with ignored and kept-alive objects, which count only by their memory. */
+    cr_assert_eq(number_at(replayed->report, "processes.0.timeline.0.0"),
+                 number_at(replayed->report, "summary.leaked_objects"));
+    cr_assert_eq(number_at(replayed->report, "processes.0.timeline.0.1"), 65536 + 32);
     assert_reported(replayed, "launches fill over 16 items");
     cr_assert_str_eq(lines_starting(replayed->err, "call "), lines_starting(live->err, "call "));
 }

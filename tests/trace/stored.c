@@ -52,6 +52,13 @@ Test(stored, fails_a_plug_ins_opencl_calls_and_takes_its_names)
     assert_reported(run, "meddled with");
 }
 
+Test(stored, names_no_second_object)
+{
+    json_t *finding = assert_finding(replay(stored(), NULL), "wrong-kind", "context");
+    cr_assert_null(json_at(finding, "other_kind"));
+    cr_assert_null(json_at(finding, "stacks.other"));
+}
+
 Test(stored, takes_suppressions)
 {
     const char *file = scratch_file("all", "leak:app\ndouble-release:app\nwrong-kind:app\n");
