@@ -18,4 +18,5 @@ target_sources(cltrack_report PRIVATE "${CMAKE_CURRENT_BINARY_DIR}/page.c")
 target_link_libraries(cltrack_report PUBLIC
   PkgConfig::CLTRACK_DW PkgConfig::CLTRACK_JANSSON Threads::Threads elf ${CMAKE_DL_LIBS})
 
-install(FILES report.schema.json DESTINATION "${CMAKE_INSTALL_DATADIR}/cltrack")
+install(FILES "${CLTRACK_GENERATED}/report/report.schema.json"
+        DESTINATION "${CMAKE_INSTALL_DATADIR}/cltrack")
