@@ -12,8 +12,8 @@ struct clt_amount {
 };
 
 struct clt_change {
-    const struct clt_report_finding
-        *finding; /* one from the site; the newer report's if it has any */
+    /* One from the site: the newer report's, if it has any. */
+    const struct clt_report_finding *finding;
     struct clt_amount before;
     struct clt_amount after;
     bool is_new_error;

@@ -1,18 +1,85 @@
-/* How findings and processes get into a report: suppression and grouping. */
+/* One finding of a report. Its text is interned and untrusted, or NULL. */
 #ifndef CLT_REPORT_FINDINGS_H
 #define CLT_REPORT_FINDINGS_H
 
-#include "report/report.h"
+#include "model/findings.h"
+#include "report/symbols/backtrace.h"
+
+/* The kind of a finding that is about no object. */
+#define CLT_NO_KIND CLT_KIND_COUNT
+
+/* What one of a finding's stacks shows. */
+enum clt_role {
+    CLT_ROLE_USED,
+    CLT_ROLE_RELEASED,
+    CLT_ROLE_CREATED,
+    CLT_ROLE_RETAINED,
+    CLT_ROLE_OTHER, /* the creation of a finding's second object */
+    CLT_ROLE_INJECTED,
+    CLT_ROLE_COUNT,
+};
+
+/* Objects of one kind from one stack. */
+struct clt_holding {
+    const struct clt_backtrace *created;
+    clt_kind kind;
+    uint64_t count;
+    uint64_t bytes;
+};
+
+/* A node of the ownership tree: released objects that the level above keeps alive. */
+struct clt_kept {
+    struct clt_holding objects;
+    const char *name; /* of the first that has one */
+    struct clt_kept *keeps;
+    struct clt_kept *next;
+};
+
+#define CLT_KEPT_DEPTH_MAX 16
+
+/* A few of the distinct texts that a finding's objects have. */
+#define CLT_EXAMPLES_MAX 8
+struct clt_examples {
+    const char *texts[CLT_EXAMPLES_MAX];
+    size_t count;
+};
+
+struct clt_region {
+    uint64_t origin;
+    uint64_t size;
+};
+
+#define CLT_RETAINED_SITES_MAX 16
+
+struct clt_report_finding {
+    unsigned id; /* an index into clt_finding_traits */
+    clt_kind kind;
+    bool is_error;
+    bool printed; /* in full, when it happened */
+    const struct clt_backtrace *stacks[CLT_ROLE_COUNT];
+    uint64_t count; /* of what its traits say: objects, calls or runs */
+    uint64_t bytes;
+    uint64_t kept_alive_bytes;
+    struct clt_kept *keeps;
+    const struct clt_backtrace *retained_sites[CLT_RETAINED_SITES_MAX];
+    size_t retained_site_count;
+    struct clt_examples names;
+    struct clt_examples kernels;
+    struct clt_region regions[CLT_EXAMPLES_MAX];
+    size_t region_count;
+    uint64_t handle;     /* of the first misused object, or 0 */
+    clt_kind expected;   /* the kind that the call wanted in its place, or CLT_NO_KIND */
+    clt_kind other_kind; /* of the second object, or CLT_NO_KIND */
+    int argument;        /* of a kernel, or -1 */
+    double objects_per_second;
+    double bytes_per_second;
+    const char *detail;  /* how a program crashed or hung */
+    uint32_t *processes; /* indexes into the report's, ascending */
+    size_t process_count;
+};
 
 /* A finding with nothing in it yet. */
 struct clt_report_finding clt_finding_blank(unsigned id, clt_kind kind);
-
-/*
- * Adds `finding`, but for its processes, to the report's finding of the same id, kind and stacks,
- * and returns that. If it is suppressed, counts it and returns NULL.
- */
-struct clt_report_finding *clt_report_absorb(struct clt_report *report,
-                                             const struct clt_report_finding *finding);
 
 /* Says that a finding was seen in a process. `finding` may be NULL. */
 void clt_finding_add_process(struct clt_report_finding *finding, uint32_t index);
@@ -23,31 +90,13 @@ void clt_finding_add_region(struct clt_report_finding *finding, struct clt_regio
 void clt_finding_add_retained_site(struct clt_report_finding *finding,
                                    const struct clt_backtrace *site);
 
-/* Adds objects to one level of an ownership tree, and returns their node. */
-struct clt_kept *clt_report_add_kept(struct clt_report *report, struct clt_kept **level,
-                                     struct clt_holding objects, const char *name);
-
 /* The stack that a finding is named for: the offending call, else the creation. It may be NULL. */
 const struct clt_backtrace *clt_finding_stack(const struct clt_report_finding *finding);
 
-/* A finding for a misuse in a ledger. */
-struct clt_report_finding clt_finding_of_misuse(struct clt_reader *reader,
-                                                const struct clt_ledger_finding *misuse);
-
-/* Adds a process with nothing known of it. */
-struct clt_report_process *clt_report_new_process(struct clt_report *report);
-
-/* Adds a process with what a ledger's header says. */
-struct clt_report_process *clt_report_add_process(struct clt_report *report,
-                                                  struct clt_reader *reader, enum clt_end end);
-
-/* A copy, to free, of at most `limit` samples: the highest figures of each stretch. */
-struct clt_sample *clt_timeline_thin(const struct clt_sample *samples, size_t *count, size_t limit);
-
-/* Orders struct clt_holding, largest first. */
-int clt_holding_compare(const void *first, const void *second);
-
-/* A blob as interned text, or NULL. */
-const char *clt_reader_text(struct clt_reader *reader, clt_ref blob);
+/* Whether it counts all objects that were held at one moment, so that several findings add up. */
+static inline bool clt_finding_is_held(unsigned id)
+{
+    return id == CLT_FINDING_LEAK || id == CLT_FINDING_LIVE;
+}
 
 #endif

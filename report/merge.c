@@ -2,8 +2,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "report/findings.h"
-#include "report/names.h"
+#include "report/report.h"
 #include "report/support/xalloc.h"
 
 static void *copy_of(const void *items, size_t count, size_t size)
@@ -75,7 +74,7 @@ size_t clt_report_merge_added(struct clt_report *report, const struct clt_report
         *left -= old;
         if (!finding.is_error || old == finding.count)
             continue;
-        if (!clt_id_is_misuse(finding.id))
+        if (!clt_finding_is_misuse(finding.id))
             finding.bytes -= finding.bytes / finding.count * old;
         finding.count -= old;
         finding.printed = false;

@@ -1,13 +1,20 @@
-/* The names and explanations of ids, kinds, roles, ends and gaps, the same in every format. */
+/* The words for ids, kinds and roles, the same in every format. */
 #ifndef CLT_REPORT_NAMES_H
 #define CLT_REPORT_NAMES_H
 
-#include "report/report.h"
+#include "report/findings.h"
 
 const char *clt_id_name(unsigned id);
-const char *clt_id_meaning(unsigned id);
-const char *clt_role_name(unsigned role);
-const char *clt_end_name(unsigned end);
+
+struct clt_role_words {
+    const char *name;  /* its key in JSON */
+    const char *label; /* what goes before the name of the stack's call: "created by" */
+};
+
+extern const struct clt_role_words clt_roles[CLT_ROLE_COUNT];
+
+/* The label as it reads below the headline of a finding with this id. */
+const char *clt_role_heading(unsigned id, enum clt_role role);
 
 /* The name of a kind, or "object" for CLT_NO_KIND. */
 const char *clt_kind_word(unsigned kind);
@@ -17,7 +24,5 @@ extern const char clt_no_call_advice[];
 
 /* The value below `count` for which `name_of` gives `name`, or -1. `name` may be NULL. */
 int clt_name_find(const char *name, const char *(*name_of)(unsigned), unsigned count);
-
-bool clt_id_is_misuse(unsigned id);
 
 #endif

@@ -7,87 +7,15 @@
 #ifndef CLT_REPORT_REPORT_H
 #define CLT_REPORT_REPORT_H
 
+#include "report/findings.h"
 #include "report/ledger/live_counts.h"
 #include "report/support/table.h"
 #include "report/suppressions.h"
-#include "report/symbols/backtrace.h"
-
-/* The kind of a finding that is about no object. */
-#define CLT_NO_KIND CLT_KIND_COUNT
 
 enum clt_end {
     CLT_END_EXIT,
     CLT_END_ABRUPT,
     CLT_END_RUNNING,
-};
-
-enum clt_role {
-    CLT_ROLE_USED,
-    CLT_ROLE_RELEASED,
-    CLT_ROLE_CREATED,
-    CLT_ROLE_RETAINED,
-    CLT_ROLE_OTHER, /* the creation of a finding's second object */
-    CLT_ROLE_INJECTED,
-    CLT_ROLE_COUNT,
-};
-
-/* Objects of one kind from one stack. */
-struct clt_holding {
-    const struct clt_backtrace *created;
-    clt_kind kind;
-    uint64_t count;
-    uint64_t bytes;
-};
-
-/* A node of the ownership tree: released objects that the level above keeps alive. */
-struct clt_kept {
-    struct clt_holding objects;
-    const char *name; /* of the first that has one */
-    struct clt_kept *keeps;
-    struct clt_kept *next;
-};
-
-#define CLT_KEPT_DEPTH_MAX 16
-
-/* A few of the distinct texts that a finding's objects have. */
-#define CLT_EXAMPLES_MAX 8
-struct clt_examples {
-    const char *texts[CLT_EXAMPLES_MAX];
-    size_t count;
-};
-
-struct clt_region {
-    uint64_t origin;
-    uint64_t size;
-};
-
-#define CLT_RETAINED_SITES_MAX 16
-
-struct clt_report_finding {
-    unsigned id; /* a clt_finding_id, CLT_REPORT_CRASH or CLT_REPORT_HANG */
-    clt_kind kind;
-    bool is_error;
-    bool printed; /* in full, when it happened */
-    const struct clt_backtrace *stacks[CLT_ROLE_COUNT];
-    uint64_t count; /* objects; for misuse, times */
-    uint64_t bytes;
-    uint64_t kept_alive_bytes;
-    struct clt_kept *keeps;
-    const struct clt_backtrace *retained_sites[CLT_RETAINED_SITES_MAX];
-    size_t retained_site_count;
-    struct clt_examples names;
-    struct clt_examples kernels;
-    struct clt_region regions[CLT_EXAMPLES_MAX];
-    size_t region_count;
-    uint64_t handle;     /* of the first misused object, or 0 */
-    clt_kind expected;   /* for wrong-kind, else CLT_NO_KIND */
-    clt_kind other_kind; /* of the second object, or CLT_NO_KIND */
-    int argument;        /* of a kernel, or -1 */
-    double objects_per_second;
-    double bytes_per_second;
-    const char *detail;  /* how a program crashed or hung */
-    uint32_t *processes; /* indexes into the report's, ascending */
-    size_t process_count;
 };
 
 struct clt_sample {
@@ -156,6 +84,37 @@ struct clt_report {
 /* `suppressions` may be NULL, and must outlive the report. */
 struct clt_report *clt_report_new(bool strict, const struct clt_suppressions *suppressions);
 void clt_report_free(struct clt_report *report);
+
+/*
+ * Adds `finding`, but for its processes, to the report's finding of the same id, kinds and stacks,
+ * and returns that. If it is suppressed, counts it and returns NULL.
+ */
+struct clt_report_finding *clt_report_absorb(struct clt_report *report,
+                                             const struct clt_report_finding *finding);
+
+/* Adds objects to one level of an ownership tree, and returns their node. */
+struct clt_kept *clt_report_add_kept(struct clt_report *report, struct clt_kept **level,
+                                     struct clt_holding objects, const char *name);
+
+/* A finding for a misuse in a ledger. */
+struct clt_report_finding clt_finding_of_misuse(struct clt_reader *reader,
+                                                const struct clt_ledger_finding *misuse);
+
+/* Adds a process with nothing known of it. */
+struct clt_report_process *clt_report_new_process(struct clt_report *report);
+
+/* Adds a process with what a ledger's header says. */
+struct clt_report_process *clt_report_add_process(struct clt_report *report,
+                                                  struct clt_reader *reader, enum clt_end end);
+
+/* A copy, to free, of at most `limit` samples: the highest figures of each stretch. */
+struct clt_sample *clt_timeline_thin(const struct clt_sample *samples, size_t *count, size_t limit);
+
+/* Orders struct clt_holding, largest first. */
+int clt_holding_compare(const void *first, const void *second);
+
+/* A blob as interned text, or NULL. */
+const char *clt_reader_text(struct clt_reader *reader, clt_ref blob);
 
 struct clt_totals clt_report_totals(const struct clt_report *report);
 

@@ -8,12 +8,16 @@
 #include <string.h>
 
 #include "report/findings.h"
-#include "report/formats/text_format.h"
 #include "report/names.h"
 #include "report/support/file.h"
+#include "report/support/table.h"
 #include "report/support/xalloc.h"
 
 #define ANY_ID (-1)
+
+/* A bit for each id. */
+typedef uint64_t id_set;
+_Static_assert(CLT_REPORT_ID_COUNT <= 64, "every id needs a bit");
 
 struct rule {
     int id;
@@ -58,33 +62,32 @@ static char *position_text(const struct clt_source_frame *frame, const char *fil
     return clt_xasprintf("%s+0x%" PRIx64, frame->module ? frame->module : "", frame->offset);
 }
 
-static uint32_t ids_matching(const struct clt_suppressions *suppressions, const char *text,
-                             bool is_position)
+static id_set ids_matching(const struct clt_suppressions *suppressions, const char *text,
+                           bool is_position)
 {
-    uint32_t ids = 0;
+    id_set ids = 0;
     for (size_t index = 0; text && index < suppressions->count; index++) {
         const struct rule *rule = &suppressions->rules[index];
         if ((rule->names_position || !is_position) && rule_matches(rule, text))
-            ids |= rule->id == ANY_ID ? UINT32_MAX : 1u << rule->id;
+            ids |= rule->id == ANY_ID ? UINT64_MAX : UINT64_C(1) << rule->id;
     }
     return ids;
 }
 
-static uint32_t ids_of_text(const struct clt_suppressions *suppressions, const char *text)
+static id_set ids_of_text(const struct clt_suppressions *suppressions, const char *text)
 {
     bool added;
-    uint32_t *ids = clt_table_get(suppressions->verdicts, &text, sizeof text, sizeof *ids, &added);
+    id_set *ids = clt_table_get(suppressions->verdicts, &text, sizeof text, sizeof *ids, &added);
     if (added)
         *ids = ids_matching(suppressions, text, false);
     return *ids;
 }
 
-static uint32_t ids_of_frame(const struct clt_suppressions *suppressions,
-                             const struct clt_source_frame *frame)
+static id_set ids_of_frame(const struct clt_suppressions *suppressions,
+                           const struct clt_source_frame *frame)
 {
     bool added;
-    uint32_t *ids =
-        clt_table_get(suppressions->verdicts, &frame, sizeof frame, sizeof *ids, &added);
+    id_set *ids = clt_table_get(suppressions->verdicts, &frame, sizeof frame, sizeof *ids, &added);
     if (!added)
         return *ids;
     *ids = ids_of_text(suppressions, frame->function) | ids_of_text(suppressions, frame->module);
@@ -98,12 +101,12 @@ static uint32_t ids_of_frame(const struct clt_suppressions *suppressions,
     return *ids;
 }
 
-static uint32_t ids_of_stack(const struct clt_suppressions *suppressions,
-                             const struct clt_backtrace *stack)
+static id_set ids_of_stack(const struct clt_suppressions *suppressions,
+                           const struct clt_backtrace *stack)
 {
     if (!stack)
         return 0;
-    uint32_t ids = ids_of_text(suppressions, stack->call);
+    id_set ids = ids_of_text(suppressions, stack->call);
     for (size_t index = 0; index < stack->depth; index++)
         ids |= ids_of_frame(suppressions, stack->frames[index]);
     return ids;
@@ -115,7 +118,7 @@ bool clt_suppressions_match(const struct clt_suppressions *suppressions,
     if (!suppressions)
         return false;
     const struct clt_backtrace *stack = clt_finding_stack(finding);
-    uint32_t ids = stack && stack->call ? 0 : ids_matching(suppressions, CLT_UNKNOWN_CALL, false);
+    id_set ids = stack && stack->call ? 0 : ids_matching(suppressions, CLT_UNKNOWN_CALL, false);
     for (int role = 0; role < CLT_ROLE_COUNT; role++)
         ids |= ids_of_stack(suppressions, finding->stacks[role]);
     for (size_t index = 0; index < finding->retained_site_count; index++)
@@ -228,8 +231,8 @@ struct clt_suppressions *clt_suppressions_load(const char *path, char **error)
     size_t size;
     char *text = clt_file_read(path, CLT_SUPPRESSIONS_MAX_SIZE, &size);
     if (!text && errno == EFBIG)
-        *error = clt_xasprintf("%s: a suppression file may have at most %s", path,
-                               clt_size_words(CLT_SUPPRESSIONS_MAX_SIZE).text);
+        *error = clt_xasprintf("%s: a suppression file may have at most %d MiB", path,
+                               CLT_SUPPRESSIONS_MAX_SIZE >> 20);
     else if (!text)
         *error = clt_xasprintf("cannot read the suppression file %s: %s", path, strerror(errno));
     struct clt_suppressions *suppressions =

@@ -18,11 +18,11 @@ static void print_change(const struct clt_printer *printer, const struct clt_cha
     FILE *out = printer->out;
     const struct clt_report_finding *finding = change->finding;
     struct clt_amount before = change->before, after = change->after;
-    enum clt_colour ink = clt_change_grew(change) ? CLT_COLOUR_NOTE : CLT_COLOUR_GOOD;
-    clt_printer_label(printer, 0, change->is_new_error ? CLT_COLOUR_ERROR : ink,
+    enum clt_colour colour = clt_change_grew(change) ? CLT_COLOUR_NOTE : CLT_COLOUR_GOOD;
+    clt_printer_label(printer, 0, change->is_new_error ? CLT_COLOUR_ERROR : colour,
                       clt_id_name(finding->id));
 
-    bool counts_times = clt_id_is_misuse(finding->id) || finding->id >= CLT_FINDING_COUNT;
+    bool counts_times = clt_finding_traits[finding->id].counts != CLT_COUNTS_OBJECTS;
     const char *noun = counts_times ? "time" : clt_kind_noun(finding->kind);
     fprintf(out, "%c%s", after.count < before.count ? '-' : '+',
             clt_count_words(distance(before.count, after.count), noun).text);

@@ -38,7 +38,7 @@ void clt_write_folded(const struct clt_report *report, bool by_count, FILE *out)
     for (size_t index = 0; index < report->finding_count; index++) {
         const struct clt_report_finding *finding = report->findings[index];
         uint64_t weight = by_count ? finding->count : finding->bytes;
-        if (weight == 0 || (finding->id != CLT_FINDING_LEAK && finding->id != CLT_FINDING_LIVE))
+        if (weight == 0 || !clt_finding_is_held(finding->id))
             continue;
         struct clt_strbuf line;
         print_stack(clt_strbuf_open(&line), finding->stacks[CLT_ROLE_CREATED]);

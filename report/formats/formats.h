@@ -6,6 +6,12 @@
 
 #include "report/report.h"
 
+#define CLT_JSON_FORMAT "cltrack-report"
+#define CLT_JSON_VERSION 1
+
+/* The word in JSON for a clt_end. */
+const char *clt_end_name(unsigned end);
+
 void clt_write_json(const struct clt_report *report, FILE *out);
 void clt_write_html(const struct clt_report *report, FILE *out);
 void clt_write_sarif(const struct clt_report *report, FILE *out);

@@ -24,17 +24,27 @@ static void print_data(FILE *out, const char *id, struct clt_strbuf *json)
     free(json->text);
 }
 
+/* What the page knows of an id. */
+static json_t *id_json(unsigned id)
+{
+    json_t *headings = json_object();
+    for (enum clt_role role = 0; role < CLT_ROLE_COUNT; role++)
+        clt_json_put(headings, clt_roles[role].name, json_string(clt_role_heading(id, role)));
+    return json_pack("{ss sb so}", "meaning", clt_finding_traits[id].meaning, "is_held",
+                     clt_finding_is_held(id), "headings", headings);
+}
+
 static json_t *context_json(const struct clt_report *report)
 {
-    json_t *meanings = json_object();
+    json_t *ids = json_object();
     for (unsigned id = 0; id < CLT_REPORT_ID_COUNT; id++)
-        clt_json_put(meanings, clt_id_name(id), json_string(clt_id_meaning(id)));
+        clt_json_put(ids, clt_id_name(id), id_json(id));
     json_t *headers = json_array();
     for (const char *const *mark = clt_system_headers; *mark; mark++)
         json_array_append_new(headers, json_string(*mark));
-    return json_pack("{so so so si so}", "meanings", meanings, "warnings",
-                     clt_json_warnings(report), "system_headers", headers, "lines_around",
-                     CLT_LINES_AROUND, "sources", clt_excerpts_json(report));
+    return json_pack("{so so so si so}", "ids", ids, "warnings", clt_json_warnings(report),
+                     "system_headers", headers, "lines_around", CLT_LINES_AROUND, "sources",
+                     clt_excerpts_json(report));
 }
 
 void clt_write_html(const struct clt_report *report, FILE *out)

@@ -1,17 +1,23 @@
 /* The JSON format, written with a line for each process and finding. See report.schema.json. */
 #include <inttypes.h>
 #include <stdlib.h>
+#include <string.h>
 
-#include "report/findings.h"
 #include "report/formats/formats.h"
 #include "report/formats/text.h"
-#include "report/json/read.h"
 #include "report/json/value.h"
 #include "report/names.h"
 
 /* The timelines of many processes share this many samples, but keep at least the second figure. */
 #define SAMPLES_IN_ALL 65536
 #define SAMPLES_AT_LEAST 8
+
+const char *clt_end_name(unsigned end)
+{
+    static const char *const names[] = {
+        [CLT_END_EXIT] = "exit", [CLT_END_ABRUPT] = "abrupt", [CLT_END_RUNNING] = "running"};
+    return names[end];
+}
 
 static void put_site(json_t *object, const struct clt_backtrace *stack)
 {
@@ -136,11 +142,11 @@ static void put_details(json_t *object, const struct clt_report_finding *finding
     clt_json_put_some(object, "regions", regions);
     if (finding->handle)
         clt_json_put(object, "handle", json_sprintf("0x%" PRIx64, finding->handle));
-    if (finding->expected != CLT_NO_KIND)
-        clt_json_put(object, "expected", json_string(clt_kind_word(finding->expected)));
+    clt_json_put(object, "expected", clt_json_kind(finding->expected));
+    clt_json_put(object, "other_kind", clt_json_kind(finding->other_kind));
     if (finding->argument >= 0)
         clt_json_put(object, "argument", json_integer(finding->argument));
-    if (finding->id == CLT_FINDING_GROWTH) {
+    if (strstr(clt_finding_traits[finding->id].headline, "{rate}")) {
         clt_json_put(object, "objects_per_second", json_real(finding->objects_per_second));
         clt_json_put(object, "bytes_per_second", json_real(finding->bytes_per_second));
     }
@@ -171,8 +177,8 @@ static void put_stacks(json_t *object, const struct clt_report_finding *finding)
     for (unsigned role = 0; role < CLT_ROLE_COUNT; role++) {
         if (!finding->stacks[role])
             continue;
-        clt_json_put(calls, clt_role_name(role), clt_json_text(finding->stacks[role]->call));
-        clt_json_put(stacks, clt_role_name(role), clt_json_stack(finding->stacks[role]));
+        clt_json_put(calls, clt_roles[role].name, clt_json_text(finding->stacks[role]->call));
+        clt_json_put(stacks, clt_roles[role].name, clt_json_stack(finding->stacks[role]));
     }
     clt_json_put(object, "calls", calls);
     clt_json_put(object, "stacks", stacks);

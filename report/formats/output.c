@@ -5,9 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "report/findings.h"
 #include "report/formats/formats.h"
-#include "report/formats/text.h"
 #include "report/formats/text_format.h"
 #include "report/support/file.h"
 #include "report/support/xalloc.h"
@@ -37,32 +35,32 @@ static void write_format(const struct clt_printer *printer, enum clt_format form
 }
 
 static void render(struct clt_report *report, enum clt_format format, unsigned flags, bool colour,
-                   struct clt_strbuf *draft)
+                   struct clt_strbuf *buffer)
 {
     clt_report_sort(report);
-    struct clt_printer printer = {clt_strbuf_open(draft), colour, flags, report};
+    struct clt_printer printer = {clt_strbuf_open(buffer), colour, flags, report};
     write_format(&printer, format);
-    clt_strbuf_close(draft);
+    clt_strbuf_close(buffer);
 }
 
 bool clt_report_print(struct clt_report *report, enum clt_format format, unsigned text_flags,
                       FILE *out)
 {
-    struct clt_strbuf draft;
-    render(report, format, text_flags, clt_wants_colour(out), &draft);
-    bool written = clt_stream_write(out, draft.text, draft.size);
-    free(draft.text);
+    struct clt_strbuf buffer;
+    render(report, format, text_flags, clt_wants_colour(out), &buffer);
+    bool written = clt_stream_write(out, buffer.text, buffer.size);
+    free(buffer.text);
     return written;
 }
 
 bool clt_report_save(struct clt_report *report, enum clt_format format, const char *path)
 {
-    struct clt_strbuf draft;
-    render(report, format, 0, false, &draft);
-    bool written = clt_file_write(path, draft.text, draft.size);
+    struct clt_strbuf buffer;
+    render(report, format, 0, false, &buffer);
+    bool written = clt_file_write(path, buffer.text, buffer.size);
     if (!written)
         clt_print_error("cannot write %s: %s", path, strerror(errno));
-    free(draft.text);
+    free(buffer.text);
     return written;
 }
 
@@ -112,13 +110,13 @@ enum clt_announcement clt_report_announce(struct clt_reader *reader, clt_ref fin
 
     enum clt_announcement result = added ? CLT_ANNOUNCE_PRINTED : CLT_ANNOUNCE_SUPPRESSED;
     if (added && log && (added->is_error || !options->quiet)) {
-        struct clt_strbuf draft;
-        struct clt_printer printer = {clt_strbuf_open(&draft), clt_wants_colour(log), 0, report};
+        struct clt_strbuf buffer;
+        struct clt_printer printer = {clt_strbuf_open(&buffer), clt_wants_colour(log), 0, report};
         clt_print_finding(&printer, added);
-        clt_strbuf_close(&draft);
-        if (!clt_stream_write(log, draft.text, draft.size))
+        clt_strbuf_close(&buffer);
+        if (!clt_stream_write(log, buffer.text, buffer.size))
             result = CLT_ANNOUNCE_FAILED;
-        free(draft.text);
+        free(buffer.text);
     }
     clt_report_free(report);
     return result;

@@ -6,7 +6,7 @@
 
 #include "core/channel/channel.h"
 #include "core/options/options.h"
-#include "report/report.h"
+#include "report/formats/text.h"
 
 enum clt_format {
     CLT_FORMAT_TEXT,
@@ -19,18 +19,11 @@ enum clt_format {
     CLT_FORMAT_COUNT,
 };
 
-/* How the text format is printed. Colour follows the stream and NO_COLOR. */
-enum clt_text_flag {
-    CLT_TEXT_QUIET = 1 << 0,        /* nothing unless there is an error */
-    CLT_TEXT_AFTER_MISUSE = 1 << 1, /* misuse that was printed when it happened gets one line */
-};
-
 /* Prints a report, sorted, in one write. Returns false with errno if that fails. */
 bool clt_report_print(struct clt_report *report, enum clt_format format, unsigned text_flags,
                       FILE *out);
 
-/* Writes a file whole or not at all (see report/support/file.h). A failure is named on standard
- * error. */
+/* Writes a file whole or not at all. A failure is named on standard error. */
 bool clt_report_save(struct clt_report *report, enum clt_format format, const char *path);
 
 /* Saves `json`, `html` and `gen_suppressions`, where given. Returns false if any of them failed. */

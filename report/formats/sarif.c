@@ -7,7 +7,6 @@
 #include <unistd.h>
 
 #include "config.h"
-#include "model/names.h"
 #include "report/findings.h"
 #include "report/formats/formats.h"
 #include "report/json/value.h"
@@ -89,9 +88,8 @@ static json_t *message_json(json_t *text)
 
 static json_t *role_message(unsigned role, const struct clt_backtrace *stack)
 {
-    char *text = clt_xasprintf("%s %s %s", clt_role_name(role),
-                               role == CLT_ROLE_INJECTED ? "failure of" : "by",
-                               stack->call ? stack->call : "a call");
+    char *text =
+        clt_xasprintf("%s %s", clt_roles[role].label, stack->call ? stack->call : "a call");
     json_t *message = message_json(clt_json_text(text));
     free(text);
     return message;
@@ -141,10 +139,12 @@ static json_t *result_json(const struct clt_report_finding *finding, const char 
     clt_json_put(result, "locations", locations);
     clt_json_put_some(result, "relatedLocations", related);
     clt_json_put_some(result, "stacks", stacks);
-    clt_json_put(result, "properties",
-                 json_pack("{ss so so so}", "kind", clt_kind_word(finding->kind), "count",
-                           clt_json_count(finding->count), "bytes", clt_json_count(finding->bytes),
-                           "keptAliveBytes", clt_json_count(finding->kept_alive_bytes)));
+    json_t *properties =
+        json_pack("{ss so so so}", "kind", clt_kind_word(finding->kind), "count",
+                  clt_json_count(finding->count), "bytes", clt_json_count(finding->bytes),
+                  "keptAliveBytes", clt_json_count(finding->kept_alive_bytes));
+    clt_json_put(properties, "otherKind", clt_json_kind(finding->other_kind));
+    clt_json_put(result, "properties", properties);
     return result;
 }
 
@@ -152,11 +152,11 @@ static json_t *tool_json(void)
 {
     json_t *rules = json_array();
     for (unsigned id = 0; id < CLT_REPORT_ID_COUNT; id++) {
-        bool is_error = id >= CLT_FINDING_COUNT || clt_finding_is_error(id, false);
-        json_array_append_new(rules, json_pack("{ss s{ss} s{ss}}", "id", clt_id_name(id),
-                                               "shortDescription", "text", clt_id_meaning(id),
-                                               "defaultConfiguration", "level",
-                                               is_error ? "error" : "note"));
+        bool is_error = clt_finding_is_error(id, false);
+        json_array_append_new(
+            rules, json_pack("{ss s{ss} s{ss}}", "id", clt_id_name(id), "shortDescription", "text",
+                             clt_finding_traits[id].meaning, "defaultConfiguration", "level",
+                             is_error ? "error" : "note"));
     }
     return json_pack("{s{ss ss so}}", "driver", "name", "cltrack", "version", CLT_VERSION_TEXT,
                      "rules", rules);

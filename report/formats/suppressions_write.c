@@ -3,9 +3,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "report/findings.h"
 #include "report/formats/text_format.h"
 #include "report/names.h"
+#include "report/report.h"
 #include "report/support/xalloc.h"
 
 /* Longer text is cut, and ends in a star. */

@@ -6,7 +6,6 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "report/formats/output.h"
 #include "report/formats/text_format.h"
 #include "report/names.h"
 #include "report/support/xalloc.h"
@@ -23,14 +22,14 @@ bool clt_wants_colour(FILE *out)
            isatty(fileno(out));
 }
 
-void clt_printer_ink(const struct clt_printer *printer, enum clt_colour ink)
+void clt_printer_set_colour(const struct clt_printer *printer, enum clt_colour colour)
 {
     static const char *const codes[] = {
         [CLT_COLOUR_PLAIN] = "0",      [CLT_COLOUR_ERROR] = "1;31", [CLT_COLOUR_NOTE] = "1;36",
         [CLT_COLOUR_WARNING] = "1;33", [CLT_COLOUR_GOOD] = "1;32",  [CLT_COLOUR_STRONG] = "1",
     };
     if (printer->colour)
-        fprintf(printer->out, "\033[%sm", codes[ink]);
+        fprintf(printer->out, "\033[%sm", codes[colour]);
 }
 
 static void print_prefix(const struct clt_printer *printer, int pid)
@@ -46,13 +45,13 @@ static void print_prefix(const struct clt_printer *printer, int pid)
         fputs("==cltrack== ", printer->out);
 }
 
-void clt_printer_label(const struct clt_printer *printer, int pid, enum clt_colour ink,
+void clt_printer_label(const struct clt_printer *printer, int pid, enum clt_colour colour,
                        const char *label)
 {
     print_prefix(printer, pid);
-    clt_printer_ink(printer, ink);
+    clt_printer_set_colour(printer, colour);
     fprintf(printer->out, "%s:", label);
-    clt_printer_ink(printer, CLT_COLOUR_PLAIN);
+    clt_printer_set_colour(printer, CLT_COLOUR_PLAIN);
     fputc(' ', printer->out);
 }
 

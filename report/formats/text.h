@@ -6,6 +6,12 @@
 
 #include "report/report.h"
 
+/* How the text format is printed. Colour follows the stream and NO_COLOR. */
+enum clt_text_flag {
+    CLT_TEXT_QUIET = 1 << 0,        /* nothing unless there is an error */
+    CLT_TEXT_AFTER_MISUSE = 1 << 1, /* misuse that was printed when it happened gets one line */
+};
+
 struct clt_printer {
     FILE *out;
     bool colour;
@@ -25,10 +31,10 @@ enum clt_colour {
 /* Whether `out` is a terminal, and neither NO_COLOR nor TERM says that it wants no colour. */
 bool clt_wants_colour(FILE *out);
 
-void clt_printer_ink(const struct clt_printer *printer, enum clt_colour ink);
+void clt_printer_set_colour(const struct clt_printer *printer, enum clt_colour colour);
 
 /* Starts a line with "==PID== LABEL: ". With a `pid` of 0 it is about the whole report. */
-void clt_printer_label(const struct clt_printer *printer, int pid, enum clt_colour ink,
+void clt_printer_label(const struct clt_printer *printer, int pid, enum clt_colour colour,
                        const char *label);
 
 /* "1 sub-buffer (128 B) never released": what is wrong, in one line without its end. */

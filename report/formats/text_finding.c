@@ -1,9 +1,8 @@
 /* One finding as text. */
 #include <inttypes.h>
+#include <string.h>
 
 #include "model/names.h"
-#include "report/findings.h"
-#include "report/formats/output.h"
 #include "report/formats/text.h"
 #include "report/formats/text_format.h"
 #include "report/names.h"
@@ -11,83 +10,63 @@
 #define KEPT_LINES_MAX 4
 #define PROCESSES_LISTED_MAX 32
 
-static const char *article(clt_kind kind)
-{
-    bool starts_with_vowel = kind == CLT_IMAGE || kind == CLT_EVENT || kind == CLT_ACCELERATOR ||
-                             kind == CLT_SVM || kind == CLT_NO_KIND;
-    return starts_with_vowel ? "an" : "a";
-}
-
 static void print_size(FILE *out, uint64_t bytes)
 {
     if (bytes)
         fprintf(out, " (%s)", clt_size_words(bytes).text);
 }
 
-static const char *missing_step(clt_kind kind)
+/* "a buffer", "an svm allocation". */
+static void print_one(FILE *out, clt_kind kind)
 {
-    if (kind == CLT_MAPPING)
-        return "unmapped";
-    return kind == CLT_SVM || kind == CLT_USM ? "freed" : "released";
-}
-
-static void print_misuse_headline(FILE *out, const struct clt_report_finding *finding)
-{
-    fprintf(out, "%s %s", article(finding->kind), clt_kind_noun(finding->kind));
-    switch (finding->id) {
-    case CLT_FINDING_DOUBLE_RELEASE:
-        fprintf(out, " %s with no reference held", missing_step(finding->kind));
-        break;
-    case CLT_FINDING_USE_AFTER_RELEASE:
-        fprintf(out, " used after it was %s", missing_step(finding->kind));
-        break;
-    case CLT_FINDING_WRONG_KIND:
-        fprintf(out, " passed where %s %s is expected", article(finding->expected),
-                clt_kind_noun(finding->expected));
-        break;
-    case CLT_FINDING_STALE_ARGUMENT:
-        fprintf(out, " %s before the launch of a kernel that has it as an argument",
-                missing_step(finding->kind));
-        break;
-    case CLT_FINDING_KEPT_ALIVE_USE:
-        fputs(" used after it was released, while a child keeps it alive", out);
-        break;
-    default:
-        fputs(" whose creation was not seen", out);
-    }
-    if (finding->count > 1)
-        fprintf(out, ", %" PRIu64 " times", finding->count);
+    const char *noun = clt_kind_noun(kind);
+    bool sounds_a_vowel = strchr("aeio", *noun) || kind == CLT_SVM;
+    fprintf(out, "%s %s", sounds_a_vowel ? "an" : "a", noun);
 }
 
 static void print_rate(FILE *out, const struct clt_report_finding *finding)
 {
     double rate = finding->objects_per_second;
-    fprintf(out, " live at the most, rising by %.*f", rate < 1 ? 3 : rate < 100, rate);
+    fprintf(out, "%.*f", rate < 1 ? 3 : rate < 100, rate);
     if (finding->bytes_per_second >= 1 && finding->bytes_per_second < (double)INT64_MAX)
         print_size(out, (uint64_t)finding->bytes_per_second);
-    fputs(" a second", out);
+}
+
+/* Steps over `placeholder` if `*text` starts with it. */
+static bool skip(const char **text, const char *placeholder)
+{
+    bool starts = strncmp(*text, placeholder, strlen(placeholder)) == 0;
+    *text += starts ? strlen(placeholder) : 0;
+    return starts;
 }
 
 void clt_print_headline(FILE *out, const struct clt_report_finding *finding)
 {
-    if (clt_id_is_misuse(finding->id)) {
-        print_misuse_headline(out, finding);
-        return;
+    const struct clt_finding_traits *traits = &clt_finding_traits[finding->id];
+    for (const char *text = traits->headline; *text;) {
+        if (skip(&text, "{object}")) {
+            print_one(out, finding->kind);
+        } else if (skip(&text, "{expected}")) {
+            print_one(out, finding->expected);
+        } else if (skip(&text, "{other}")) {
+            print_one(out, finding->other_kind);
+        } else if (skip(&text, "{ended}")) {
+            fputs(clt_kind_ended(finding->kind), out);
+        } else if (skip(&text, "{objects}")) {
+            fputs(clt_count_words(finding->count, clt_kind_noun(finding->kind)).text, out);
+            print_size(out, finding->bytes);
+        } else if (skip(&text, "{rate}")) {
+            print_rate(out, finding);
+        } else {
+            fputc(*text++, out);
+        }
     }
-    if (finding->id >= CLT_FINDING_COUNT) {
-        fprintf(out, "the program %s", finding->id == CLT_REPORT_CRASH ? "crashes" : "hangs");
-        fputs(finding->detail ? ": " : "", out);
+    if (traits->counts == CLT_COUNTS_CALLS && finding->count > 1)
+        fprintf(out, ", %" PRIu64 " times", finding->count);
+    if (traits->counts == CLT_COUNTS_RUNS && finding->detail) {
+        fputs(": ", out);
         clt_print_text(out, finding->detail);
-        return;
     }
-    fputs(clt_count_words(finding->count, clt_kind_noun(finding->kind)).text, out);
-    print_size(out, finding->bytes);
-    if (finding->id == CLT_FINDING_LEAK)
-        fprintf(out, " never %s", missing_step(finding->kind));
-    else if (finding->id == CLT_FINDING_LIVE)
-        fputs(" still held", out);
-    else
-        print_rate(out, finding);
 }
 
 const char *clt_finding_command(const struct clt_report_finding *finding)
@@ -113,28 +92,31 @@ static void print_stack(const struct clt_printer *printer, const char *verb,
         bool is_place = stack->frames[index] == place;
         fprintf(out, "    #%zu ", index);
         if (is_place)
-            clt_printer_ink(printer, CLT_COLOUR_STRONG);
+            clt_printer_set_colour(printer, CLT_COLOUR_STRONG);
         clt_print_frame(out, stack->frames[index]);
         if (is_place)
-            clt_printer_ink(printer, CLT_COLOUR_PLAIN);
+            clt_printer_set_colour(printer, CLT_COLOUR_PLAIN);
         fputc('\n', out);
     }
 }
 
+static void print_role(const struct clt_printer *printer, const struct clt_report_finding *finding,
+                       enum clt_role role)
+{
+    print_stack(printer, clt_role_heading(finding->id, role), finding->stacks[role]);
+}
+
 void clt_print_stacks(const struct clt_printer *printer, const struct clt_report_finding *finding)
 {
-    const struct clt_backtrace *const *stacks = finding->stacks;
-    bool is_release = finding->id == CLT_FINDING_DOUBLE_RELEASE;
-    print_stack(printer, "after the injected failure of", stacks[CLT_ROLE_INJECTED]);
-    print_stack(printer, is_release ? "released again by" : "used by", stacks[CLT_ROLE_USED]);
-    print_stack(printer, "released by", stacks[CLT_ROLE_RELEASED]);
-    print_stack(printer, "created by", stacks[CLT_ROLE_CREATED]);
-    print_stack(printer, "retained by", stacks[CLT_ROLE_RETAINED]);
+    print_role(printer, finding, CLT_ROLE_INJECTED);
+    for (enum clt_role role = 0; role <= CLT_ROLE_RETAINED; role++)
+        print_role(printer, finding, role);
+    const struct clt_backtrace *latest = finding->stacks[CLT_ROLE_RETAINED];
     for (size_t index = 0; index < finding->retained_site_count; index++) {
-        const struct clt_backtrace *site = finding->retained_sites[index];
-        if (!stacks[CLT_ROLE_RETAINED] || site->identity != stacks[CLT_ROLE_RETAINED]->identity)
-            print_stack(printer, "also retained by", site);
+        if (!latest || finding->retained_sites[index]->identity != latest->identity)
+            print_stack(printer, "also retained by", finding->retained_sites[index]);
     }
+    print_role(printer, finding, CLT_ROLE_OTHER);
 }
 
 static const char *list_end(size_t shown, const struct clt_report_finding *finding)
@@ -169,6 +151,8 @@ static void print_details(FILE *out, const struct clt_report_finding *finding)
         print_size(out, finding->bytes);
         fputc('\n', out);
     }
+    if (finding->other_kind != CLT_NO_KIND)
+        fprintf(out, "  other object: %s\n", clt_kind_noun(finding->other_kind));
     if (finding->region_count == 0)
         return;
     fprintf(out, "  region%s: ", finding->region_count > 1 ? "s" : "");

@@ -8,7 +8,6 @@
 #include <string.h>
 
 #include "report/formats/text_format.h"
-#include "report/json/read.h"
 #include "report/names.h"
 #include "report/support/file.h"
 #include "report/support/xalloc.h"

@@ -10,6 +10,12 @@
 #include <jansson.h>
 #include <stdint.h>
 
+#define CLT_JSON_MAX_SIZE ((size_t)1 << 30)
+
+/* Both are thread-safe. They return NULL with a message, to free, that names the file and fault. */
+json_t *clt_json_load(const char *path, char **error);
+json_t *clt_json_parse(const char *name, const char *text, size_t size, char **error);
+
 struct clt_json_reader {
     char *fault;      /* the first, to free */
     const char *list; /* the top-level array being read, or NULL */

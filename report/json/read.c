@@ -3,8 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "report/findings.h"
-#include "report/json/fields.h"
+#include "report/formats/formats.h"
 #include "report/json/read.h"
 #include "report/names.h"
 #include "report/support/xalloc.h"
@@ -169,11 +168,11 @@ static void read_stacks(struct clt_json_reader *reader, json_t *object,
     json_t *stacks = clt_field_of_type(reader, object, "stacks", JSON_OBJECT);
     json_t *calls = clt_field_of_type(reader, object, "calls", JSON_OBJECT);
     for (unsigned role = 0; role < CLT_ROLE_COUNT; role++) {
-        const char *call = clt_field_text(reader, calls, clt_role_name(role));
+        const char *call = clt_field_text(reader, calls, clt_roles[role].name);
         if (!call && !clt_finding_stack(finding))
             call = clt_field_text(reader, object, "call");
         finding->stacks[role] = read_stack(
-            reader, call, clt_field_of_type(reader, stacks, clt_role_name(role), JSON_ARRAY));
+            reader, call, clt_field_of_type(reader, stacks, clt_roles[role].name, JSON_ARRAY));
     }
     const struct clt_backtrace *latest = finding->stacks[CLT_ROLE_RETAINED];
     clt_finding_add_retained_site(finding, latest);
@@ -190,6 +189,10 @@ static void read_details(struct clt_json_reader *reader, json_t *object,
 {
     finding->handle = read_hexadecimal(reader, object, "handle");
     finding->expected = read_kind(reader, object, "expected");
+    /* A second object of a later version's kind is no reason to refuse the finding. */
+    int other =
+        clt_name_find(clt_field_text(reader, object, "other_kind"), clt_kind_word, CLT_KIND_COUNT);
+    finding->other_kind = other < 0 ? CLT_NO_KIND : (clt_kind)other;
     finding->argument = (int)clt_field_count(reader, object, "argument", INT_MAX, -1);
     finding->objects_per_second = clt_field_real(reader, object, "objects_per_second", 0);
     finding->bytes_per_second = clt_field_real(reader, object, "bytes_per_second", 0);
@@ -297,12 +300,6 @@ struct clt_report *clt_report_of_json(const char *name, json_t *root, char **err
     free(reader.fault);
     clt_report_free(report);
     return NULL;
-}
-
-struct clt_report *clt_report_parse(const char *name, const char *text, size_t size, char **error)
-{
-    json_auto_t *root = clt_json_parse(name, text, size, error);
-    return clt_report_of_json(name, root, error);
 }
 
 struct clt_report *clt_report_load(const char *path, char **error)

@@ -90,13 +90,17 @@ json_t *clt_json_stack(const struct clt_backtrace *stack)
     return frames;
 }
 
+json_t *clt_json_kind(clt_kind kind)
+{
+    return kind == CLT_NO_KIND ? NULL : json_string(clt_kind_name(kind));
+}
+
 json_t *clt_json_finding_head(const struct clt_report_finding *finding)
 {
     json_t *object = json_object();
     clt_json_put(object, "id", json_string(clt_id_name(finding->id)));
     clt_json_put(object, "severity", json_string(finding->is_error ? "error" : "note"));
-    if (finding->kind != CLT_NO_KIND)
-        clt_json_put(object, "kind", json_string(clt_kind_word(finding->kind)));
+    clt_json_put(object, "kind", clt_json_kind(finding->kind));
     const struct clt_backtrace *stack = clt_finding_stack(finding);
     clt_json_put(object, "call", clt_json_text(stack ? stack->call : NULL));
     return object;

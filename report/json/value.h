@@ -1,5 +1,4 @@
-/* Jansson values made from untrusted text and unsigned counts, and the parts of a report as JSON.
- */
+/* Jansson values for untrusted text, unsigned counts and the parts of a report. */
 #ifndef CLT_REPORT_JSON_VALUE_H
 #define CLT_REPORT_JSON_VALUE_H
 
@@ -20,6 +19,9 @@ void clt_json_print(json_t *value, size_t flags, FILE *out);
 
 /* An array of frames, or NULL for no stack. */
 json_t *clt_json_stack(const struct clt_backtrace *stack);
+
+/* The name of a kind, or NULL for CLT_NO_KIND. */
+json_t *clt_json_kind(clt_kind kind);
 
 /* An object with the id, severity, kind and call of a finding. */
 json_t *clt_json_finding_head(const struct clt_report_finding *finding);

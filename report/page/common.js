@@ -5,7 +5,6 @@ const byId = (id) => document.getElementById(id);
 const report = JSON.parse(byId("report").textContent);
 const context = JSON.parse(byId("context").textContent);
 
-const ROLES = ["used", "released", "created", "retained", "injected"];
 const SYSTEM_HEADERS = new RegExp(context.system_headers.map(escapePattern).join("|"));
 const PAGE_SIZE = 200;
 
@@ -71,8 +70,9 @@ function placeOf(frames = []) {
   return frames.find((frame) => !SYSTEM_HEADERS.test(pathOf(frame) ?? "")) ?? frames[0];
 }
 
+// The report has a finding's stacks in the order of their roles, the main one first.
 function mainPlaceOf(finding) {
-  return placeOf(finding.stacks[ROLES.find((role) => role in finding.stacks)]);
+  return placeOf(Object.values(finding.stacks)[0]);
 }
 
 // `call` stands in where stacks were turned off.

@@ -32,26 +32,21 @@ function frameElement(frame, index, isOpen) {
 function stackElements(heading, call, frames) {
   const place = placeOf(frames);
   return [
-    element("h3", {}, `${heading} `, element("code", {}, call ?? "a call")),
+    element("h3", {}, `${heading[0].toUpperCase()}${heading.slice(1)} `,
+      element("code", {}, call ?? "a call")),
     element("ol", {class: "frames"},
       frames.map((frame, index) => frameElement(frame, index, frame === place))),
   ];
 }
 
 function allStackElements(finding) {
-  const headings = {
-    used: finding.id === "double-release" ? "Released again by" : "Used by",
-    released: "Released by",
-    created: "Created by",
-    retained: "Retained by",
-    injected: "After the injected failure of",
-  };
+  const {headings} = context.ids[finding.id];
   const latest = JSON.stringify(finding.stacks.retained);
   const earlier = (finding.retained_sites ?? []).filter((site) => JSON.stringify(site) !== latest);
   return [
-    ROLES.filter((role) => role in finding.stacks)
-      .map((role) => stackElements(headings[role], finding.calls[role], finding.stacks[role])),
-    earlier.map((site) => stackElements("Also retained by", finding.calls.retained, site)),
+    Object.entries(finding.stacks)
+      .map(([role, frames]) => stackElements(headings[role], finding.calls[role], frames)),
+    earlier.map((site) => stackElements("also retained by", finding.calls.retained, site)),
   ];
 }
 
@@ -68,6 +63,7 @@ function factsElement(finding) {
     Argument: finding.argument?.toString(),
     Command: finding.command_type,
     Handle: finding.handle,
+    "Other object": finding.other_kind,
     Region: listWords(finding.regions?.map(({origin, size}) => `${sizeWords(size)} at ${origin}`)),
     Ranks: listWords(finding.ranks),
     Pids: !finding.ranks && report.processes.length > 1 && listWords(pids),
@@ -85,7 +81,7 @@ function showDetail(finding) {
   }
   fill(detail,
     element("h2", {}, badge(finding), finding.message),
-    element("p", {class: "hint"}, context.meanings[finding.id]),
+    element("p", {class: "hint"}, context.ids[finding.id].meaning),
     factsElement(finding),
     allStackElements(finding),
     finding.keeps_alive && [element("h3", {}, "Keeps alive"), treeElement(finding.keeps_alive)]);

@@ -21,8 +21,8 @@ function searchTextOf(finding) {
   if (!searchTexts.has(finding)) {
     const frames = [...Object.values(finding.stacks), ...(finding.retained_sites ?? [])].flat();
     const parts = [
-      finding.id, finding.severity, finding.kind, finding.command_type, finding.names,
-      finding.kernels, Object.values(finding.calls),
+      finding.id, finding.severity, finding.kind, finding.other_kind, finding.command_type,
+      finding.names, finding.kernels, Object.values(finding.calls),
       frames.map((frame) => `${frameWords(frame)} ${frame.module ?? ""}`),
     ];
     searchTexts.set(finding, parts.flat().join("\n").toLowerCase());

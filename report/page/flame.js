@@ -15,7 +15,7 @@ function buildFlame(findings, weigh) {
   const root = flameNode("all", null);
   for (const finding of findings) {
     const value = weigh(finding);
-    if (!["leak", "live"].includes(finding.id) || value === 0) continue;
+    if (!context.ids[finding.id].is_held || value === 0) continue;
     const frames = [...finding.stacks.created ?? []].reverse();
     const names = frames.map((frame) => frame.function ?? positionWords(frame));
     let node = root;

@@ -21,6 +21,6 @@ function showOwnership(findings) {
     .sort((left, right) => right.kept_alive_bytes - left.kept_alive_bytes);
   showPaged(byId("owners"), byId("more-owners"), owners, ownerElement);
   if (owners.length === 0) {
-    fill(byId("owners"), emptyElement( "No finding keeps a released object alive."));
+    fill(byId("owners"), emptyElement("No finding keeps a released object alive."));
   }
 }

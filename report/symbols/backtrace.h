@@ -7,8 +7,7 @@
 
 #include "report/ledger/reader.h"
 
-/* Text that is not known is NULL. All of it is untrusted: print it with
- * report/formats/text_format.h. */
+/* Text that is not known is NULL. All of it is untrusted: print it with clt_print_text. */
 struct clt_source_frame {
     const char *function; /* demangled */
     const char *file;     /* as it is shown: short where it can be */
@@ -19,6 +18,9 @@ struct clt_source_frame {
     uint16_t inlined;  /* 1 if its code lies inside the next frame's */
     uint16_t replaced; /* 1 if the module's file is no longer the one that ran */
 };
+
+/* The most frames in a stack, with the inlined ones. */
+#define CLT_BACKTRACE_DEPTH_MAX (4 * CLT_STACK_DEPTH_MAX)
 
 struct clt_backtrace {
     const char *call; /* the OpenCL function, or NULL */
@@ -48,7 +50,8 @@ const struct clt_source_frame *clt_backtrace_place(const struct clt_backtrace *s
 /* Orders stacks, which may be NULL, in a way that is the same in every run. */
 int clt_backtrace_compare(const struct clt_backtrace *left, const struct clt_backtrace *right);
 
-/* Frees all that is interned, and the symbols. No report may be left. */
+/* Frees all that is interned, or that and the symbols. No report may be left. */
+void clt_backtrace_forget_interned(void);
 void clt_backtrace_forget_all(void);
 
 #endif

@@ -4,7 +4,7 @@
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     char *error = NULL;
-    struct clt_report *report = clt_report_parse("input", (const char *)data, size, &error);
+    struct clt_report *report = report_parsed((const char *)data, size, &error);
     require(!report != !error, "there must be a report or an error");
     if (report)
         check_outputs(report);

@@ -16,10 +16,14 @@ target_compile_definitions(test_report PRIVATE
 target_compile_options(test_report PRIVATE -O0)
 
 set(environment "CLTRACK=$<TARGET_FILE:cltrack_command>" "JOB=$<TARGET_FILE:program_report_job>"
-    "TEST_DRIVER=$<TARGET_FILE:test_driver>")
+    "TEST_DRIVER=$<TARGET_FILE:test_driver>"
+    "SCHEMA=${CLTRACK_GENERATED}/report/report.schema.json")
 foreach(suite mpi page schema)
   add_test(NAME report_${suite} WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}"
            COMMAND "${CLTRACK_PYTHON}" -B -m unittest test_${suite})
   set_tests_properties(report_${suite} PROPERTIES
     LABELS slow TIMEOUT 600 ENVIRONMENT "${environment}" SKIP_REGULAR_EXPRESSION "OK \\(skipped=")
 endforeach()
+
+add_test(NAME report_manual
+         COMMAND "${CLTRACK_PYTHON}" -B "${CMAKE_CURRENT_SOURCE_DIR}/manual.py")

@@ -3,9 +3,12 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "report/diff.h"
 #include "report/formats/text.h"
 #include "report/formats/text_format.h"
 #include "report/json/read.h"
+#include "report/names.h"
+#include "report/support/xalloc.h"
 #include "tests/report/forge.h"
 #include "tests/support/findings.h"
 
@@ -20,10 +23,16 @@ static json_t *parsed(const char *text)
     return kept(root);
 }
 
+static struct clt_report *try_to_read(const char *text, char **error)
+{
+    json_auto_t *root = clt_json_parse("r.json", text, strlen(text), error);
+    return clt_report_of_json("r.json", root, error);
+}
+
 static struct clt_report *read_back(const char *text)
 {
     char *error;
-    struct clt_report *report = clt_report_parse("r.json", text, strlen(text), &error);
+    struct clt_report *report = try_to_read(text, &error);
     cr_assert(report, "%s", error);
     return kept(report);
 }
@@ -88,6 +97,8 @@ Test(json, names_each_fault)
         {WITH_FINDING("\"bytes\": 1"), "findings[0]: \"count\" is missing"},
         {WITH_FINDING("\"count\": -1"), "findings[0]: \"count\" must be a whole number"},
         {WITH_FINDING("\"count\": 1, \"kind\": \"cup\""), "\"kind\" is \"cup\""},
+        {HEAD "\"findings\": [{\"id\": \"later\", \"count\": 1}]}",
+         "\"id\" is \"later\", which this version"},
         {WITH_FINDING("\"count\": 1, \"stacks\": {\"created\": [7]}"), "a frame must be an object"},
         {WITH_FINDING("\"count\": 1, \"processes\": [1]"), "names a process"},
         {deep, "nests deeper than any report"},
@@ -95,8 +106,7 @@ Test(json, names_each_fault)
     };
     for (size_t index = 0; index < sizeof cases / sizeof *cases; index++) {
         char *error;
-        cr_assert_null(
-            clt_report_parse("r.json", cases[index][0], strlen(cases[index][0]), &error));
+        cr_assert_null(try_to_read(cases[index][0], &error));
         assert_has(error, cases[index][1]);
         free(error);
     }
@@ -110,6 +120,132 @@ Test(json, merges_huge_counts_without_wrapping)
         clt_report_merge(merged, huge);
     cr_assert_eq(clt_report_totals(read_back(render(merged, CLT_FORMAT_JSON, 0))).leaked_objects,
                  INT64_MAX);
+}
+
+Test(json, passes_over_the_gaps_roles_and_other_kinds_of_a_later_version)
+{
+    struct clt_report *report =
+        read_back("{\"format\": \"cltrack-report\", \"version\": 1,"
+                  " \"processes\": [{\"pid\": 1, \"gaps\": [\"later\", \"memory\"]}],"
+                  " \"findings\": [{\"id\": \"leak\", \"count\": 1, \"other_kind\": \"later\","
+                  " \"stacks\": {\"later\": [{}]}}]}");
+    cr_assert_eq(report->processes[0]->gaps, CLT_GAP_MEMORY);
+    cr_assert_eq(report->findings[0]->other_kind, CLT_NO_KIND);
+    cr_assert_null(clt_finding_stack(report->findings[0]));
+}
+
+static char *headline_of(struct clt_report_finding finding)
+{
+    struct clt_strbuf text;
+    clt_print_headline(clt_strbuf_open(&text), &finding);
+    clt_strbuf_close(&text);
+    return kept(text.text);
+}
+
+Test(headlines, fill_in_their_placeholders)
+{
+    static const struct {
+        unsigned id;
+        clt_kind kind;
+        uint64_t count;
+        const char *text;
+    } cases[] = {
+        {CLT_FINDING_LEAK, CLT_MAPPING, 2, "2 mappings (1 KiB) never unmapped"},
+        {CLT_FINDING_DOUBLE_RELEASE, CLT_SVM, 1, "an svm allocation freed with no reference held"},
+        {CLT_FINDING_USE_AFTER_RELEASE, CLT_USM, 3,
+         "a usm allocation used after it was freed, 3 times"},
+        {CLT_FINDING_WRONG_KIND, CLT_EVENT, 1, "an event passed where an image is expected"},
+        {CLT_FINDING_UNKNOWN_HANDLE, CLT_NO_KIND, 1, "an object whose creation was not seen"},
+        {CLT_FINDING_GROWTH, CLT_BUFFER, 1,
+         "1 buffer (1 KiB) live at the most, rising by 2.5 (2 KiB) a second"},
+        {CLT_REPORT_CRASH, CLT_NO_KIND, 2, "the program crashes: killed"},
+    };
+    for (size_t index = 0; index < sizeof cases / sizeof *cases; index++) {
+        struct clt_report_finding finding = clt_finding_blank(cases[index].id, cases[index].kind);
+        finding.count = cases[index].count;
+        finding.bytes = 1024;
+        finding.expected = CLT_IMAGE;
+        finding.objects_per_second = 2.5;
+        finding.bytes_per_second = 2048;
+        finding.detail = "killed";
+        cr_expect_str_eq(headline_of(finding), cases[index].text);
+    }
+}
+
+Test(formats, all_take_every_finding_of_the_model)
+{
+    for (unsigned id = 0; id < CLT_REPORT_ID_COUNT; id++) {
+        const struct clt_finding_traits *traits = &clt_finding_traits[id];
+        struct clt_report_finding finding = buffers_from(id, 2, "f@a.c:1");
+        const char *headline = headline_of(finding);
+        cr_assert_null(strpbrk(headline, "{}"), "%s", headline);
+
+        struct clt_report *report = read_back(render(report_with(finding), CLT_FORMAT_JSON, 0));
+        cr_assert_eq(report->findings[0]->id, id);
+        cr_assert_eq(report->findings[0]->is_error, traits->severity == CLT_SEVERITY_ERROR);
+        assert_has(render(report, CLT_FORMAT_TEXT, 0),
+                   text_format("%s: %s", traits->name, headline));
+        assert_has(render(report, CLT_FORMAT_HTML, 0), traits->meaning);
+
+        json_t *run = json_at(parsed(render(report, CLT_FORMAT_SARIF, 0)), "runs.0");
+        json_t *rule = json_at(
+            run, text_format("tool.driver.rules.%lld", number_at(run, "results.0.ruleIndex")));
+        cr_assert_str_eq(text_at(rule, "id"), traits->name);
+        cr_assert_str_eq(text_at(rule, "shortDescription.text"), traits->meaning);
+        cr_assert_str_eq(text_at(rule, "defaultConfiguration.level"),
+                         text_at(run, "results.0.level"));
+
+        cr_assert(clt_suppressions_match(rules_of(text_format("%s:^f$", traits->name)), &finding));
+        const char *next = clt_id_name((id + 1) % CLT_REPORT_ID_COUNT);
+        cr_assert_not(clt_suppressions_match(rules_of(text_format("%s:^f$", next)), &finding));
+
+        struct clt_diff diff = clt_report_diff(kept(clt_report_new(false, NULL)), report);
+        struct clt_strbuf text;
+        clt_diff_write_text(&diff, false, clt_strbuf_open(&text));
+        clt_strbuf_close(&text);
+        assert_has(text.text,
+                   text_format("%s: +2 %s", traits->name,
+                               traits->counts == CLT_COUNTS_OBJECTS ? "buffers" : "times"));
+        free(text.text);
+        free(diff.changes);
+    }
+}
+
+static struct clt_report_finding with_other(clt_kind kind, const char *words)
+{
+    struct clt_report_finding finding = buffers_from(CLT_FINDING_USE_AFTER_RELEASE, 1, "f@a.c:1");
+    finding.other_kind = kind;
+    finding.stacks[CLT_ROLE_OTHER] = stack_of("clCreateContext", words);
+    return finding;
+}
+
+Test(second_object, shows_in_every_format_after_a_round_trip)
+{
+    char *json = render(report_with(with_other(CLT_CONTEXT, "g@b.c:2")), CLT_FORMAT_JSON, 0);
+    cr_assert_str_eq(text_at(parsed(json), "findings.0.other_kind"), "context");
+    cr_assert_str_eq(text_at(parsed(json), "findings.0.stacks.other.0.function"), "g");
+
+    struct clt_report *report = read_back(json);
+    cr_assert_str_eq(render(report, CLT_FORMAT_JSON, 0), json);
+    assert_has(render(report, CLT_FORMAT_TEXT, 0),
+               "  other object created by clCreateContext\n    #0 g b.c:2\n"
+               "  other object: context\n");
+    json_t *result = json_at(parsed(render(report, CLT_FORMAT_SARIF, 0)), "runs.0.results.0");
+    cr_assert_str_eq(text_at(result, "relatedLocations.0.message.text"),
+                     "other object created by clCreateContext");
+    cr_assert_str_eq(text_at(result, "properties.otherKind"), "context");
+}
+
+Test(second_object, tells_findings_apart)
+{
+    struct clt_report *report = report_with(with_other(CLT_CONTEXT, "g@b.c:2"));
+    struct clt_report_finding more[] = {with_other(CLT_CONTEXT, "g@b.c:2"),
+                                        with_other(CLT_CONTEXT, "g@b.c:3"),
+                                        with_other(CLT_QUEUE, "g@b.c:2")};
+    for (size_t index = 0; index < sizeof more / sizeof *more; index++)
+        clt_report_absorb(report, &more[index]);
+    cr_assert_eq(report->finding_count, 3);
+    cr_assert_eq(report->findings[0]->count, 2);
 }
 
 Test(formats, keep_hostile_names_as_text)

@@ -100,6 +100,20 @@ class Page(CommandTest):
             self.assertIn(MARKUP, self.text(f"#{view}"))
             self.assert_no_markup_took_effect()
 
+    def test_a_second_object_shows_with_its_kind_and_stack(self):
+        report = sample("least.json")
+        frames = [{"function": "make_context", "file": "a.c", "line": 3}]
+        report["findings"] = [{"id": "double-release", "count": 1, "other_kind": "context",
+                               "calls": {"used": "clReleaseEvent", "other": "clCreateContext"},
+                               "stacks": {"other": frames, "used": [{"function": "drop"}]}}]
+        self.show(report)
+        self.assertEqual([heading.text for heading in self.all("#detail h3")],
+                         ["Released again by clReleaseEvent",
+                          "Other object created by clCreateContext"])
+        self.assertIn("Other object\ncontext", self.text("#detail .facts"))
+        self.assertIn("make_context", self.text("#detail"))
+        self.assertIn("drop", self.text("#rows tr"))
+
     def test_5000_findings_sort_filter_and_zoom_by_keyboard(self):
         self.show(many_findings(5000))
         self.assertEqual(self.text("#matches"), "5,000 findings")

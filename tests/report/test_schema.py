@@ -1,12 +1,14 @@
 """What cltrack writes agrees with the published schema."""
 
 import json
+import os
+from pathlib import Path
 
 from jsonschema import Draft202012Validator
 
 from harness import COMMAND, HERE, JOB, CommandTest, sample
 
-SCHEMA = json.loads((HERE.parents[1] / "report" / "report.schema.json").read_text())
+SCHEMA = json.loads(Path(os.environ["SCHEMA"]).read_text())
 
 
 def closed(schema):
@@ -30,6 +32,23 @@ class Schema(CommandTest):
         report = sample()
         report["findings"][0]["keeps_alive"][0]["stack"][0]["line"] = "17"
         self.assertFalse(VALIDATOR.is_valid(report))
+
+    def test_describes_a_second_object(self):
+        report = sample()
+        finding = report["findings"][0]
+        finding["other_kind"] = "context"
+        finding["stacks"]["other"] = finding["stacks"]["created"]
+        (self.scratch / "in.json").write_text(json.dumps(report))
+        self.execute(COMMAND, "report", "--json=out.json", "in.json", status=23)
+        self.assertIn("other", self.load("out.json")["findings"][0]["stacks"])
+        VALIDATOR.validate(self.load("out.json"))
+
+    def test_lists_the_ids_that_the_command_knows(self):
+        self.execute(COMMAND, "report", "--format=sarif", "--output=out.json",
+                     HERE / "samples" / "version1.json", status=23)
+        rules = self.load("out.json")["runs"][0]["tool"]["driver"]["rules"]
+        self.assertEqual(SCHEMA["$defs"]["finding"]["properties"]["id"]["enum"],
+                         [rule["id"] for rule in rules])
 
     def test_describes_every_field_of_runs_and_of_their_merge(self):
         self.execute(COMMAND, "--json=run.json", f"{JOB}-drop-in", "markup", status=23)

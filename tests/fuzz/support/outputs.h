@@ -18,16 +18,22 @@ static inline void require(bool holds, const char *what)
     }
 }
 
+static inline struct clt_report *report_parsed(const char *text, size_t size, char **error)
+{
+    json_auto_t *root = clt_json_parse("input", text, size, error);
+    return clt_report_of_json("input", root, error);
+}
+
 static inline char *rendered(struct clt_report *report, enum clt_format format)
 {
-    struct clt_strbuf draft;
-    clt_report_print(report, format, 0, clt_strbuf_open(&draft));
-    clt_strbuf_close(&draft);
-    for (size_t at = 0; at < draft.size; at++) {
-        unsigned char byte = draft.text[at];
+    struct clt_strbuf buffer;
+    clt_report_print(report, format, 0, clt_strbuf_open(&buffer));
+    clt_strbuf_close(&buffer);
+    for (size_t at = 0; at < buffer.size; at++) {
+        unsigned char byte = buffer.text[at];
         require(byte == '\n' || (byte >= ' ' && byte != 0x7f), "a control character is raw");
     }
-    return draft.text;
+    return buffer.text;
 }
 
 static inline void check_generated_suppressions(struct clt_report *report)
@@ -49,18 +55,18 @@ static inline void check_json(struct clt_report *report)
 {
     char *error = NULL;
     char *json = rendered(report, CLT_FORMAT_JSON);
-    struct clt_report *again = clt_report_parse("written", json, strlen(json), &error);
+    struct clt_report *again = report_parsed(json, strlen(json), &error);
     require(again, error);
     struct clt_totals before = clt_report_totals(report), after = clt_report_totals(again);
     require(before.leaked_objects == after.leaked_objects && before.misuses == after.misuses,
             "the totals changed on the way through JSON");
 
     struct clt_diff diff = clt_report_diff(report, again);
-    struct clt_strbuf draft;
-    clt_diff_write_text(&diff, false, clt_strbuf_open(&draft));
-    clt_diff_write_json(&diff, draft.out);
-    clt_strbuf_close(&draft);
-    free(draft.text);
+    struct clt_strbuf buffer;
+    clt_diff_write_text(&diff, false, clt_strbuf_open(&buffer));
+    clt_diff_write_json(&diff, buffer.out);
+    clt_strbuf_close(&buffer);
+    free(buffer.text);
     free(diff.changes);
     clt_report_free(again);
     free(json);
