@@ -1,5 +1,5 @@
 /*
- * The object API: OpenCL as small values that know their lifetimes and carry their failures.
+ * The object API: OpenCL as small values that know their lifetimes and keep their errors.
  *
  * These rules hold for every function, so the headers below do not repeat them.
  *

@@ -151,7 +151,7 @@ OBJECT_TEST(buffers, a_failed_queue_still_unmaps)
     cr_assert_eq(test_driver()->calls("clEnqueueUnmapMemObject"), 1);
 }
 
-OBJECT_TEST(buffers, boxes_that_pass_the_end_or_overflow_are_refused)
+OBJECT_TEST(buffers, regions_that_pass_the_end_or_overflow_are_refused)
 {
     const clt_region_options bad[] = {
         {.region = {16, 5}},
@@ -165,7 +165,8 @@ OBJECT_TEST(buffers, boxes_that_pass_the_end_or_overflow_are_refused)
     };
     clt_buffer buffer = new_buffer(64);
     for (size_t i = 0; i < sizeof bad / sizeof *bad; i++) {
-        cr_assert_eq(clt_queue_read_rect(queue, buffer, &bad[i]), CL_INVALID_VALUE, "box %zu", i);
+        cr_assert_eq(clt_queue_read_rect(queue, buffer, &bad[i]), CL_INVALID_VALUE, "region %zu",
+                     i);
         clt_clear_error(queue);
     }
     cr_assert_eq(test_driver()->calls("clEnqueueReadBufferRect"), 0);

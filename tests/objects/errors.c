@@ -1,4 +1,4 @@
-/* The last error, and how a first cause carries forward. */
+/* The last error, and sticky errors. */
 #include "tests/objects/fixture.h"
 
 static void fail_a_write(clt_buffer buffer, const clt_transfer_options *options)

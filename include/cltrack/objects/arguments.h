@@ -8,7 +8,7 @@
  * such as a scalar, vector or struct, whose bytes are passed. Nothing is converted: 2 is an int and
  * 2.0 a double. In C, put parentheses around a compound literal that has commas.
  *
- * If one cannot be set, the kernel carries that failure to its launches. As in OpenCL, the kernel
+ * If one cannot be set, that sticky error fails the kernel's launches. As in OpenCL, the kernel
  * holds no reference to its arguments.
  */
 #ifndef CLTRACK_OBJECTS_ARGUMENTS_H

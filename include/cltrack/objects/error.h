@@ -1,4 +1,4 @@
-/* What went wrong: the last error of a thread, and the failures that objects carry. */
+/* What went wrong: the last error of a thread, and the sticky errors of objects. */
 #ifndef CLTRACK_OBJECTS_ERROR_H
 #define CLTRACK_OBJECTS_ERROR_H
 
@@ -29,12 +29,12 @@ CLT_API void clt_clear_last_error(void);
 CLT_API cl_int clt_object_status(clt_object object);
 
 /*
- * Makes a live object forget the failure that it carries:
+ * Makes a live object forget its sticky error, which is:
  *
- *  - A queue carries its first failed command, and refuses later ones.
- *  - A buffer, image or SVM allocation carries a failed or refused command that was to write it,
- *    and refuses to be used on any queue. A buffer and its sub-buffers count as one.
- *  - A kernel carries an argument that could not be set, until that argument is set.
+ *  - For a queue, its first failed command. It refuses later ones.
+ *  - For a buffer, image or SVM allocation, a failed or refused command that was to write it.
+ *    It refuses to be used on any queue. A buffer and its sub-buffers count as one.
+ *  - For a kernel, an argument that could not be set, until that argument is set.
  *
  * Clearing a queue also clears the memory that its commands marked.
  */

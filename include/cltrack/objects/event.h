@@ -19,7 +19,7 @@ CLT_API clt_queue clt_event_queue(clt_event event);
 
 /*
  * Waits for the events, passing over empty ones. If a command ended in an error, that is the
- * failure, and its queue carries it from then on.
+ * failure, and becomes its queue's sticky error.
  */
 CLT_API cl_int clt_event_wait(clt_event event);
 CLT_API cl_int clt_event_wait_all(const clt_event *events, size_t count);

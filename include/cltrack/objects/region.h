@@ -1,4 +1,4 @@
-/* Commands on a box of up to three dimensions, in a buffer or an image. */
+/* Commands on a region of up to three dimensions, in a buffer or an image. */
 #ifndef CLTRACK_OBJECTS_REGION_H
 #define CLTRACK_OBJECTS_REGION_H
 
@@ -7,8 +7,8 @@
 CLT_BEGIN_DECLS
 
 /*
- * Where a box lies. In an image, `origin` is in pixels and there are no pitches. In a buffer or in
- * host memory it is in bytes, rows and slices, and a pitch of 0 means tightly packed.
+ * Where a region lies. In an image, `origin` is in pixels and there are no pitches. In a buffer or
+ * in host memory it is in bytes, rows and slices, and a pitch of 0 means tightly packed.
  */
 typedef struct clt_place {
     size_t origin[3];
@@ -17,17 +17,17 @@ typedef struct clt_place {
 } clt_place;
 
 /*
- * A box that passes the end of its object, or of that object's own host memory, is refused on every
- * driver. When a read or write uses the object's own host memory and the host's place is all
- * zeroes, the box lies there as it does on the device.
+ * A region that passes the end of its object, or of that object's own host memory, is refused on
+ * every driver. When a read or write uses the object's own host memory and the host's place is all
+ * zeroes, the region lies there as it does on the device.
  */
 typedef struct clt_region_options {
     size_t size;
     const clt_event *wait; /* these three are as in clt_command_options */
     size_t wait_count;
     clt_event *event;
-    /* The size of the box. With an image it is in pixels, and 0 means up to the edge. Without one
-     * it is in bytes, rows and slices; region[0] is needed, and later 0s mean 1. */
+    /* The size of the region. With an image it is in pixels, and 0 means up to the edge. Without
+     * one it is in bytes, rows and slices; region[0] is needed, and later 0s mean 1. */
     size_t region[3];
     clt_place source; /* for a write, in host memory; also the place of a map */
     clt_place target; /* for a read, in host memory; also the place of a fill */
