@@ -4,8 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "report/formats/json_value.h"
 #include "report/formats/text_format.h"
-#include "report/json/value.h"
 #include "report/support/xalloc.h"
 
 const char *const clt_device_type_names[] = {"gpu", "accelerator", "cpu", "custom", NULL};

@@ -3,9 +3,9 @@
 
 #include "report/diff.h"
 #include "report/findings.h"
+#include "report/formats/json_value.h"
 #include "report/formats/text.h"
 #include "report/formats/text_format.h"
-#include "report/json/value.h"
 #include "report/names.h"
 
 static uint64_t distance(uint64_t before, uint64_t after)

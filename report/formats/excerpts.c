@@ -7,7 +7,7 @@
 #include <strings.h>
 #include <sys/stat.h>
 
-#include "report/json/value.h"
+#include "report/formats/json_value.h"
 #include "report/support/file.h"
 #include "report/support/xalloc.h"
 

@@ -4,8 +4,8 @@
 
 #include "report/formats/excerpts.h"
 #include "report/formats/formats.h"
+#include "report/formats/json_value.h"
 #include "report/formats/page.h"
-#include "report/json/value.h"
 #include "report/names.h"
 #include "report/support/xalloc.h"
 

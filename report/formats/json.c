@@ -4,8 +4,8 @@
 #include <string.h>
 
 #include "report/formats/formats.h"
+#include "report/formats/json_value.h"
 #include "report/formats/text.h"
-#include "report/json/value.h"
 #include "report/names.h"
 
 /* The timelines of many processes share this many samples, but keep at least the second figure. */

@@ -9,7 +9,7 @@
 #include "config.h"
 #include "report/findings.h"
 #include "report/formats/formats.h"
-#include "report/json/value.h"
+#include "report/formats/json_value.h"
 #include "report/names.h"
 #include "report/support/xalloc.h"
 #include "report/symbols/source_path.h"

@@ -1,6 +1,6 @@
 /* Jansson values for untrusted text, unsigned counts and the parts of a report. */
-#ifndef CLT_REPORT_JSON_VALUE_H
-#define CLT_REPORT_JSON_VALUE_H
+#ifndef CLT_REPORT_FORMATS_JSON_VALUE_H
+#define CLT_REPORT_FORMATS_JSON_VALUE_H
 
 #include <jansson.h>
 

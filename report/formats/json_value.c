@@ -1,5 +1,5 @@
 /* Safe construction and printing of Jansson values. */
-#include "report/json/value.h"
+#include "report/formats/json_value.h"
 
 #include <stdlib.h>
 #include <string.h>
