@@ -3,6 +3,7 @@
 #define CLT_REPORT_FINDINGS_H
 
 #include "model/findings.h"
+#include "model/names.h"
 #include "report/symbols/backtrace.h"
 
 /* The kind of a finding that is about no object. */

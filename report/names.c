@@ -19,8 +19,8 @@ const struct clt_role_words clt_roles[CLT_ROLE_COUNT] = {
 
 const char *clt_role_heading(unsigned id, enum clt_role role)
 {
-    if (role == CLT_ROLE_USED && id == CLT_FINDING_DOUBLE_RELEASE)
-        return "released again by";
+    if (role == CLT_ROLE_USED)
+        return clt_finding_traits[id].used;
     return role == CLT_ROLE_INJECTED ? "after the injected failure of" : clt_roles[role].label;
 }
 

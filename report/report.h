@@ -8,7 +8,6 @@
 #define CLT_REPORT_REPORT_H
 
 #include "report/findings.h"
-#include "report/ledger/live_counts.h"
 #include "report/support/table.h"
 #include "report/suppressions.h"
 
@@ -27,6 +26,12 @@ struct clt_sample {
 #define CLT_TIMELINE_MAX 512
 #define CLT_PEAK_SITES_MAX 8
 #define CLT_PEAK_AT_END (-1.0)
+
+struct clt_thread_usage {
+    uint32_t thread;
+    uint64_t count;
+    uint64_t bytes;
+};
 
 struct clt_report_process {
     uint32_t index;
@@ -96,16 +101,8 @@ struct clt_report_finding *clt_report_absorb(struct clt_report *report,
 struct clt_kept *clt_report_add_kept(struct clt_report *report, struct clt_kept **level,
                                      struct clt_holding objects, const char *name);
 
-/* A finding for a misuse in a ledger. */
-struct clt_report_finding clt_finding_of_misuse(struct clt_reader *reader,
-                                                const struct clt_ledger_finding *misuse);
-
 /* Adds a process with nothing known of it. */
 struct clt_report_process *clt_report_new_process(struct clt_report *report);
-
-/* Adds a process with what a ledger's header says. */
-struct clt_report_process *clt_report_add_process(struct clt_report *report,
-                                                  struct clt_reader *reader, enum clt_end end);
 
 /* A copy, to free, of at most `limit` samples: the highest figures of each stretch. */
 struct clt_sample *clt_timeline_thin(const struct clt_sample *samples, size_t *count, size_t limit);
@@ -113,30 +110,10 @@ struct clt_sample *clt_timeline_thin(const struct clt_sample *samples, size_t *c
 /* Orders struct clt_holding, largest first. */
 int clt_holding_compare(const void *first, const void *second);
 
-/* A blob as interned text, or NULL. */
-const char *clt_reader_text(struct clt_reader *reader, clt_ref blob);
-
 struct clt_totals clt_report_totals(const struct clt_report *report);
 
 /* Puts processes in order of rank, and findings errors first and then largest first. */
 void clt_report_sort(struct clt_report *report);
-
-/*
- * Adds a process with its misuse, gaps, peak and held objects: leaks if `end` is CLT_END_EXIT, else
- * `live` notes. The reader may be closed afterwards. If a call was made to fail, its errors get an
- * `injected` stack. The result belongs to the report.
- */
-struct clt_report_process *clt_report_add_ledger(struct clt_report *report,
-                                                 struct clt_reader *reader, enum clt_end end);
-
-/* Adds a running process with only the held objects whose epoch is at least `epoch`, as leaks. */
-void clt_report_add_leaks_since(struct clt_report *report, struct clt_reader *reader,
-                                uint32_t epoch);
-
-/* Adds a `growth` note. `usage` is the site at its highest; `reader` is the ledger of `process`. */
-void clt_report_add_growth(struct clt_report *report, const struct clt_report_process *process,
-                           struct clt_reader *reader, struct clt_site_usage usage,
-                           double objects_per_second, double bytes_per_second);
 
 /* Copies samples in order of time. Past CLT_TIMELINE_MAX it keeps the highest of each stretch. */
 void clt_report_set_timeline(struct clt_report_process *process, const struct clt_sample *samples,

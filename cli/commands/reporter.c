@@ -10,6 +10,7 @@
 #include "cli/supervise/requests.h"
 #include "cli/support/log_file.h"
 #include "report/formats/text_format.h"
+#include "report/ledger/from_ledger.h"
 #include "report/support/xalloc.h"
 
 /* Turns report.json into report.PID.json. Devices and streams stay as they are. */

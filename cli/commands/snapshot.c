@@ -1,6 +1,7 @@
 /* `cltrack snapshot PID`: a report of what a running process holds. */
 #include "cli/commands/commands.h"
 #include "cli/supervise/ledger_of_pid.h"
+#include "report/ledger/from_ledger.h"
 
 static int run(struct clt_arguments *arguments)
 {

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "model/names.h"
+#include "report/ledger/sites.h"
 #include "report/support/xalloc.h"
 
 struct found_site {

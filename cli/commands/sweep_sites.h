@@ -2,6 +2,7 @@
 #ifndef CLT_CLI_COMMANDS_SWEEP_SITES_H
 #define CLT_CLI_COMMANDS_SWEEP_SITES_H
 
+#include "report/ledger/reader.h"
 #include "report/support/table.h"
 #include "report/symbols/backtrace.h"
 

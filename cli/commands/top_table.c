@@ -7,6 +7,7 @@
 #include "core/clock.h"
 #include "report/formats/text_format.h"
 #include "report/ledger/live_counts.h"
+#include "report/ledger/sites.h"
 #include "report/support/xalloc.h"
 
 /* How many callers follow a site's own line, to tell apart the users of one helper. */

@@ -6,6 +6,7 @@
 #define CLT_CLI_SUPERVISE_COLLECTOR_H
 
 #include "cli/supervise/requests.h"
+#include "report/ledger/reader.h"
 
 struct clt_collector;
 

@@ -11,6 +11,7 @@
 
 #include "core/clock.h"
 #include "report/formats/text_format.h"
+#include "report/ledger/from_ledger.h"
 #include "report/ledger/sampler.h"
 #include "report/support/xalloc.h"
 

@@ -4,6 +4,7 @@
 
 #include <sys/types.h>
 
+#include "report/ledger/reader.h"
 #include "report/report.h"
 
 struct clt_followed {

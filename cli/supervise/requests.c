@@ -1,5 +1,6 @@
 /* Prints what a tracked process asks for. */
 #include "cli/supervise/requests.h"
+#include "report/ledger/from_ledger.h"
 
 static int64_t check_leaks(const struct clt_requests *requests, struct clt_reader *reader,
                            uint32_t epoch)

@@ -4,6 +4,7 @@
 
 #include "core/channel/message.h"
 #include "report/formats/output.h"
+#include "report/ledger/reader.h"
 
 /* What it takes to answer them. */
 struct clt_requests {

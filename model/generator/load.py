@@ -85,13 +85,14 @@ def read_kind(name: str, node: Node, model: Model) -> Kind:
 
 
 def read_finding(name: str, node: Node) -> Finding:
-    fields = node.fields(["severity", "meaning", "headline"], ["counts"])
+    fields = node.fields(["severity", "meaning", "headline"], ["counts", "used"])
     counts = fields["counts"].choose("count", *PLACEHOLDERS) if "counts" in fields else "calls"
     for placeholder in re.findall(r"{[^}]*}?", fields["headline"].text()):
         if placeholder not in PLACEHOLDERS[counts]:
             fields["headline"].fail(f"unknown placeholder '{placeholder}' for a count of {counts}")
     return Finding(name, fields["severity"].choose("severity", "error", "note", "strict"), counts,
-                   fields["meaning"].text(), fields["headline"].text())
+                   fields["meaning"].text(), fields["headline"].text(),
+                   text_or(fields, "used", "used by"))
 
 
 def read_gap(name: str, node: Node) -> Gap:

@@ -53,6 +53,7 @@ class Finding(Named):
     counts: str  # calls, objects or runs
     meaning: str
     headline: str
+    used: str  # the heading of the offending call's stack
 
 
 @dataclass(frozen=True)

@@ -11,6 +11,7 @@ findings:
     severity: error
     meaning: An object was released or freed with no reference held.
     headline: "{object} {ended} with no reference held"
+    used: released again by
   use-after-release:
     severity: error
     meaning: A dead handle was passed to a call.

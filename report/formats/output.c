@@ -7,6 +7,7 @@
 
 #include "report/formats/formats.h"
 #include "report/formats/text_format.h"
+#include "report/ledger/from_ledger.h"
 #include "report/support/file.h"
 #include "report/support/xalloc.h"
 

@@ -7,6 +7,7 @@
 #include "core/channel/channel.h"
 #include "core/options/options.h"
 #include "report/formats/text.h"
+#include "report/ledger/reader.h"
 
 enum clt_format {
     CLT_FORMAT_TEXT,

@@ -301,9 +301,3 @@ struct clt_report *clt_report_of_json(const char *name, json_t *root, char **err
     clt_report_free(report);
     return NULL;
 }
-
-struct clt_report *clt_report_load(const char *path, char **error)
-{
-    json_auto_t *root = clt_json_load(path, error);
-    return clt_report_of_json(path, root, error);
-}

@@ -11,7 +11,4 @@
  */
 struct clt_report *clt_report_of_json(const char *name, json_t *root, char **error);
 
-/* Both steps at once. */
-struct clt_report *clt_report_load(const char *path, char **error);
-
 #endif

@@ -3,17 +3,11 @@
 #include <string.h>
 
 #include "report/findings.h"
+#include "report/ledger/from_ledger.h"
 #include "report/ledger/leaks.h"
 #include "report/ledger/peak.h"
+#include "report/ledger/sites.h"
 #include "report/support/xalloc.h"
-
-const char *clt_reader_text(struct clt_reader *reader, clt_ref blob)
-{
-    char *copy = clt_reader_blob(reader, blob, NULL);
-    const char *text = clt_text_intern(copy);
-    free(copy);
-    return text;
-}
 
 static void read_command(struct clt_report_process *process, struct clt_reader *reader,
                          clt_ref blob)

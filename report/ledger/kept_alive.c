@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "report/findings.h"
+#include "report/ledger/sites.h"
 #include "report/support/xalloc.h"
 
 #define UNITS_PER_BLOCK (CLT_LEDGER_BLOCK_SIZE / CLT_LEDGER_UNIT)

@@ -2,6 +2,7 @@
 #ifndef CLT_REPORT_LEDGER_KEPT_ALIVE_H
 #define CLT_REPORT_LEDGER_KEPT_ALIVE_H
 
+#include "report/ledger/reader.h"
 #include "report/report.h"
 
 /* A record as it was read. In a running process it may since have gone to another object. */

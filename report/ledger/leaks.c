@@ -5,6 +5,7 @@
 
 #include "report/findings.h"
 #include "report/ledger/kept_alive.h"
+#include "report/ledger/sites.h"
 #include "report/support/xalloc.h"
 
 struct group_key {

@@ -2,6 +2,7 @@
 #ifndef CLT_REPORT_LEDGER_LEAKS_H
 #define CLT_REPORT_LEDGER_LEAKS_H
 
+#include "report/ledger/reader.h"
 #include "report/report.h"
 
 /* A ledger on its way into a report. */

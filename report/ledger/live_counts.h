@@ -3,16 +3,11 @@
 #define CLT_REPORT_LEDGER_LIVE_COUNTS_H
 
 #include "report/ledger/reader.h"
+#include "report/report.h"
 
 struct clt_site_usage {
     clt_ref site; /* the creating one; 0 if it is not known */
     clt_kind kind;
-    uint64_t count;
-    uint64_t bytes;
-};
-
-struct clt_thread_usage {
-    uint32_t thread;
     uint64_t count;
     uint64_t bytes;
 };

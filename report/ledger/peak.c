@@ -3,6 +3,7 @@
 
 #include "core/clock.h"
 #include "report/findings.h"
+#include "report/ledger/sites.h"
 #include "report/support/xalloc.h"
 
 /* The stacks kept for a peak end this many frames past the one that names them. */

@@ -11,6 +11,7 @@
 
 #include "core/clock.h"
 #include "report/findings.h"
+#include "report/ledger/from_ledger.h"
 #include "report/ledger/growth.h"
 #include "report/support/xalloc.h"
 

@@ -2,6 +2,7 @@
 #ifndef CLT_REPORT_LEDGER_SAMPLER_H
 #define CLT_REPORT_LEDGER_SAMPLER_H
 
+#include "report/ledger/reader.h"
 #include "report/report.h"
 
 /* The shortest time between two samples. */

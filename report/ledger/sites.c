@@ -2,7 +2,16 @@
 #include <stdlib.h>
 
 #include "model/names.h"
+#include "report/ledger/sites.h"
 #include "report/symbols/symbols.h"
+
+const char *clt_reader_text(struct clt_reader *reader, clt_ref blob)
+{
+    char *copy = clt_reader_blob(reader, blob, NULL);
+    const char *text = clt_text_intern(copy);
+    free(copy);
+    return text;
+}
 
 static struct clt_module_symbols *module_at(struct clt_reader *reader, clt_ref ref)
 {
@@ -56,10 +65,4 @@ const struct clt_backtrace *clt_backtrace_of_site(struct clt_reader *reader, clt
             frames[depth++] = list.frames[inner];
     }
     return clt_backtrace_intern(clt_function_name(head.function), frames, depth);
-}
-
-void clt_backtrace_forget_all(void)
-{
-    clt_symbols_forget_all();
-    clt_backtrace_forget_interned();
 }

@@ -5,7 +5,10 @@
 #ifndef CLT_REPORT_SYMBOLS_BACKTRACE_H
 #define CLT_REPORT_SYMBOLS_BACKTRACE_H
 
-#include "report/ledger/reader.h"
+#include <stdbool.h>
+#include <stddef.h>
+
+#include "core/ledger/layout.h"
 
 /* Text that is not known is NULL. All of it is untrusted: print it with clt_print_text. */
 struct clt_source_frame {
@@ -37,9 +40,6 @@ const char *clt_text_intern(const char *text);
 const struct clt_source_frame *clt_source_frame_intern(const struct clt_source_frame *frame);
 const struct clt_backtrace *
 clt_backtrace_intern(const char *call, const struct clt_source_frame *const *frames, size_t depth);
-
-/* The stack of a site, or NULL if `site` is none. Symbols are read once for each module. */
-const struct clt_backtrace *clt_backtrace_of_site(struct clt_reader *reader, clt_ref site);
 
 /* Parts of the paths of the C++ bindings and the standard library. It ends with NULL. */
 extern const char *const clt_system_headers[];

@@ -221,7 +221,7 @@ static void forget_answers(struct clt_module_symbols *module)
     clt_table_clear(&module->answers);
 }
 
-void clt_symbols_forget_all(void)
+static void forget_modules(void)
 {
     for (struct clt_module_symbols *module = clt_table_first(&modules); module;
          module = clt_table_next(module)) {
@@ -231,4 +231,10 @@ void clt_symbols_forget_all(void)
     }
     clt_table_clear(&modules);
     forget_answers(&no_module);
+}
+
+void clt_backtrace_forget_all(void)
+{
+    forget_modules();
+    clt_backtrace_forget_interned();
 }

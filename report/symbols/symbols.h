@@ -21,6 +21,4 @@ struct clt_frame_list {
 /* The frames at a return address: inlined ones first, and at least one. `module` may be NULL. */
 struct clt_frame_list clt_symbols_resolve(struct clt_module_symbols *module, uint64_t offset);
 
-void clt_symbols_forget_all(void);
-
 #endif

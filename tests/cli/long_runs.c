@@ -1,5 +1,6 @@
 /* What takes seconds to show: growth, a hang, a thousand snapshots, and top in a terminal. */
 #include "cli/supervise/ledger_of_pid.h"
+#include "report/ledger/from_ledger.h"
 #include "report/report.h"
 #include "tests/cli/cli.h"
 

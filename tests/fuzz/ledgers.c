@@ -3,6 +3,7 @@
  *
  * To keep inputs small, each slice of one is the start of a block whose rest is zeroes.
  */
+#include "report/ledger/from_ledger.h"
 #include "tests/fuzz/support/outputs.h"
 
 #define SLICE 2048

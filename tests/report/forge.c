@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include "report/json/read.h"
+#include "report/ledger/from_ledger.h"
 #include "report/support/xalloc.h"
 
 #define BLOCK CLT_LEDGER_BLOCK_SIZE
@@ -140,7 +141,8 @@ struct clt_suppressions *rules_of(const char *text)
 struct clt_report *sample_report(const char *name)
 {
     char *error;
-    struct clt_report *report = clt_report_load(text_format(SAMPLES "/%s", name), &error);
+    json_auto_t *root = clt_json_load(text_format(SAMPLES "/%s", name), &error);
+    struct clt_report *report = clt_report_of_json(name, root, &error);
     cr_assert(report, "%s", error);
     return kept(report);
 }

@@ -8,6 +8,7 @@
 #include "model/names.h"
 #include "report/findings.h"
 #include "report/formats/output.h"
+#include "report/ledger/reader.h"
 #include "tests/support/files.h"
 
 /* A sealed memfd with a header and a root, and a reader that was opened while it was small. */

@@ -1,6 +1,7 @@
 /* From a ledger to findings: what is one, how they group, and what they keep alive. */
 #include <stdlib.h>
 
+#include "report/ledger/from_ledger.h"
 #include "report/support/xalloc.h"
 #include "tests/report/forge.h"
 

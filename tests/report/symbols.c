@@ -4,6 +4,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "report/ledger/sites.h"
 #include "report/symbols/source_path.h"
 #include "tests/report/forge.h"
 #include "tests/support/run.h"

@@ -1,6 +1,7 @@
 /* Replay's ledger, and the recorded process as the backend of the public queries. */
 #include "registry/store/details.h"
 #include "report/formats/output.h"
+#include "report/ledger/from_ledger.h"
 #include "trace/replay/traced.h"
 
 struct clt_replay clt_replay;

@@ -17,6 +17,7 @@
 #include "trace/replay/replay.h"
 
 #define uthash_fatal(message) clt_xcheck(NULL)
+#include "report/ledger/reader.h"
 #include <uthash.h>
 
 struct clt_traced_key {
