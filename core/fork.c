@@ -1,37 +1,39 @@
 /* Runs the parts' fork handlers in one fixed order. */
 #include "core/fork.h"
 
-static struct {
-    pthread_mutex_t *lock;
-    void (*in_child)(void);
-} parts[CLT_FORK_PARTS];
+static struct clt_fork_handler *handlers[CLT_FORK_PARTS];
 
-void clt_fork_register(enum clt_fork_part part, pthread_mutex_t *lock, void (*in_child)(void))
+void clt_fork_register(enum clt_fork_part part, struct clt_fork_handler *handler)
 {
-    parts[part].lock = lock;
-    parts[part].in_child = in_child;
+    handler->next = handlers[part];
+    handlers[part] = handler;
+}
+
+static void each_lock(int (*operation)(pthread_mutex_t *))
+{
+    for (int part = CLT_FORK_PARTS - 1; part >= 0; part--)
+        for (const struct clt_fork_handler *each = handlers[part]; each; each = each->next)
+            if (each->lock)
+                operation(each->lock);
 }
 
 static void lock_all(void)
 {
-    for (int part = CLT_FORK_PARTS - 1; part >= 0; part--)
-        if (parts[part].lock)
-            pthread_mutex_lock(parts[part].lock);
+    each_lock(pthread_mutex_lock);
 }
 
 static void unlock_all(void)
 {
-    for (int part = 0; part < CLT_FORK_PARTS; part++)
-        if (parts[part].lock)
-            pthread_mutex_unlock(parts[part].lock);
+    each_lock(pthread_mutex_unlock);
 }
 
 static void reset_all(void)
 {
     unlock_all();
     for (int part = 0; part < CLT_FORK_PARTS; part++)
-        if (parts[part].in_child)
-            parts[part].in_child();
+        for (const struct clt_fork_handler *each = handlers[part]; each; each = each->next)
+            if (each->in_child)
+                each->in_child();
 }
 
 /* After the parts' constructors, which CLT_ON_FORK gives an earlier priority. */

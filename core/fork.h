@@ -7,7 +7,7 @@
 /* A child resets these from first to last. Before a fork, locks are taken from last to first. */
 enum clt_fork_part {
     CLT_FORK_THREADS,
-    CLT_FORK_REGISTRY,
+    CLT_FORK_REGISTRY, /* several files, in any order */
     CLT_FORK_CHAINS,
     CLT_FORK_QUARANTINE,
     CLT_FORK_OBJECTS,
@@ -15,13 +15,20 @@ enum clt_fork_part {
 };
 
 /* `lock` is held across the fork, and `in_child` runs once it is free again. Either may be NULL. */
-void clt_fork_register(enum clt_fork_part part, pthread_mutex_t *lock, void (*in_child)(void));
+struct clt_fork_handler {
+    pthread_mutex_t *lock;
+    void (*in_child)(void);
+    struct clt_fork_handler *next;
+};
+
+void clt_fork_register(enum clt_fork_part part, struct clt_fork_handler *handler);
 
 /* Registers at load time, so that the program's own handlers, which come later, may call OpenCL. */
 #define CLT_ON_FORK(part, lock, in_child)                                                          \
     __attribute__((constructor(200))) static void register_for_fork(void)                          \
     {                                                                                              \
-        clt_fork_register(part, lock, in_child);                                                   \
+        static struct clt_fork_handler handler = {lock, in_child, NULL};                           \
+        clt_fork_register(part, &handler);                                                         \
     }
 
 #endif

@@ -6,7 +6,7 @@
 
 #include "core/log.h"
 #include "core/sized_struct.h"
-#include "observers/calls/calls.h"
+#include "observers/call_flags.h"
 #include "observers/chain/dispatch.h"
 
 #define FIRST_OPTIONS_SIZE (offsetof(clt_observer_options, passive) + sizeof(bool))
@@ -15,20 +15,29 @@ _Static_assert(CLT_KIND_COUNT < CLT_KEY_FINDING_SHIFT, "kinds fit the low half o
 _Static_assert(CLT_KEY_FINDING_SHIFT + CLT_FINDING_COUNT <= 62, "findings fit below the outcome");
 
 struct clt_chain clt_chains[CLT_EVENT_COUNT];
+uint8_t clt_call_flags[CLT_FUNCTION_COUNT];
 
 bool clt_event_emit(enum clt_event_id event, uint64_t key, const void *payload)
 {
     return clt_chain_dispatch(&clt_chains[event], key, payload);
 }
 
+void clt_event_emit_process(enum clt_event_id event)
+{
+    clt_process_event told = {.size = sizeof told, .program = program_invocation_name};
+    if (clt_event_is_observed(event))
+        clt_event_emit(event, CLT_KEY_PLAIN, &told);
+}
+
 static void chain_observed(const struct clt_chain *chain)
 {
     size_t event = (size_t)(chain - clt_chains);
-    if (event < CLT_EVENT_ENTRY || !clt_call_set_observed)
+    if (event < CLT_EVENT_ENTRY)
         return;
     unsigned function = (event - CLT_EVENT_ENTRY) % CLT_FUNCTION_COUNT;
-    clt_call_set_observed(function, clt_event_is_observed(CLT_EVENT_ENTRY + function) ||
-                                        clt_event_is_observed(CLT_EVENT_EXIT + function));
+    clt_call_flags_set(function, CLT_CALL_FLAG_OBSERVED,
+                       clt_event_is_observed(CLT_EVENT_ENTRY + function) ||
+                           clt_event_is_observed(CLT_EVENT_EXIT + function));
 }
 
 /* Only what applies to the event goes into its guard, so that equal guards are equal numbers. */

@@ -49,6 +49,9 @@ static inline bool clt_event_is_observed(enum clt_event_id event)
 /* Runs an event's observers. False, having run none, if this thread is inside one already. */
 bool clt_event_emit(enum clt_event_id event, uint64_t key, const void *payload);
 
+/* Tells of the start or the end of this process. */
+void clt_event_emit_process(enum clt_event_id event);
+
 /* What every clt_on_ function does, for `count` events from `first`. */
 clt_observer *clt_observe(enum clt_event_id first, size_t count, clt_chain_callback callback,
                           void *user, const clt_observer_options *options);

@@ -3,24 +3,15 @@
  *
  * A wrapper checks its arguments and records a release before it forwards, and records everything
  * else after the driver has succeeded. No lock is held between these calls. A NULL handle is the
- * driver's to reject, so every function here passes over one. Those that return bool give false
- * when the call must be refused (on-misuse=refuse) with the matching CL_INVALID_* code.
+ * driver's to reject, so every function here passes over one.
+ *
+ * For the hottest wrappers, lifetime/create.h and release.h have the same code as NAME_inline.
+ * Kernel arguments and launches are in lifetime/kernel.h, and the checks in checks/.
  */
 #ifndef CLT_REGISTRY_TRACK_H
 #define CLT_REGISTRY_TRACK_H
 
-#include "registry/layout.h"
-#include "registry/lifetime/kernel.h"
-#include "registry/store/index.h"
-
-/* The OpenCL call under way. It is passed by value, in two registers. */
-struct clt_call {
-    const void *frame; /* of a function of ours that is running on this thread, or NULL */
-    clt_ref site;      /* used when there is no frame */
-    uint32_t function; /* clt_function */
-};
-
-#define CLT_CALL(function) ((struct clt_call){__builtin_frame_address(0), 0, (function)})
+#include "registry/store/call.h"
 
 /*
  * Reads the options, opens the ledger, loads plug-ins and arms the report at exit. Each way in
@@ -29,35 +20,6 @@ struct clt_call {
  */
 void clt_track_start(void);
 
-/* Opens the ledger only, for a registry on its own: no options, plug-ins, printing or report. */
-void clt_track_start_offline(void);
-
-/* The site of `call`, captured now. */
-clt_ref clt_call_site(struct clt_call call);
-
-/* A call that may outlive its frame, or go to another thread. */
-static inline struct clt_call clt_call_keep(struct clt_call call)
-{
-    return (struct clt_call){NULL, clt_call_site(call), call.function};
-}
-
-/* --- Checks --- */
-
-bool clt_track_use_slow(struct clt_call call, const void *handle, enum clt_handle_type type);
-
-static CLT_ALWAYS_INLINE bool clt_track_use(struct clt_call call, const void *handle,
-                                            enum clt_handle_type type)
-{
-    return clt_likely(clt_index_says_held(handle, type)) || clt_track_use_slow(call, handle, type);
-}
-
-/* `handles` is an array of `count` handles, or NULL. */
-bool clt_track_use_list(struct clt_call call, const void *handles, size_t count,
-                        enum clt_handle_type type);
-
-/* A pointer that must lie in SVM or USM. Only the start of a freed allocation is reported. */
-bool clt_track_use_pointer(struct clt_call call, const void *pointer);
-
 /* Some device takes any host pointer as shared memory, so a freed pointer proves nothing. */
 void clt_track_system_pointers(void);
 
@@ -65,12 +27,15 @@ void clt_track_system_pointers(void);
 
 /*
  * Records a new object with one reference. `parent` is the handle that it keeps alive, or NULL: its
- * buffer, program or queue if it has one, else its context; a sub-device's is its device.
- * `detail` is a sub-buffer's origin or an event's label, else 0. A queue that is already held (the
- * default device queue) gains a reference instead.
+ * buffer, program or queue if it has one, else its context; a device's is its device or platform.
+ * `detail` is a sub-buffer's origin or an event's label, else 0. An object that is held already, of
+ * a kind that repeats, gains a reference instead.
  */
 void clt_track_create(struct clt_call call, clt_kind kind, const void *handle, const void *parent,
                       uint64_t bytes, uint64_t detail);
+
+/* The same for a command's event. */
+void clt_track_event(struct clt_call call, const void *event, const void *queue, clt_ref label);
 
 /* Records a kernel. `name` may be NULL. */
 void clt_track_create_kernel(struct clt_call call, const void *kernel, const void *program,
@@ -85,14 +50,10 @@ void clt_track_clone_kernel(struct clt_call call, const void *kernel, const void
  */
 void clt_track_hold(const void *holder, const void *handles, size_t count);
 
-/* Records a platform, or a root device of `platform` (which may be NULL), unless it is live. */
-void clt_track_root(struct clt_call call, clt_kind kind, const void *handle, const void *platform);
-
 /* A query returned `handle`, which is no platform or device: so it exists, whatever we counted. */
 void clt_track_borrowed(const void *handle);
 
-/* The program can see the driver destroy `handle`: it has a destructor callback or a host pointer.
- */
+/* The program can see the driver destroy `handle`, by a destructor callback or a host pointer. */
 void clt_track_watch(const void *handle);
 
 /* The program fetched a function outside the model, which may create objects unseen. */
@@ -103,7 +64,7 @@ void clt_track_injected(struct clt_call call);
 
 /* --- References --- */
 
-/* After a retain has succeeded. Check the handle with clt_track_use before it. */
+/* After a retain has succeeded. The handle was checked before it. */
 void clt_track_retain(struct clt_call call, const void *handle);
 
 enum clt_release_step {
@@ -115,9 +76,10 @@ enum clt_release_step {
 };
 
 struct clt_release_ticket {
-    clt_ref record;
-    uint32_t generation;
-    clt_ref retained;
+    clt_object_id object;
+    struct clt_record *record;
+    clt_kinds kinds;  /* those that it may be of, for the compiler to know */
+    clt_ref retained; /* its latest retain, to put back if the driver fails the release */
     enum clt_release_step step;
 };
 
@@ -141,12 +103,12 @@ struct clt_release_ticket clt_track_unmap_begin(struct clt_call call, const void
  * Keeps the record of a live object from dying while a callback that receives it is pending. The
  * driver is not told. Returns 0 if it is not live; the functions below accept that.
  */
-uint64_t clt_track_pin(const void *handle);
-void clt_track_unpin(uint64_t pin);
+clt_object_id clt_track_pin(const void *handle);
+void clt_track_unpin(clt_object_id pin);
 
 /* Between these, on this thread, using the pinned object is no finding. They nest. */
-uint64_t clt_track_callback_begin(uint64_t pin);
-void clt_track_callback_end(uint64_t outer);
+clt_object_id clt_track_callback_begin(clt_object_id pin);
+void clt_track_callback_end(clt_object_id outer);
 
 /* --- Kernel arguments --- */
 
@@ -159,34 +121,5 @@ enum clt_argument_class {
 /* Asks the driver about an argument of a held kernel. It is called only before a finding. */
 typedef enum clt_argument_class (*clt_argument_probe)(const void *kernel, unsigned index);
 void clt_track_set_probe(clt_argument_probe function);
-
-struct clt_binding {
-    struct clt_argument
-        *slot;       /* where to store `object` if the driver accepts the argument, or NULL */
-    uint64_t object; /* CLT_BINDING_REFUSED if the call must be refused */
-};
-
-#define CLT_BINDING_REFUSED UINT64_MAX
-
-/*
- * Checks `kernel`, and `value` in case it is a handle. `value` is the argument's bytes if it has
- * the size of a handle, else NULL. With `is_pointer` it is an SVM or USM pointer.
- */
-struct clt_binding clt_track_argument_begin(struct clt_call call, const void *kernel,
-                                            unsigned index, const void *value, bool is_pointer);
-
-static inline void clt_track_argument_end(struct clt_binding binding, bool succeeded)
-{
-    if (succeeded && binding.slot)
-        clt_argument_set(binding.slot, binding.object);
-}
-
-struct clt_launch {
-    clt_ref label; /* the kernel's name: the `detail` of the launch's event */
-    bool allowed;
-};
-
-/* Checks `kernel` and the arguments that it was given. */
-struct clt_launch clt_track_launch(struct clt_call call, const void *kernel);
 
 #endif

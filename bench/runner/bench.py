@@ -15,6 +15,7 @@ from .table import format_row
 from .worker import BenchError, Running, Worker
 
 LEDGER = "cltrack-ledger"
+BASELINE_MARGIN = 1.15
 Argument = Union[str, Path]
 
 
@@ -35,6 +36,7 @@ class Bench:
     intel_layer: Optional[Path] = None
     drivers: Dict[str, str] = field(default_factory=dict)  # real ones: label to OCL_ICD_VENDORS
     results: Results = field(default_factory=Results)
+    baseline: Optional[Path] = None  # another build, which takes turns with this one
 
     @property
     def command(self) -> Path:
@@ -65,6 +67,10 @@ class Bench:
         """Nanoseconds a round. The workers take `turns` of `seconds` in each of `starts` lives."""
         if self.quick:
             starts, turns, seconds = 1, 2, 0.0002
+        twins = {label: f"{label}, baseline" for label, worker in workers.items()
+                 if self.baseline and worker.proof == LEDGER}
+        workers = {**workers, **{twin: self.in_baseline(workers[label])
+                                 for label, twin in twins.items()}}
         row = Row(title, "ns", {label: Figure() for label in workers})
         for _ in range(starts):
             with ExitStack() as stack:
@@ -78,7 +84,18 @@ class Bench:
                     for label, running in alive:
                         row[label].samples.append(running.run_for(seconds))
                     alive.append(alive.pop(0))
+        for label, twin in twins.items():
+            added, before = row.added(label), row.added(twin)
+            if added is not None and before:
+                self.must(f"{title}, {label}, against the baseline", added / before,
+                          BASELINE_MARGIN, "times")
         return self.record(row)
+
+    def in_baseline(self, worker: Worker) -> Worker:
+        def moved(text: str) -> str:
+            return text.replace(str(self.build), str(self.baseline))
+        environment = {name: moved(value) for name, value in worker.environment.items()}
+        return Worker(list(map(moved, worker.argv)), environment, worker.proof)
 
     def sample(self, title: str, unit: str, measures: Dict[str, Callable[[], float]],
                turns: int = 3) -> Row:

@@ -59,6 +59,8 @@ def parse_arguments() -> argparse.Namespace:
         help=f"any of {', '.join(SUITES)} (default: all)")
     add("--build", type=existing, metavar="DIR",
         help="a finished build to use (default: configure and build in build/)")
+    add("--baseline", type=existing, metavar="DIR",
+        help="a finished build of another commit, to take turns with and be compared to")
     add("--khronos-layer", type=existing, metavar="FILE", help="libCLObjectLifetimeLayer.so")
     add("--intel-layer", type=existing, metavar="FILE", help="the intercept layer's libOpenCL.so")
     add("--driver", type=driver, action="append", metavar="NAME=ICD",
@@ -96,7 +98,8 @@ def measure(arguments: argparse.Namespace) -> Tuple[Results, bool]:
     complete = True
     with tempfile.TemporaryDirectory(prefix="cltrack-bench-") as scratch:
         bench = Bench(folder, Path(scratch), arguments.quick, arguments.khronos_layer,
-                      arguments.intel_layer, drivers, Results(describe_machine()))
+                      arguments.intel_layer, drivers, Results(describe_machine()),
+                      arguments.baseline)
         if not bench.built("bench_calls").exists():
             raise BenchError(f"{folder} holds no benchmarks; build it with BUILD_TESTING on")
         print(table.HEADING)

@@ -10,7 +10,7 @@ HEADING = f"{'':30}{'median':>12}{'spread':>10}{'least':>12}{'added':>12}"
 def format_number(value: Optional[float]) -> str:
     if value is None:
         return "-"
-    decimals = 0 if abs(value) >= 100 else 1 if abs(value) >= 1 or value == 0 else 3
+    decimals = 0 if abs(value) >= 100 else 1 if abs(value) >= 2 or value == 0 else 3
     return f"{value:,.{decimals}f}"
 
 

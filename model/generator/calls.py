@@ -12,7 +12,7 @@ from .source import Node
 KEYS = (
     "takes", "returns", "like", "export", "command", "creates", "finds", "retains", "releases",
     "launches", "binds", "maps", "unmaps", "watches", "pins", "lends", "counts", "quarantine",
-    "check", "record", "by_hand", "earlier",
+    "inside", "record", "by_hand", "hot", "probe", "earlier",
 )
 ROLES = {"retains": "retain", "releases": "release", "launches": "launch"}
 
@@ -115,7 +115,7 @@ class CallReader:
             setattr(call, key, self.handle(node))
         elif key in ("maps", "unmaps"):
             setattr(call, key, self.mapping(node))
-        elif key in ("check", "record"):
+        elif key in ("inside", "record"):
             setattr(call, key, self.helper(node))
         elif key == "returns":
             call.returns = node.find(self.vocabulary.types, "type")
@@ -134,6 +134,8 @@ class CallReader:
             call.counts = {name.text(): value.number() for name, value in node.pairs()}
         elif key == "quarantine":
             call.quarantine = node.choose("quarantine rule", "drain", "never")
+        elif key in ("hot", "probe"):
+            setattr(call, key, node.choose("answer", "yes", "no") == "yes")
         elif key == "earlier":
             call.earlier = self.earlier(node)
 

@@ -10,7 +10,7 @@ from pathlib import Path
 from . import source
 from .calls import KEYS, CallReader, Vocabulary
 from .parameters import POINTER, VOID
-from .schema import Call, Finding, Gap, Kind, Model, Trait, Type, constant
+from .schema import Call, Check, Finding, Gap, Kind, Model, Trait, Type, constant
 from .source import ModelError, Node
 
 PLAIN_TYPES = {"signed": "signed", "unsigned": "unsigned", "flags": "flags", "enums": "enum",
@@ -84,15 +84,22 @@ def read_kind(name: str, node: Node, model: Model) -> Kind:
                 text_or(fields, "noun", name), text_or(fields, "ended", "released"))
 
 
-def read_finding(name: str, node: Node) -> Finding:
-    fields = node.fields(["severity", "meaning", "headline"], ["counts", "used"])
+def read_check(node: Node, model: Model) -> Check:
+    fields = node.fields(["calls", "error"])
+    return Check([each.choose("key", *KEYS) for each in fields["calls"].items()],
+                 error_name(fields["error"], model.errors))
+
+
+def read_finding(name: str, node: Node, model: Model) -> Finding:
+    fields = node.fields(["severity", "meaning", "headline"], ["counts", "used", "check"])
     counts = fields["counts"].choose("count", *PLACEHOLDERS) if "counts" in fields else "calls"
     for placeholder in re.findall(r"{[^}]*}?", fields["headline"].text()):
         if placeholder not in PLACEHOLDERS[counts]:
             fields["headline"].fail(f"unknown placeholder '{placeholder}' for a count of {counts}")
     return Finding(name, fields["severity"].choose("severity", "error", "note", "strict"), counts,
                    fields["meaning"].text(), fields["headline"].text(),
-                   text_or(fields, "used", "used by"))
+                   text_or(fields, "used", "used by"),
+                   read_check(fields["check"], model) if "check" in fields else None)
 
 
 def read_gap(name: str, node: Node) -> Gap:
@@ -143,8 +150,9 @@ def load(folder: Path, prefix: str) -> Model:
     model.handle_types = group_handle_types(model.types)
     model.traits = [Trait(key.text(), node.text()) for key, node in merge(sections["traits"])]
     model.kinds = [read_kind(key.text(), node, model) for key, node in merge(sections["kinds"])]
-    model.findings = [read_finding(key.text(), node) for key, node in merge(sections["findings"])]
-    model.outcomes = [read_finding(key.text(), node) for key, node in merge(sections["outcomes"])]
+    model.findings, model.outcomes = (
+        [read_finding(key.text(), node, model) for key, node in merge(sections[name])]
+        for name in ("findings", "outcomes"))
     model.gaps = [read_gap(key.text(), node) for key, node in merge(sections["gaps"])]
     slots = [slot for node in sections["dispatch"] for slot in node.items()]
     model.dispatch = [slot.text() for slot in slots]
@@ -152,6 +160,9 @@ def load(folder: Path, prefix: str) -> Model:
     shorthands = {key.text(): node for key, node in merge(sections["shorthands"])}
     vocabulary = Vocabulary(model.types, {kind.name: kind for kind in model.kinds}, shorthands)
     model.calls = read_calls(sections, vocabulary, model.dispatch)
+    for call in model.calls:
+        call.checks = [finding for finding in model.findings if finding.check and
+                       any(getattr(call, key) for key in finding.check.calls)]
 
     modelled = {call.name for call in model.calls}
     for slot in slots:

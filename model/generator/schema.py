@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, is_dataclass
 
 
 def declare(c_type: str, name: str) -> str:
@@ -48,12 +48,21 @@ class Kind(Named):
 
 
 @dataclass(frozen=True)
+class Check:
+    """A function in registry/checks/ that looks for one finding."""
+
+    calls: list[str]  # it runs for each call that has one of these keys
+    error: str  # of a call that it refuses
+
+
+@dataclass(frozen=True)
 class Finding(Named):
     severity: str  # error, note or strict
     counts: str  # calls, objects or runs
     meaning: str
     headline: str
     used: str  # the heading of the offending call's stack
+    check: Check | None
 
 
 @dataclass(frozen=True)
@@ -111,6 +120,10 @@ class Binding:
     kernel: Parameter
     index: Parameter
     value: Parameter | None  # bytes that may be a handle, or a shared pointer
+
+    @property
+    def is_pointer(self) -> bool:
+        return bool(self.value and not self.value.length)
 
 
 @dataclass(frozen=True)
@@ -173,7 +186,10 @@ class Call(Signature):
     counts: dict[str, int] = field(default_factory=dict)  # queries of the driver's reference count
     # drain: it can tell that a release was delayed. never: its own release cannot be delayed.
     quarantine: str = ""
-    check: Helper | None = None  # a further check of the arguments
+    inside: Helper | None = None  # checks the handles inside other arguments
+    checks: list[Finding] = field(default_factory=list)  # those whose check runs for this call
+    hot: bool = False  # so frequent that the registry's code is inlined into it
+    probe: bool = False  # the library calls it to learn whether a loader has loaded the layer
     record: Helper | None = None  # records what `creates` or `maps` names
     by_hand: str = ""  # forwards the call and records all that it does
     earlier: Earlier | None = None
@@ -217,6 +233,35 @@ class Call(Signature):
     @property
     def makes_objects(self) -> bool:
         return bool(self.creates or self.maps or self.event)
+
+    @property
+    def can_retry(self) -> bool:
+        """Whether it may succeed with more memory, and has changed nothing if it failed."""
+        return self.makes_objects and not self.unmaps and not self.by_hand
+
+    @property
+    def always_records(self) -> bool:
+        return any((self.creates, self.finds, self.maps, self.unmaps, self.retains, self.releases,
+                    self.launches, self.pins, self.watches, self.by_hand, self.checks))
+
+    @property
+    def has_fast_entry(self) -> bool:
+        return self.is_core and not self.inside and not self.probe
+
+    @property
+    def checked_handles(self) -> list[Parameter]:
+        """Those that are checked on the way in. The others are checked as they are recorded."""
+        return [each for each in self.parameters if each.role in ("use", "retain", "shared")]
+
+    @property
+    def meanings(self) -> dict[str, Parameter]:
+        """The parameters that its keys name, under names such as "pins" and "unmaps_pointer"."""
+        values = {key: getattr(self, key) for key in ("retains", "releases", "launches", "event")}
+        for key, value in vars(self).items():
+            values[key] = value
+            if is_dataclass(value):
+                values |= {f"{key}_{name}": each for name, each in vars(value).items()}
+        return {key: value for key, value in values.items() if isinstance(value, Parameter)}
 
     @property
     def fails(self) -> str:

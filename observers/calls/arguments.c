@@ -34,6 +34,12 @@ const void *clt_argument_pointer(const clt_call_event *call, const struct clt_pa
     return pointer_at(call, parameter->offset);
 }
 
+const void *clt_argument_meaning(const clt_call_event *call, enum clt_meaning meaning)
+{
+    size_t offset = clt_signatures[clt_function_of(call)].offsets[meaning];
+    return offset ? pointer_at(call, offset) : NULL;
+}
+
 const void *clt_result_pointer(const clt_call_event *call)
 {
     return pointer_at(call, clt_signatures[clt_function_of(call)].result_offset);

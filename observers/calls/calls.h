@@ -37,8 +37,4 @@ static CLT_ALWAYS_INLINE void clt_call_exit(clt_call_event *call, unsigned funct
                   status == CL_SUCCESS ? CLT_KEY_PLAIN : CLT_KEY_FAILED, call);
 }
 
-/* Says whether a function has any observer. The wrappers define it, where there are wrappers. */
-void clt_call_set_observed(unsigned function, bool observed)
-    __attribute__((weak, visibility("hidden")));
-
 #endif

@@ -1,7 +1,10 @@
-/* What each function's event holds, for code that handles all of them: printing and tracing. */
+/* What each function's event holds, for code that handles all of them: checks, printing, tracing.
+ */
 #ifndef CLT_OBSERVERS_CALLS_SIGNATURE_H
 #define CLT_OBSERVERS_CALLS_SIGNATURE_H
 
+#include "model/kinds.h"
+#include "model/meanings.h"
 #include "observers/calls/calls.h"
 
 enum clt_value {
@@ -39,6 +42,9 @@ struct clt_parameter {
     uint8_t length;
     /* The parameter with the number that the driver wrote; for strings, with their lengths. */
     uint8_t count;
+    /* Of handles that are checked on the way in: their clt_handle_type, and a bad one's error. */
+    uint8_t handle_type;
+    int16_t invalid;
     bool is_output;
     bool is_error; /* errcode_ret */
 };
@@ -54,6 +60,7 @@ struct clt_signature {
     uint8_t count;
     uint8_t result; /* clt_result */
     uint16_t result_offset;
+    uint8_t offsets[CLT_MEANING_COUNT]; /* in the event, of the argument with that meaning; or 0 */
 };
 
 extern CLT_HIDDEN const struct clt_parameter clt_parameters[];
@@ -70,6 +77,8 @@ uint64_t clt_element_at(const struct clt_parameter *parameter, const void *eleme
 /* A scalar argument, or the address that a pointer argument holds. */
 uint64_t clt_argument_bits(const clt_call_event *call, const struct clt_parameter *parameter);
 const void *clt_argument_pointer(const clt_call_event *call, const struct clt_parameter *parameter);
+/* The handle or pointer that has this meaning in the call; NULL also if no argument has it. */
+const void *clt_argument_meaning(const clt_call_event *call, enum clt_meaning meaning);
 /* The result, of a function that returns a handle or a pointer. */
 const void *clt_result_pointer(const clt_call_event *call);
 

@@ -55,15 +55,14 @@ void clt_load_plugins(void)
 }
 
 /* The wait has an end: this thread may hold the dynamic linker's lock, which the loader needs. */
-void clt_await_plugins(void)
+bool clt_await_plugins(void)
 {
-    bool expected = clt_options.trace || clt_options.observer_count > 0;
-    if (!expected || clt_load_acquire(loaded) || clt_load(loader) == gettid())
-        return;
+    if ((!clt_options.trace && clt_options.observer_count == 0) || clt_load(loader) == gettid())
+        return true;
     for (unsigned waited = 0; !clt_load_acquire(loaded); waited++) {
-        if (waited < PATIENCE_MILLISECONDS)
-            usleep(1000);
-        else
-            clt_store_release(loaded, true);
+        if (waited == PATIENCE_MILLISECONDS)
+            return clt_exchange(loaded, true);
+        usleep(1000);
     }
+    return true;
 }

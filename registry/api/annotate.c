@@ -7,6 +7,7 @@
 #include "registry/api/backend.h"
 #include "registry/notify.h"
 #include "registry/store/details.h"
+#include "registry/track.h"
 
 cl_int clt_set_name(const void *handle, const char *name)
 {

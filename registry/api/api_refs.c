@@ -1,13 +1,10 @@
-/* What the object API needs of the registry: generations, its own references, and side data. */
+/* What the object API needs of the registry: ids, its own references, and attachments. */
 #include "registry/api/api_refs.h"
 
-#include "registry/checks/verdict.h"
-#include "registry/lifetime/lifetime.h"
-#include "registry/store/children.h"
+#include "registry/lifetime/kernel.h"
 #include "registry/store/details.h"
-#include "registry/store/pool.h"
 
-uint64_t clt_api_find(const void *handle, enum clt_handle_type type)
+clt_object_id clt_api_find(const void *handle, enum clt_handle_type type)
 {
     struct clt_entry entry = clt_index_find_live(handle);
     if (!entry.record || !clt_type_accepts(type, clt_load(entry.record->kind)))
@@ -16,7 +13,7 @@ uint64_t clt_api_find(const void *handle, enum clt_handle_type type)
     return clt_id_make(entry.ref, entry.state);
 }
 
-uint64_t clt_api_take(const void *handle)
+clt_object_id clt_api_take(const void *handle)
 {
     struct clt_entry entry = clt_index_find_live(handle);
     if (clt_state_phase(entry.state) != CLT_PHASE_HELD)
@@ -39,11 +36,11 @@ uint64_t clt_api_take(const void *handle)
     return clt_id_make(entry.ref, entry.state);
 }
 
-enum clt_drop clt_api_drop(uint64_t generation)
+enum clt_drop clt_api_drop(clt_object_id id)
 {
-    struct clt_record *record = clt_id_record(generation);
+    struct clt_record *record = clt_id_record(id);
     uint64_t state = clt_load_acquire(record->state);
-    if (!clt_id_matches(generation, state) || clt_state_phase(state) != CLT_PHASE_HELD)
+    if (!clt_id_matches(id, state) || clt_state_phase(state) != CLT_PHASE_HELD)
         return CLT_DROP_NONE;
     uint16_t owned = clt_load(record->api_references);
     if (owned && clt_state_references(state) == 1) {
@@ -57,58 +54,38 @@ enum clt_drop clt_api_drop(uint64_t generation)
     return owned == 1 ? CLT_DROP_LAST : CLT_DROP_SHARED;
 }
 
-bool clt_api_is_borrowed(uint64_t generation)
+bool clt_api_is_borrowed(clt_object_id id)
 {
-    const struct clt_thread_state *self = clt_thread_state_self();
-    if (!self || !clt_pool_has(clt_id_ref(generation)))
-        return false;
-    uint64_t state = clt_load_acquire(clt_id_record(generation)->state);
-    return clt_id_matches(generation, state) && clt_state_is_live(state) &&
-           (self->callback == generation || clt_load(self->thread->dispatching));
+    return clt_pool_has(clt_id_ref(id)) && clt_id_is_live(id) && clt_is_borrowed(id);
 }
 
-void clt_api_report_stale(struct clt_call call, const void *handle, uint64_t generation,
-                          clt_kind kind, bool releasing)
+void clt_api_report_stale(struct clt_call call, const void *handle, clt_object_id id, clt_kind kind,
+                          bool releasing)
 {
-    struct clt_record object = {.handle = (uintptr_t)handle, .kind = (uint8_t)kind};
-    if (!clt_thread_state_self() ||
-        (!clt_check_recall(generation, &object) && clt_index_was_inherited((uintptr_t)handle)))
+    struct clt_suspect suspect = {{.handle = (uintptr_t)handle, .kind = (uint8_t)kind}, id, true};
+    if (!clt_snapshot_by_id(id, &suspect.object) && clt_index_was_inherited((uintptr_t)handle))
         return;
-    struct clt_misuse misuse = {CLT_FINDING_USE_AFTER_RELEASE, clt_type_of(kind), &object, -1, 0};
-    if (releasing)
-        misuse.id = CLT_FINDING_DOUBLE_RELEASE;
-    else if (clt_state_phase(object.state) == CLT_PHASE_KEPT_ALIVE)
-        misuse.id = CLT_FINDING_KEPT_ALIVE_USE;
-    clt_finding_report(call, &misuse);
+    clt_finding_id verdict =
+        clt_verdict(&suspect, clt_type_of(kind), releasing ? CLT_USE_RELEASED : CLT_USE_PASSED);
+    if (verdict != CLT_NO_FINDING)
+        clt_finding_report(
+            call, &(struct clt_misuse){verdict, &suspect.object, .expected = clt_type_of(kind)});
 }
 
 int clt_api_released_argument(struct clt_call call, const void *kernel)
 {
-    const struct clt_record *record = clt_index_find_live(kernel).record;
-    if (!record || clt_kernel_objects_are_held(record))
-        return -1;
-    clt_track_launch(call, kernel);
-    uint64_t object;
-    for (unsigned index = 0; (object = clt_kernel_next_object(record, &index)); index++)
-        if (!clt_id_is_held(object))
-            return (int)index;
-    return -1;
+    return clt_track_launch(call, kernel).released;
 }
 
-bool clt_api_children(uint64_t generation, uint64_t **children, size_t *count)
-{
-    return clt_family_children(generation, children, count);
-}
-
-struct clt_attachment *clt_api_attach(uint64_t generation, struct clt_attachment *attachment)
+struct clt_attachment *clt_api_attach(clt_object_id id, struct clt_attachment *attachment)
 {
     struct clt_thread_state *self = clt_thread_state_self();
-    if (!self || !clt_pool_has(clt_id_ref(generation)) || !clt_lifetime_pin(self, generation))
+    if (!self || !clt_pool_has(clt_id_ref(id)) || !clt_lifetime_pin(self, id))
         return NULL;
-    struct clt_details *details = clt_details_of(clt_id_record(generation));
+    struct clt_details *details = clt_details_of(clt_id_record(id));
     struct clt_attachment *present = NULL;
     if (details && clt_cas(details->attachment, &present, attachment))
         present = attachment;
-    clt_lifetime_unpin(self, clt_id_ref(generation));
+    clt_lifetime_unpin(self, clt_id_ref(id));
     return present;
 }

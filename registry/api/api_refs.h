@@ -1,19 +1,20 @@
-/* What the object API needs of the registry: generations, its own references, and side data. */
+/* What the object API needs of the registry: ids, its own references, and attachments. */
 #ifndef CLT_REGISTRY_API_API_REFS_H
 #define CLT_REGISTRY_API_API_REFS_H
 
-#include "core/ledger/ledger.h"
-#include "registry/store/state.h"
+#include "registry/checks/verdict.h"
+#include "registry/lifetime/destroy.h"
+#include "registry/store/mapping_key.h"
 #include "registry/track.h"
 
-/* The generation of the live object at `handle`, or 0 if there is none that meets `type`. */
-uint64_t clt_api_find(const void *handle, enum clt_handle_type type);
+/* The id of the live object at `handle`, or 0 if there is none that `type` accepts. */
+clt_object_id clt_api_find(const void *handle, enum clt_handle_type type);
 
 /*
  * Counts one reference, which the caller has just created or retained, as the object API's. Returns
- * the generation, or 0 if the object is not tracked or the API already has 65,535 references to it.
+ * the id, or 0 if the object is not tracked or the API already has 65,535 references to it.
  */
-uint64_t clt_api_take(const void *handle);
+clt_object_id clt_api_take(const void *handle);
 
 enum clt_drop {
     CLT_DROP_NONE, /* the API had no reference */
@@ -22,17 +23,17 @@ enum clt_drop {
 };
 
 /* Gives up one of the API's references, for the caller to release. */
-enum clt_drop clt_api_drop(uint64_t generation);
+enum clt_drop clt_api_drop(clt_object_id id);
 
 /* Whether this thread is in a callback or an observer that may use this released object. */
-bool clt_api_is_borrowed(uint64_t generation);
+bool clt_api_is_borrowed(clt_object_id id);
 
 /*
  * Reports the use (or, with `releasing`, the release) of an object that is not held, with its own
  * stacks even when its address has been reused. A use of one that is kept alive is a note.
  */
-void clt_api_report_stale(struct clt_call call, const void *handle, uint64_t generation,
-                          clt_kind kind, bool releasing);
+void clt_api_report_stale(struct clt_call call, const void *handle, clt_object_id id, clt_kind kind,
+                          bool releasing);
 
 /*
  * The check of a launch, for a held kernel. Returns the index of the first argument that the
@@ -41,27 +42,15 @@ void clt_api_report_stale(struct clt_call call, const void *handle, uint64_t gen
 int clt_api_released_argument(struct clt_call call, const void *kernel);
 
 /*
- * The generations of the live children of a live object, in an array to clt_free, in time linear
- * in their number. Returns false when there is no memory. With no child, `*children` is NULL.
- */
-bool clt_api_children(uint64_t generation, uint64_t **children, size_t *count);
-
-/* Side data. Embed this as the first member. */
-struct clt_attachment {
-    /* Called with no lock held when the object is destroyed, after the driver's release. */
-    void (*destroy)(struct clt_attachment *attachment);
-};
-
-/*
  * Attaches to a live object unless it has an attachment. Returns the one that it now has, or NULL
  * if it is not live or there is no memory.
  */
-struct clt_attachment *clt_api_attach(uint64_t generation, struct clt_attachment *attachment);
+struct clt_attachment *clt_api_attach(clt_object_id id, struct clt_attachment *attachment);
 
 /* The attachment of an object that the caller knows to be live, or NULL. */
-static inline struct clt_attachment *clt_api_attachment(uint64_t generation)
+static inline struct clt_attachment *clt_api_attachment(clt_object_id id)
 {
-    clt_ref details = clt_load_acquire(clt_id_record(generation)->details);
+    clt_ref details = clt_load_acquire(clt_id_record(id)->details);
     return details ? clt_load_acquire(((struct clt_details *)clt_ledger_at(details))->attachment)
                    : NULL;
 }

@@ -7,35 +7,31 @@
 #include "core/channel/channel.h"
 #include "model/names.h"
 #include "registry/api/backend.h"
-#include "registry/checks/verdict.h"
 #include "registry/process.h"
 #include "registry/store/children.h"
 #include "registry/store/details.h"
 #include "registry/store/pool.h"
+#include "registry/store/snapshot.h"
+#include "registry/track.h"
 
 static void each_in_registry(clt_object_id parent, bool (*visit)(clt_ref ref, void *user),
                              void *user)
 {
     clt_object_id *children = NULL;
     size_t count = 0;
-    if (!parent || !clt_family_children(parent, &children, &count))
+    if (!parent || !clt_children_ids(parent, &children, &count))
         clt_pool_each(visit, user);
     for (size_t i = 0; i < count && visit(clt_id_ref(children[i]), user); i++)
         continue;
     clt_free(children);
 }
 
-static long print_through_command(clt_mark since)
-{
-    return clt_process_is_offline() ? -1 : clt_channel_check_leaks(since);
-}
-
 static const struct clt_backend registry = {
-    .read = clt_check_read,
+    .read = clt_snapshot_by_key,
     .each = each_in_registry,
     .pin = clt_track_pin,
     .unpin = clt_track_unpin,
-    .print_leaks = print_through_command,
+    .print_leaks = clt_channel_check_leaks,
 };
 
 const struct clt_backend *clt_backend = &registry;

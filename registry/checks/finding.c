@@ -1,52 +1,51 @@
-/* Misuse findings: counting them in the ledger, having them printed, and acting on them. */
+/* Keeps one ledger entry for each distinct misuse, and finds it again without a lock. */
 #include "registry/checks/finding.h"
 
 #include <pthread.h>
 #include <stdlib.h>
+#include <string.h>
 
+#include "core/alloc.h"
 #include "core/channel/channel.h"
-#include "core/hash.h"
+#include "core/fork.h"
 #include "core/log.h"
 #include "core/options/options.h"
-#include "model/names.h"
 #include "registry/notify.h"
-#include "registry/process.h"
 #include "registry/store/details.h"
-#include "registry/store/state.h"
-#include "registry/store/thread_state.h"
 
 /* Errors and notes each have this many, so that a flood of notes cannot hide an error. */
 #define FINDINGS_MAX 10000
+#define TABLE_BITS 15
+#define TABLE_SIZE (1u << TABLE_BITS)
 
-struct key {
-    uint32_t id;
-    clt_ref used;
-    /* The fields above are the key of `printed`. */
-    uint32_t kind;
-    clt_ref created;
-    clt_ref released;
-    int32_t argument;
-};
+_Static_assert(2 * FINDINGS_MAX < TABLE_SIZE, "a search ends at an empty slot");
 
-#define SITE_KEY_SIZE offsetof(struct key, kind)
-
-struct known {
-    struct key key;
+struct slot {
     clt_ref finding;
     bool suppressed;
-    UT_hash_handle hh;
-    UT_hash_handle by_site;
 };
 
-/* Held while a finding is printed too, so that no thread gets to the driver before it is. */
+/*
+ * An open hash table from which nothing is removed. A slot is filled under the lock, and only once
+ * its finding is printed, so that no thread gets to the driver before that.
+ */
+static struct slot *table;
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
-static struct known *findings;
-static struct known *printed;
 static size_t distinct[2]; /* notes, errors */
 static size_t error_count;
 static bool overflow_logged;
 
-clt_kind clt_finding_expected_kind(enum clt_handle_type type)
+static void after_fork(void)
+{
+    pthread_mutex_init(&lock, NULL);
+    table = NULL;
+    distinct[0] = distinct[1] = error_count = 0;
+    overflow_logged = false;
+}
+
+CLT_ON_FORK(CLT_FORK_REGISTRY, NULL, after_fork)
+
+clt_kind clt_widest_kind(enum clt_handle_type type)
 {
     int kind = 0;
     while (kind < CLT_KIND_COUNT - 1 && !clt_type_accepts(type, (clt_kind)kind))
@@ -57,20 +56,58 @@ clt_kind clt_finding_expected_kind(enum clt_handle_type type)
 static struct clt_ledger_finding describe(const struct clt_misuse *misuse, clt_ref used)
 {
     const struct clt_record *object = misuse->object;
+    const struct clt_argument_place *argument = misuse->argument;
     return (struct clt_ledger_finding){
         .count = 1,
         .handle = (uintptr_t)clt_record_handle(object),
         .bytes = object->bytes,
-        .label = misuse->kernel ? misuse->kernel : clt_details_label(object),
+        .label = argument && argument->label ? argument->label : clt_details_label(object),
         .created = object->created,
         .released = clt_state_phase(object->state) == CLT_PHASE_HELD ? 0 : object->last_site,
         .used = used,
-        .argument = misuse->argument,
+        .other = misuse->other ? misuse->other->created : 0,
+        .other_kind = misuse->other ? misuse->other->kind : CLT_KIND_COUNT,
+        .argument = argument ? argument->index : -1,
         .id = (uint8_t)misuse->id,
         .kind = object->kind,
-        .other_kind = CLT_KIND_COUNT,
-        .expected = (uint8_t)clt_finding_expected_kind(misuse->type),
+        .expected = (uint8_t)clt_widest_kind(misuse->expected ? misuse->expected
+                                                              : clt_type_of(object->kind)),
     };
+}
+
+static struct clt_ledger_finding *finding_at(clt_ref ref)
+{
+    return clt_ledger_at(ref);
+}
+
+static bool is_at_same_call(const struct clt_ledger_finding *one,
+                            const struct clt_ledger_finding *other)
+{
+    return one->id == other->id && one->used == other->used;
+}
+
+static bool is_same(const struct clt_ledger_finding *one, const struct clt_ledger_finding *other)
+{
+    return is_at_same_call(one, other) && one->kind == other->kind &&
+           one->created == other->created && one->released == other->released &&
+           one->other == other->other && one->argument == other->argument;
+}
+
+/* Whether the table has this finding. `*slot` is then its own, and else the one to fill, or NULL.
+ */
+static bool find(const struct clt_ledger_finding *finding, struct slot **slot)
+{
+    struct slot *slots = clt_load_acquire(table);
+    uint64_t sites = (uint64_t)finding->used * 1000003 + (uint64_t)finding->created * 1009 +
+                     finding->released + finding->other + (uint32_t)finding->argument;
+    *slot = NULL;
+    for (size_t i = clt_index_hash(sites) >> (64 - TABLE_BITS); slots; i++) {
+        *slot = &slots[i % TABLE_SIZE];
+        clt_ref known = clt_load_acquire((*slot)->finding);
+        if (!known || is_same(finding_at(known), finding))
+            return known;
+    }
+    return false;
 }
 
 static void log_plainly(const struct clt_ledger_finding *finding, struct clt_call call)
@@ -80,77 +117,75 @@ static void log_plainly(const struct clt_ledger_finding *finding, struct clt_cal
             clt_function_name(call.function));
 }
 
-static void announce(struct known *known, struct clt_call call)
+/* Has a new error printed, unless its call has had one of that id. Returns if it is suppressed. */
+static bool announce(clt_ref ref, struct clt_call call)
 {
-    struct clt_ledger_finding *finding = clt_ledger_at(known->finding);
-    struct known *earlier;
-    HASH_FIND(by_site, printed, &known->key, SITE_KEY_SIZE, earlier);
-    enum clt_announcement result = clt_channel_announce(known->finding, !earlier);
-    known->suppressed = result == CLT_ANNOUNCE_SUPPRESSED;
-    if (known->suppressed)
-        return;
+    struct clt_ledger_finding *finding = finding_at(ref);
+    bool is_first = true;
+    struct slot *slot;
+    for (clt_ref older = finding->next; older && is_first; older = finding_at(older)->next)
+        if (is_at_same_call(finding_at(older), finding) && find(finding_at(older), &slot))
+            is_first = slot->suppressed;
+    enum clt_announcement result = clt_channel_announce(ref, is_first);
     if (result == CLT_ANNOUNCE_PRINTED)
         clt_store(finding->printed, 1);
-    else if (!earlier)
+    else if (result != CLT_ANNOUNCE_SUPPRESSED && is_first)
         log_plainly(finding, call);
-    if (!earlier)
-        HASH_ADD(by_site, printed, key, SITE_KEY_SIZE, known);
+    return result == CLT_ANNOUNCE_SUPPRESSED;
 }
 
-static struct known *add(const struct key *key, const struct clt_ledger_finding *occurrence,
-                         const struct clt_record *object)
+/* Under the lock. Returns the finding's slot, or NULL if there is no room or no memory for it. */
+static struct slot *add(struct clt_call call, const struct clt_ledger_finding *occurrence,
+                        const struct clt_record *object, bool is_error)
 {
-    struct known *known = clt_alloc(sizeof *known);
-    if (known) {
-        known->key = *key;
-        known->finding = clt_ledger_alloc(sizeof *occurrence);
+    if (!table)
+        clt_store_release(table, clt_alloc_pages(TABLE_SIZE * sizeof *table));
+    struct slot *slot;
+    if (find(occurrence, &slot)) {
+        clt_add(finding_at(slot->finding)->count, 1);
+        return slot;
     }
-    if (known && known->finding)
-        HASH_ADD(hh, findings, key, sizeof *key, known);
-    if (!known || !known->hh.tbl) {
-        clt_free(known);
-        clt_ledger_note_gap(CLT_GAP_MEMORY);
+    bool is_full = distinct[is_error] == FINDINGS_MAX;
+    clt_ref ref = slot && !is_full ? clt_ledger_alloc(sizeof *occurrence) : 0;
+    if (!ref) {
+        clt_ledger_note_gap(is_full ? CLT_GAP_FINDINGS : CLT_GAP_MEMORY);
+        if (is_error && !clt_exchange(overflow_logged, true))
+            log_plainly(occurrence, call);
         return NULL;
     }
     char name[CLT_NAME_CELL_SIZE];
     clt_details_get_name(object, name);
-    struct clt_ledger_finding *finding = clt_ledger_at(known->finding);
+    struct clt_ledger_finding *finding = finding_at(ref);
     *finding = *occurrence;
     finding->name = name[0] ? clt_ledger_intern(name, strlen(name)) : 0;
     finding->next = clt_summary->findings;
-    clt_store_release(clt_summary->findings, known->finding);
-    return known;
+    clt_store_release(clt_summary->findings, ref);
+    distinct[is_error]++;
+    slot->suppressed = is_error && announce(ref, call);
+    clt_store_release(slot->finding, ref);
+    return slot;
 }
 
-/* Counts the occurrence and fills in its name. Returns whether it is suppressed. */
-static bool count(struct clt_call call, struct clt_ledger_finding *occurrence,
-                  const struct clt_record *object, bool is_error)
+static void tell_observers(const struct clt_ledger_finding *finding, bool is_error, bool suppressed)
 {
-    struct key key;
-    memset(&key, 0, sizeof key);
-    key = (struct key){occurrence->id,      occurrence->used,     occurrence->kind,
-                       occurrence->created, occurrence->released, occurrence->argument};
-    struct known *known;
-    HASH_FIND(hh, findings, &key, sizeof key, known);
-    if (known) {
-        clt_add(((struct clt_ledger_finding *)clt_ledger_at(known->finding))->count, 1);
-    } else if (distinct[is_error] == FINDINGS_MAX) {
-        clt_ledger_note_gap(CLT_GAP_FINDINGS);
-    } else if ((known = add(&key, occurrence, object))) {
-        distinct[is_error]++;
-        if (is_error && !clt_process_is_offline())
-            announce(known, call);
-    }
-    if (known) {
-        occurrence->name = ((struct clt_ledger_finding *)clt_ledger_at(known->finding))->name;
-    } else if (is_error && !overflow_logged) {
-        overflow_logged = true;
-        log_plainly(occurrence, call);
-    }
-    bool suppressed = known && known->suppressed;
-    if (is_error && !suppressed)
-        clt_add(error_count, 1);
-    return suppressed;
+    clt_notify_finding(&(clt_finding_event){
+        .size = sizeof(clt_finding_event),
+        .handle = (void *)(uintptr_t)finding->handle,
+        .id = finding->id,
+        .kind = finding->kind,
+        .expected = finding->expected,
+        .argument = finding->argument,
+        .created = finding->created,
+        .released = finding->released,
+        .used = finding->used,
+        .is_error = is_error,
+        .suppressed = suppressed,
+        .bytes = finding->bytes,
+        .name = clt_ledger_text(finding->name),
+        .label = clt_ledger_text(finding->label),
+        .other = finding->other,
+        .other_kind = finding->other_kind,
+    });
 }
 
 bool clt_finding_report(struct clt_call call, const struct clt_misuse *misuse)
@@ -158,17 +193,27 @@ bool clt_finding_report(struct clt_call call, const struct clt_misuse *misuse)
     struct clt_thread_state *self = clt_thread_state_self();
     if (!self || self->thread->disabled)
         return true;
-    struct clt_ledger_finding occurrence = describe(misuse, clt_call_capture(call));
+    struct clt_ledger_finding occurrence = describe(misuse, clt_call_site(call));
     bool is_error = clt_finding_is_error(misuse->id, clt_options.strict);
 
-    int cancellation;
-    pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancellation);
-    pthread_mutex_lock(&lock);
-    bool suppressed = count(call, &occurrence, misuse->object, is_error);
-    pthread_mutex_unlock(&lock);
-    pthread_setcancelstate(cancellation, NULL);
+    struct slot *slot;
+    if (find(&occurrence, &slot)) {
+        clt_add(finding_at(slot->finding)->count, 1);
+    } else {
+        int cancellation;
+        pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancellation);
+        pthread_mutex_lock(&lock);
+        slot = add(call, &occurrence, misuse->object, is_error);
+        pthread_mutex_unlock(&lock);
+        pthread_setcancelstate(cancellation, NULL);
+    }
+    bool suppressed = slot && slot->suppressed;
+    occurrence.name = slot ? finding_at(slot->finding)->name : 0;
+    if (is_error && !suppressed)
+        clt_add(error_count, 1);
 
-    clt_notify_finding(&occurrence, clt_record_handle(misuse->object), suppressed);
+    if (clt_event_is_observed(CLT_EVENT_FINDING))
+        tell_observers(&occurrence, is_error, suppressed);
     if (!is_error || suppressed)
         return true;
     if (clt_options.on_misuse == CLT_MISUSE_ABORT)
@@ -179,18 +224,4 @@ bool clt_finding_report(struct clt_call call, const struct clt_misuse *misuse)
 size_t clt_finding_error_count(void)
 {
     return clt_load(error_count);
-}
-
-void clt_finding_after_fork(void)
-{
-    pthread_mutex_init(&lock, NULL);
-    findings = printed = NULL;
-    distinct[0] = distinct[1] = error_count = 0;
-    overflow_logged = false;
-}
-
-void clt_track_injected(struct clt_call call)
-{
-    clt_ref site = clt_call_site(call);
-    clt_store_release(clt_summary->injected, site);
 }

@@ -1,22 +1,41 @@
-/* Decides what a use or a release of a handle proves. */
+/* The one verdict on a handle that may not be held. A check's false means: refuse the call. */
 #ifndef CLT_REGISTRY_CHECKS_VERDICT_H
 #define CLT_REGISTRY_CHECKS_VERDICT_H
 
 #include "registry/checks/finding.h"
+#include "registry/store/snapshot.h"
 
-/* Reports the release of something that is not held, or of the wrong kind. False to refuse it. */
-bool clt_check_release(struct clt_call call, uint64_t key, enum clt_handle_type type);
+enum clt_use {
+    CLT_USE_PASSED,
+    CLT_USE_RELEASED,
+    CLT_USE_LAUNCHED, /* it was set as an argument of the kernel that is launched */
+};
 
-/* Whether objects may have been made unseen, so that a dead address proves nothing. */
-bool clt_check_is_blind(void);
+/* The object that a verdict is about. */
+struct clt_suspect {
+    struct clt_record object; /* a copy */
+    clt_object_id id;
+    /* The program named this very object, and not an address that may have gone to another. */
+    bool is_certain;
+};
 
-/* Copies the record of `key`. False if there is none, or if it is being made or forgotten. */
-bool clt_check_read(uint64_t key, struct clt_record *object, uint64_t *generation);
+#define CLT_NO_FINDING CLT_FINDING_COUNT
 
-/*
- * What is known of the object that had `generation`, even if its record has gone to another. If
- * nothing is, it returns false and leaves `object` as it is.
+clt_finding_id clt_verdict(const struct clt_suspect *suspect, enum clt_handle_type type,
+                           enum clt_use use);
+
+/* Whether objects may have been made or changed unseen, so that what is missing proves nothing. */
+bool clt_has_missed_calls(void);
+
+/* Whether this thread is in a callback or an observer that may use the object once it is released.
  */
-bool clt_check_recall(uint64_t generation, struct clt_record *object);
+bool clt_is_borrowed(clt_object_id id);
+
+/* Gives the verdict on any handle, NULL included, and reports it. */
+bool clt_check_handle(struct clt_call call, const void *handle, enum clt_handle_type type,
+                      enum clt_use use);
+
+/* A pointer that must lie in SVM or USM. Only the start of a freed allocation is reported. */
+bool clt_check_pointer(struct clt_call call, const void *pointer);
 
 #endif

@@ -1,36 +1,34 @@
 /* What the program's callbacks, and the driver's answers, say about an object's lifetime. */
-#include "registry/lifetime/lifetime.h"
+#include "registry/lifetime/destroy.h"
+#include "registry/track.h"
 
-uint64_t clt_track_pin(const void *handle)
+clt_object_id clt_track_pin(const void *handle)
 {
     struct clt_entry entry = clt_index_find_live(handle);
     struct clt_thread_state *self = entry.record ? clt_thread_state_self() : NULL;
-    uint64_t generation = clt_id_make(entry.ref, entry.state);
-    return self && clt_lifetime_pin(self, generation) ? generation : 0;
+    clt_object_id id = clt_id_make(entry.ref, entry.state);
+    return self && clt_lifetime_pin(self, id) ? id : 0;
 }
 
-void clt_track_unpin(uint64_t pin)
+void clt_track_unpin(clt_object_id pin)
 {
     struct clt_thread_state *self = pin ? clt_thread_state_self() : NULL;
-    if (!self)
-        return;
-    /* In a forked child, a pin from the parent leads to no object. */
-    uint64_t state = clt_load_acquire(clt_id_record(pin)->state);
-    if (clt_id_matches(pin, state) && clt_state_phase(state) >= CLT_PHASE_HELD &&
-        clt_load(clt_id_record(pin)->dependents))
+    /* In a forked child, a pin from the parent names no object. */
+    if (self && clt_pool_has(clt_id_ref(pin)) &&
+        clt_id_matches(pin, clt_load_acquire(clt_id_record(pin)->state)))
         clt_lifetime_unpin(self, clt_id_ref(pin));
 }
 
-uint64_t clt_track_callback_begin(uint64_t pin)
+clt_object_id clt_track_callback_begin(clt_object_id pin)
 {
     struct clt_thread_state *self = clt_thread_state_self();
-    uint64_t outer = self ? self->callback : 0;
+    clt_object_id outer = self ? self->callback : 0;
     if (self)
         self->callback = pin;
     return outer;
 }
 
-void clt_track_callback_end(uint64_t outer)
+void clt_track_callback_end(clt_object_id outer)
 {
     clt_track_callback_begin(outer);
 }
@@ -53,7 +51,7 @@ bool clt_track_release_is_watched(struct clt_release_ticket ticket)
 {
     if (ticket.step < CLT_RELEASE_LAST)
         return false;
-    for (clt_ref ref = ticket.record; ref; ref = clt_load(clt_record_at(ref)->parent))
+    for (clt_ref ref = clt_id_ref(ticket.object); ref; ref = clt_load(clt_record_at(ref)->parent))
         if (clt_load(clt_record_at(ref)->flags) & CLT_RECORD_WATCHED)
             return true;
     return false;

@@ -1,64 +1,73 @@
-/* Kernels: their names, and the objects that they were given as arguments. */
+/* Setting a kernel's argument and launching it: the part of track.h that is inlined in wrappers. */
 #ifndef CLT_REGISTRY_LIFETIME_KERNEL_H
 #define CLT_REGISTRY_LIFETIME_KERNEL_H
 
-#include "registry/store/state.h"
+#include "registry/checks/kernel_argument.h"
+#include "registry/store/thread_state.h"
 
-#define CLT_CHUNK_SLOTS 15
+/* The arguments of `kernel`, if it is this thread's latest and still held; else NULL. */
+static CLT_ALWAYS_INLINE struct clt_arguments *clt_kernel_cached(const void *kernel)
+{
+    const struct clt_thread_state *self = clt_thread_state_peek();
+    if (clt_unlikely(!self) || !clt_cached_is(&self->kernel.object, kernel))
+        return NULL;
+    if (!self->kernel.arguments)
+        __builtin_unreachable();
+    return self->kernel.arguments;
+}
 
-/* All zeroes for anything but an object. The last three fields follow from the first. */
-struct clt_argument {
-    uint64_t object; /* a generation */
-    uint64_t handle;
-    const struct clt_record *record;
-    uint32_t stamp;
+/* The same from the index. NULL if it is no held kernel, or there was no memory for them. */
+struct clt_arguments *clt_kernel_look_up(const void *kernel);
+
+static CLT_ALWAYS_INLINE struct clt_arguments *clt_kernel_arguments(const void *kernel)
+{
+    struct clt_arguments *arguments = clt_kernel_cached(kernel);
+    return clt_likely(arguments) ? arguments : clt_kernel_look_up(kernel);
+}
+
+/* --- Setting an argument --- */
+
+struct clt_binding {
+    struct clt_argument *slot; /* where to store `id` if the driver accepts the argument, or NULL */
+    union {
+        clt_object_id id; /* with a slot */
+        cl_int refusal;   /* without one: the error to refuse the call with, or CL_SUCCESS */
+    };
 };
-
-/* A kernel's `detail` points to the first chunk. Slots never move, so setting one takes no lock. */
-struct clt_arguments {
-    struct clt_arguments *next;
-    clt_ref label;
-    uint32_t used; /* the slots from here on are 0 */
-    struct clt_argument slots[CLT_CHUNK_SLOTS];
-};
-
-static inline void clt_argument_set(struct clt_argument *argument, uint64_t object)
-{
-    const struct clt_record *record = object ? clt_id_record(object) : NULL;
-    clt_store(argument->object, object);
-    clt_store(argument->handle, record ? clt_load(record->handle) : 0);
-    clt_store(argument->record, record);
-    clt_store(argument->stamp, clt_id_held_tag(object));
-}
-
-/* Whether it is no object, or one that the program still holds. */
-static CLT_ALWAYS_INLINE bool clt_argument_is_sound(const struct clt_argument *argument)
-{
-    const struct clt_record *record = clt_load(argument->record);
-    return !record ||
-           clt_likely(clt_state_tag(clt_load_acquire(record->state)) == clt_load(argument->stamp));
-}
-
-/* Whether all in this one chunk are. */
-static CLT_ALWAYS_INLINE bool clt_arguments_are_sound(const struct clt_arguments *chunk)
-{
-    const struct clt_argument *end = chunk->slots + clt_load(chunk->used);
-    for (const struct clt_argument *argument = chunk->slots; argument != end; argument++)
-        if (!clt_argument_is_sound(argument))
-            return false;
-    return true;
-}
-
-/* Frees what a kernel that is being destroyed knows of its arguments. */
-void clt_kernel_forget_arguments(struct clt_record *kernel);
 
 /*
- * The generation of the first object among the arguments of a held kernel from `*index` on, whose
- * index it stores. 0 if there is none.
+ * Checks `kernel`, and `value` in case it is a handle. `value` is the argument's bytes if it has
+ * the size of a handle, else NULL. With `is_pointer` it is an SVM or USM pointer.
  */
-uint64_t clt_kernel_next_object(const struct clt_record *kernel, unsigned *index);
+struct clt_binding clt_track_argument_begin(struct clt_call call, const void *kernel,
+                                            unsigned index, const void *value, bool is_pointer);
 
-/* Whether the program holds every object among the arguments of a held kernel. */
-bool clt_kernel_objects_are_held(const struct clt_record *kernel);
+static inline void clt_track_argument_end(struct clt_binding binding, bool succeeded)
+{
+    if (succeeded && binding.slot)
+        clt_argument_set(binding.slot, binding.id);
+}
+
+/* Whether the cache shows that the argument is `value` already, so that there is nothing to do. */
+static CLT_ALWAYS_INLINE bool clt_track_argument_is_set(const void *kernel, unsigned index,
+                                                        const void *value)
+{
+    const struct clt_arguments *arguments = clt_kernel_cached(kernel);
+    return clt_likely(arguments) && clt_likely(index < CLT_CHUNK_SLOTS) &&
+           clt_likely(clt_load(arguments->slots[index].handle) == (uintptr_t)value) &&
+           !clt_argument_is_released(&arguments->slots[index]);
+}
+
+/* --- Launching --- */
+
+/* Checks `kernel` and the arguments that it was given. */
+static CLT_ALWAYS_INLINE struct clt_launch clt_track_launch(struct clt_call call,
+                                                            const void *kernel)
+{
+    struct clt_arguments *arguments = clt_kernel_arguments(kernel);
+    if (clt_likely(arguments) && clt_likely(clt_arguments_next_released(arguments, 0) < 0))
+        return (struct clt_launch){arguments->label, CL_SUCCESS, -1};
+    return clt_check_launch(call, kernel, arguments);
+}
 
 #endif

@@ -1,14 +1,15 @@
-/* Families, and the lists of children. */
+/* The counters of shared parents, and the lists of children. */
 #include "registry/store/children.h"
 
 #include <pthread.h>
 
 #include "core/alloc.h"
+#include "core/fork.h"
 
 #define LIST_LOCK_BITS 8
-#define SHARD_UNITS (sizeof(struct clt_shard) / CLT_LEDGER_UNIT)
+#define COUNTER_UNITS (sizeof(struct clt_child_counter) / CLT_LEDGER_UNIT)
 
-_Static_assert(CLT_LEDGER_MAX_SIZE / CLT_LEDGER_UNIT <= CLT_LIST_OF_FAMILY,
+_Static_assert(CLT_LEDGER_MAX_SIZE / CLT_LEDGER_UNIT <= CLT_LIST_OF_COUNTER,
                "the flag must be above every ref");
 
 /* A list's lock covers its head and the `previous` and `next` of its members. */
@@ -17,70 +18,111 @@ static struct {
 } __attribute__((aligned(64))) list_locks[1 << LIST_LOCK_BITS];
 
 static pthread_mutex_t free_lock = PTHREAD_MUTEX_INITIALIZER;
-static clt_ref free_families;
+static clt_ref first_free;
 
-clt_ref clt_family_new(void)
+static void after_fork(void)
+{
+    for (size_t i = 0; i < sizeof list_locks / sizeof *list_locks; i++)
+        pthread_mutex_init(&list_locks[i].lock, NULL);
+    pthread_mutex_init(&free_lock, NULL);
+    first_free = 0;
+}
+
+CLT_ON_FORK(CLT_FORK_REGISTRY, NULL, after_fork)
+
+static struct clt_children *children_at(clt_ref ref)
+{
+    return clt_ledger_at(ref);
+}
+
+clt_ref clt_children_new(void)
 {
     pthread_mutex_lock(&free_lock);
-    clt_ref ref = free_families;
+    clt_ref ref = first_free;
     if (ref)
-        free_families = ((struct clt_family *)clt_ledger_at(ref))->next_free;
+        first_free = children_at(ref)->next_free;
     pthread_mutex_unlock(&free_lock);
-    return ref ? ref : clt_ledger_alloc_lines(sizeof(struct clt_family));
+    return ref ? ref : clt_ledger_alloc_lines(sizeof(struct clt_children));
 }
 
-void clt_family_free(clt_ref family)
+void clt_children_free(clt_ref children)
 {
     pthread_mutex_lock(&free_lock);
-    ((struct clt_family *)clt_ledger_at(family))->next_free = free_families;
-    free_families = family;
+    children_at(children)->next_free = first_free;
+    first_free = children;
     pthread_mutex_unlock(&free_lock);
 }
 
-bool clt_family_recall(const struct clt_thread_state *self, struct clt_memo *memo, clt_ref parent)
+/* --- Counting --- */
+
+static unsigned counter_number(const struct clt_thread_state *self)
 {
-    if (!parent || self->shard >= CLT_OWN_SHARDS)
-        return false;
-    const struct clt_record *record = clt_record_at(parent);
-    uint64_t state = clt_load_acquire(record->state);
-    struct clt_memo found = {
-        .handle = (const void *)(uintptr_t)clt_load_acquire(record->handle),
-        .record = record,
-        .ref = parent,
-        .family = clt_family_of(record),
-        .mark = clt_memo_mark(state),
-    };
-    if (!found.family || clt_state_phase(state) != CLT_PHASE_HELD || !clt_memo_is_current(&found))
-        return false;
-    struct clt_family *family = clt_ledger_at(found.family);
-    if (!(clt_load(family->used) >> self->shard & 1))
-        clt_set_bits(family->used, UINT64_C(1) << self->shard);
-    found.data = &family->shards[self->shard];
-    *memo = found;
-    return true;
+    uint32_t thread = self->thread->number;
+    return thread < CLT_OWN_COUNTERS
+               ? thread
+               : CLT_OWN_COUNTERS + thread % (CLT_COUNTERS - CLT_OWN_COUNTERS);
 }
 
-bool clt_family_is_empty(clt_ref ref)
+void clt_children_cache_parent(const struct clt_thread_state *self,
+                               struct clt_cached_parent *parent, clt_ref ref)
 {
-    const struct clt_family *family = clt_ledger_at(ref);
-    /* Deaths first: each one that is seen then has its birth seen too, so equality is a true zero.
+    struct clt_entry entry = {clt_record_at(ref), .ref = ref};
+    do {
+        entry.state = clt_load_acquire(entry.record->state);
+        const void *handle = (const void *)(uintptr_t)clt_load_acquire(entry.record->handle);
+        clt_kind kind = clt_load_acquire(entry.record->kind);
+        bool is_built = clt_state_phase(entry.state) >= CLT_PHASE_HELD;
+        *parent = (struct clt_cached_parent){
+            .object = clt_cached_entry(&entry, clt_state_is_live(entry.state) ? handle : NULL),
+            .children = is_built ? clt_children_of(entry.record, CLT_ALL_KINDS) : 0,
+            .kind = kind,
+        };
+    } while (!clt_cached_is_current(&parent->object));
+    if (!parent->children)
+        return;
+    struct clt_children *children = children_at(parent->children);
+    unsigned number = counter_number(self);
+    if (!(clt_load(children->used) >> number & 1))
+        clt_set_bits(children->used, UINT64_C(1) << number);
+    if (number < CLT_OWN_COUNTERS)
+        parent->own_counter = &children->counters[number];
+}
+
+void clt_children_count_atomically(const struct clt_thread_state *self,
+                                   const struct clt_cached_parent *parent, bool joins)
+{
+    if (!parent->children) {
+        clt_add(parent->object.record->dependents, joins ? 1 : -1);
+        return;
+    }
+    struct clt_child_counter *counter =
+        &children_at(parent->children)->counters[counter_number(self)];
+    clt_add(*(joins ? &counter->joined : &counter->left), 1);
+}
+
+bool clt_children_are_gone(clt_ref ref)
+{
+    const struct clt_children *children = children_at(ref);
+    /* In this order, each child that is seen to leave is seen to join, so equality is a true zero.
      */
-    uint64_t died = 0;
-    for (uint64_t used = clt_load_ordered(family->used); used; used &= used - 1)
-        died += clt_load_acquire(family->shards[__builtin_ctzll(used)].died);
-    uint64_t born = 0;
-    for (uint64_t used = clt_load_ordered(family->used); used; used &= used - 1)
-        born += clt_load_acquire(family->shards[__builtin_ctzll(used)].born);
-    return born == died;
+    uint64_t left = 0;
+    for (uint64_t used = clt_load_ordered(children->used); used; used &= used - 1)
+        left += clt_load_acquire(children->counters[__builtin_ctzll(used)].left);
+    uint64_t joined = 0;
+    for (uint64_t used = clt_load_ordered(children->used); used; used &= used - 1)
+        joined += clt_load_acquire(children->counters[__builtin_ctzll(used)].joined);
+    return joined == left;
 }
 
-void clt_family_synchronize(const struct clt_thread_state *self, clt_ref ref)
+void clt_children_synchronize(const struct clt_thread_state *self, clt_ref children)
 {
-    const struct clt_family *family = clt_ledger_at(ref);
-    uint64_t plain = ((UINT64_C(1) << CLT_OWN_SHARDS) - 1) & ~(UINT64_C(1) << self->shard);
-    if (clt_load_ordered(family->used) & plain)
+    uint64_t others =
+        ((UINT64_C(1) << CLT_OWN_COUNTERS) - 1) & ~(UINT64_C(1) << counter_number(self));
+    if (children && (clt_load_ordered(children_at(children)->used) & others))
         clt_fence_heavy();
 }
+
+/* --- Lists --- */
 
 static pthread_mutex_t *lock_list(uint32_t list)
 {
@@ -91,17 +133,18 @@ static pthread_mutex_t *lock_list(uint32_t list)
 
 static clt_ref *head_of(uint32_t list)
 {
-    if (list & CLT_LIST_OF_FAMILY)
-        return &((struct clt_shard *)clt_ledger_at(list - CLT_LIST_OF_FAMILY))->first_child;
+    if (list & CLT_LIST_OF_COUNTER)
+        return &((struct clt_child_counter *)clt_ledger_at(list - CLT_LIST_OF_COUNTER))
+                    ->first_child;
     return &clt_record_at(list)->first_child;
 }
 
-static uint32_t shard_list(clt_ref family, unsigned shard)
+static uint32_t list_of_counter(clt_ref children, unsigned number)
 {
-    return CLT_LIST_OF_FAMILY + family + shard * (uint32_t)SHARD_UNITS;
+    return CLT_LIST_OF_COUNTER + children + number * (uint32_t)COUNTER_UNITS;
 }
 
-void clt_family_unlist(clt_ref child)
+void clt_children_unlist(clt_ref child)
 {
     struct clt_record *record = clt_record_at(child);
     if (!record->list)
@@ -117,12 +160,12 @@ void clt_family_unlist(clt_ref child)
     record->list = 0;
 }
 
-void clt_family_relist(const struct clt_thread_state *self, clt_ref child, clt_ref parent,
-                       clt_ref family)
+void clt_children_relist(const struct clt_thread_state *self, clt_ref child, clt_ref parent,
+                         clt_ref children)
 {
-    clt_family_unlist(child);
+    clt_children_unlist(child);
     struct clt_record *record = clt_record_at(child);
-    record->list = family ? shard_list(family, self->shard) : parent;
+    record->list = children ? list_of_counter(children, counter_number(self)) : parent;
     pthread_mutex_t *lock = lock_list(record->list);
     clt_ref *head = head_of(record->list);
     record->previous = 0;
@@ -134,27 +177,27 @@ void clt_family_relist(const struct clt_thread_state *self, clt_ref child, clt_r
 }
 
 /* Not a utarray, which cannot go on once memory has run out. */
-struct harvest {
-    uint64_t *children;
+struct id_array {
+    clt_object_id *ids;
     size_t count;
     size_t capacity;
 };
 
-static bool append(struct harvest *harvest, uint64_t child)
+static bool append(struct id_array *array, clt_object_id id)
 {
-    if (harvest->count == harvest->capacity) {
-        size_t capacity = harvest->capacity ? harvest->capacity * 2 : 16;
-        uint64_t *larger = clt_realloc(harvest->children, capacity * sizeof *larger);
+    if (array->count == array->capacity) {
+        size_t capacity = array->capacity ? array->capacity * 2 : 16;
+        clt_object_id *larger = clt_realloc(array->ids, capacity * sizeof *larger);
         if (!larger)
             return false;
-        harvest->children = larger;
-        harvest->capacity = capacity;
+        array->ids = larger;
+        array->capacity = capacity;
     }
-    harvest->children[harvest->count++] = child;
+    array->ids[array->count++] = id;
     return true;
 }
 
-static bool gather(uint32_t list, clt_ref parent, struct harvest *harvest)
+static bool gather(uint32_t list, clt_ref parent, struct id_array *found)
 {
     bool fits = true;
     pthread_mutex_t *lock = lock_list(list);
@@ -162,51 +205,32 @@ static bool gather(uint32_t list, clt_ref parent, struct harvest *harvest)
         const struct clt_record *record = clt_record_at(ref);
         uint64_t state = clt_load_acquire(record->state);
         if (clt_state_is_live(state) && clt_load(record->parent) == parent)
-            fits = append(harvest, clt_id_make(ref, state));
+            fits = append(found, clt_id_make(ref, state));
     }
     pthread_mutex_unlock(lock);
     return fits;
 }
 
-/* Whether the parent is live, with its family in `*family`. */
-static bool read_family(uint64_t parent, clt_ref *family)
+bool clt_children_ids(clt_object_id parent, clt_object_id **ids, size_t *count)
 {
+    struct id_array found = {0};
     const struct clt_record *record = clt_id_record(parent);
-    uint64_t before = clt_load_acquire(record->state);
-    *family = clt_family_of(record);
-    uint64_t after = clt_load(record->state);
-    return clt_id_matches(parent, before) && clt_state_is_live(before) &&
-           clt_id_matches(parent, after) && clt_state_is_live(after);
-}
-
-bool clt_family_children(uint64_t parent, uint64_t **children, size_t *count)
-{
-    struct harvest harvest = {0};
     clt_ref ref = clt_id_ref(parent);
-    clt_ref family;
     bool fits = true;
-    bool live = read_family(parent, &family);
-    if (live && family && !clt_family_is_empty(family)) {
-        const struct clt_family *counts = clt_ledger_at(family);
-        for (uint64_t used = clt_load(counts->used); used && fits; used &= used - 1)
-            fits = gather(shard_list(family, (unsigned)__builtin_ctzll(used)), ref, &harvest);
-    } else if (live && !family && clt_load(clt_record_at(ref)->dependents)) {
-        fits = gather(ref, ref, &harvest);
+    bool was_live = clt_id_is_live(parent);
+    clt_ref children = clt_children_of(record, CLT_ALL_KINDS);
+    if (was_live && clt_id_is_live(parent) && clt_has_dependents(record, children)) {
+        fits = children || gather(ref, ref, &found);
+        uint64_t used = children ? clt_load(children_at(children)->used) : 0;
+        for (; used && fits; used &= used - 1)
+            fits = gather(list_of_counter(children, (unsigned)__builtin_ctzll(used)), ref, &found);
     }
     /* If the parent died meanwhile, these may be the children of the next object in its record. */
-    if (!fits || !read_family(parent, &family)) {
-        clt_free(harvest.children);
-        harvest = (struct harvest){0};
+    if (!fits || !clt_id_is_live(parent)) {
+        clt_free(found.ids);
+        found = (struct id_array){0};
     }
-    *children = harvest.children;
-    *count = harvest.count;
+    *ids = found.ids;
+    *count = found.count;
     return fits;
-}
-
-void clt_family_after_fork(void)
-{
-    for (size_t i = 0; i < sizeof list_locks / sizeof *list_locks; i++)
-        pthread_mutex_init(&list_locks[i].lock, NULL);
-    pthread_mutex_init(&free_lock, NULL);
-    free_families = 0;
 }

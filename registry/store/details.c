@@ -5,6 +5,8 @@
 #include <pthread.h>
 #include <string.h>
 
+#include "core/fork.h"
+
 _Static_assert(CLT_NAME_CELL_SIZE == CLT_NAME_MAX + 1, "a cell holds the longest name");
 
 /* Covers the free list and the text of names. Free details keep their name cell, emptied. */
@@ -98,8 +100,10 @@ void clt_details_add_retain_site(struct clt_record *record, clt_ref site)
     }
 }
 
-void clt_details_after_fork(void)
+void clt_details_reset(void)
 {
     pthread_mutex_init(&lock, NULL);
     free_details = 0;
 }
+
+CLT_ON_FORK(CLT_FORK_REGISTRY, NULL, clt_details_reset)

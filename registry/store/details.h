@@ -4,6 +4,12 @@
 
 #include "registry/store/index.h"
 
+/* What the object API keeps beside a record. Embed this as the first member. */
+struct clt_attachment {
+    /* Called with no lock held when the object is destroyed, after the driver's release. */
+    void (*destroy)(struct clt_attachment *attachment);
+};
+
 /* The details of a record that cannot die meanwhile, made if need be. NULL without memory. */
 struct clt_details *clt_details_of(struct clt_record *record);
 
@@ -43,6 +49,7 @@ static CLT_ALWAYS_INLINE void clt_details_note_retain(struct clt_record *record,
     clt_store_release(record->last_site, site);
 }
 
-void clt_details_after_fork(void);
+/* For a new ledger, in which the refs of the earlier one are void. */
+void clt_details_reset(void);
 
 #endif

@@ -5,6 +5,7 @@
 #include <sys/mman.h>
 
 #include "core/alloc.h"
+#include "core/fork.h"
 
 #define STRIPE_BITS 6
 #define STRIPES (1 << STRIPE_BITS)
@@ -69,7 +70,7 @@ static struct clt_entry search(uintptr_t table, uint64_t key)
     return entry;
 }
 
-struct clt_entry clt_index_find_slow(uint64_t key)
+struct clt_entry clt_index_search(uint64_t key)
 {
     struct clt_entry entry;
     do
@@ -206,7 +207,7 @@ void clt_index_remove(uint64_t key, clt_ref ref)
     pthread_mutex_unlock(&stripe->lock);
 }
 
-void clt_index_clear_hint_slow(uint64_t key, clt_ref ref)
+void clt_index_clear_hint_of(uint64_t key, clt_ref ref)
 {
     struct clt_entry found;
     struct stripe *stripe = begin_write(key, &found);
@@ -215,7 +216,7 @@ void clt_index_clear_hint_slow(uint64_t key, clt_ref ref)
     pthread_mutex_unlock(&stripe->lock);
 }
 
-void clt_index_after_fork(void)
+static void after_fork(void)
 {
     if (clt_index_buckets(clt_index_table) != empty && inherited_count < INHERITED_MAX)
         inherited[inherited_count++] = clt_index_table;
@@ -224,6 +225,8 @@ void clt_index_after_fork(void)
     for (int i = 0; i < STRIPES; i++)
         stripes[i] = (struct stripe){.lock = PTHREAD_MUTEX_INITIALIZER};
 }
+
+CLT_ON_FORK(CLT_FORK_REGISTRY, NULL, after_fork)
 
 static bool has_key(uintptr_t table, uint64_t key)
 {

@@ -2,8 +2,9 @@
  * The index from handle to record. Reading it takes no lock and writes nothing.
  *
  * A bucket is one cache line. An entry never moves within a table, and a bucket counts the entries
- * that passed it by, so removal leaves no tombstone. A key's top byte is XORed with the object's
- * clt_handle_type code while it is held: most checks end there, without touching the record.
+ * that passed it by, so removal leaves no marker. While an object is held, its key carries a hint:
+ * the top byte is XORed with its clt_handle_type. Most checks end there, without touching the
+ * record.
  */
 #ifndef CLT_REGISTRY_STORE_INDEX_H
 #define CLT_REGISTRY_STORE_INDEX_H
@@ -42,7 +43,7 @@ static inline struct clt_bucket *clt_index_home(uintptr_t table, uint64_t key)
     return clt_index_buckets(table) + (clt_index_hash(key) >> (table & 63));
 }
 
-/* True only of a held object that meets `type`. False proves nothing. */
+/* True only of a held object that `type` accepts. False proves nothing. */
 static CLT_ALWAYS_INLINE bool clt_index_says_held(const void *handle, enum clt_handle_type type)
 {
     uintptr_t table = clt_load_acquire(clt_index_table);
@@ -59,6 +60,16 @@ static CLT_ALWAYS_INLINE bool clt_index_says_held(const void *handle, enum clt_h
     for (int slot = 0; slot < CLT_BUCKET_SLOTS; slot++)
         found |= ((clt_load(bucket->keys[slot]) ^ want) & care) == 0;
     return found;
+}
+
+/* The same for an array of `count` handles, or NULL. */
+static CLT_ALWAYS_INLINE bool clt_index_says_all_held(const void *handles, size_t count,
+                                                      enum clt_handle_type type)
+{
+    while (clt_unlikely(handles) && count > 0)
+        if (!clt_index_says_held(((const void *const *)handles)[--count], type))
+            return false;
+    return true;
 }
 
 static inline struct clt_record *clt_record_at(clt_ref ref)
@@ -102,7 +113,7 @@ static CLT_ALWAYS_INLINE bool clt_index_find_at_home(uint64_t key, struct clt_en
     return clt_likely(clt_index_search_bucket(clt_index_home(entry->table, key), key, entry));
 }
 
-struct clt_entry clt_index_find_slow(uint64_t key);
+struct clt_entry clt_index_search(uint64_t key);
 
 static CLT_ALWAYS_INLINE struct clt_entry clt_index_find(uint64_t key)
 {
@@ -113,7 +124,7 @@ static CLT_ALWAYS_INLINE struct clt_entry clt_index_find(uint64_t key)
     /* A table that has been replaced reads as empty. */
     if (!clt_load_acquire(home->passed) && clt_load(clt_index_table) == entry.table)
         return entry;
-    return clt_index_find_slow(key);
+    return clt_index_search(key);
 }
 
 static inline struct clt_bucket *clt_index_bucket_of(const struct clt_entry *entry)
@@ -139,7 +150,8 @@ static inline void clt_index_clear_hint(const struct clt_entry *entry, uint64_t 
     clt_store_release(*entry->key, key);
 }
 
-void clt_index_clear_hint_slow(uint64_t key, clt_ref ref);
+/* The same without an entry, and safe from growth. */
+void clt_index_clear_hint_of(uint64_t key, clt_ref ref);
 
 static inline void clt_index_confirm_cleared(const struct clt_entry *entry, uint64_t key)
 {
@@ -147,7 +159,7 @@ static inline void clt_index_confirm_cleared(const struct clt_entry *entry, uint
      */
     if (clt_unlikely(clt_load_ordered(clt_index_table) !=
                      (entry->table & ~(uintptr_t)CLT_INDEX_GROWING)))
-        clt_index_clear_hint_slow(key, entry->ref);
+        clt_index_clear_hint_of(key, entry->ref);
 }
 
 enum clt_put {
@@ -165,8 +177,7 @@ enum clt_put clt_index_put(uint64_t key, clt_ref old, struct clt_entry *entry);
 /* Removes `key`, if it still leads to `ref`. */
 void clt_index_remove(uint64_t key, clt_ref ref);
 
-/* In a forked child: starts empty, and keeps the parent's keys for clt_index_was_inherited. */
-void clt_index_after_fork(void);
+/* Whether a process that this one was forked from knew `key`. A child's own index starts empty. */
 bool clt_index_was_inherited(uint64_t key);
 
 #endif

@@ -1,66 +1,52 @@
 /*
- * A thread's memory of a held object that it is likely to meet again, which saves the index lookup.
- * Nobody has to clear one: it counts only while the record's phase and generation are unchanged.
+ * One thread's memory of a record that it is likely to need again, which saves the index lookup.
+ * Nobody has to clear an entry: it counts only while the record's phase and generation are
+ * unchanged.
  */
 #ifndef CLT_REGISTRY_STORE_LOOKUP_CACHE_H
 #define CLT_REGISTRY_STORE_LOOKUP_CACHE_H
 
 #include "registry/store/state.h"
 
-struct clt_memo {
-    const void *handle;
-    const struct clt_record *record; /* never NULL */
-    void *data;
+struct clt_cached {
+    const void *handle;        /* NULL unless the object was live */
+    struct clt_record *record; /* never NULL */
+    uint32_t tag;              /* of its state */
     clt_ref ref;
-    clt_ref family;
-    uint32_t mark; /* the record's state without its references */
 };
 
-/* What a thread remembers of its events, or of its buffers. */
-struct clt_lane {
-    struct clt_memo parent; /* its data is this thread's shard of the family */
-    const clt_ref *slot;    /* where the index has the ref of `newest` */
-    uint64_t key;           /* of `newest` */
-    struct clt_entry
-        newest; /* its state is HELD with one reference, whatever the record's is now */
+/* The latest parent of a new or a destroyed object, with all that counting a child of it takes. */
+struct clt_cached_parent {
+    struct clt_cached object;
+    struct clt_child_counter *own_counter; /* NULL unless this thread has one to itself */
+    clt_ref children;                      /* 0 unless it is a shared parent */
+    clt_kind kind;
 };
 
-static inline uint32_t clt_memo_mark(uint64_t state)
+struct clt_cached_kernel {
+    struct clt_cached object;
+    struct clt_arguments *arguments;
+};
+
+static inline struct clt_cached clt_cached_nothing(void)
 {
-    return (uint32_t)(state >> CLT_STATE_PHASE_SHIFT);
+    static struct clt_record nothing; /* no state has the tag 0 */
+    return (struct clt_cached){.record = &nothing};
 }
 
-static inline struct clt_memo clt_memo_of_nothing(void)
+static inline struct clt_cached clt_cached_entry(const struct clt_entry *entry, const void *handle)
 {
-    static const struct clt_record nothing;
-    return (struct clt_memo){.record = &nothing, .mark = CLT_PHASE_HELD};
+    return (struct clt_cached){handle, entry->record, clt_state_tag(entry->state), entry->ref};
 }
 
-static inline struct clt_lane clt_lane_of_nothing(void)
+static inline bool clt_cached_is_current(const struct clt_cached *cached)
 {
-    struct clt_memo nothing = clt_memo_of_nothing();
-    struct clt_entry newest = {(struct clt_record *)nothing.record,
-                               .state = clt_state_with(0, CLT_PHASE_HELD, 1)};
-    return (struct clt_lane){.parent = nothing, .newest = newest};
+    return clt_state_tag(clt_load_ordered(cached->record->state)) == cached->tag;
 }
 
-/* Field by field: a wider load would stall on a recent store to just one of them. */
-static inline struct clt_entry clt_lane_newest(const struct clt_lane *lane)
+static inline bool clt_cached_is(const struct clt_cached *cached, const void *handle)
 {
-    const struct clt_entry *newest = &lane->newest;
-    return (struct clt_entry){clt_load(newest->record), clt_load(newest->ref),
-                              clt_load(newest->state), clt_load(newest->key),
-                              clt_load(newest->table)};
-}
-
-static inline bool clt_memo_is_current(const struct clt_memo *memo)
-{
-    return clt_memo_mark(clt_load_ordered(memo->record->state)) == memo->mark;
-}
-
-static inline bool clt_memo_is_of(const struct clt_memo *memo, const void *handle)
-{
-    return clt_likely(memo->handle == handle) && clt_likely(clt_memo_is_current(memo));
+    return clt_likely(cached->handle == handle) && clt_likely(clt_cached_is_current(cached));
 }
 
 #endif

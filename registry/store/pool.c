@@ -3,6 +3,7 @@
 
 #include <pthread.h>
 
+#include "core/fork.h"
 #include "registry/store/children.h"
 #include "registry/store/details.h"
 
@@ -15,6 +16,22 @@ _Static_assert(sizeof(struct clt_record) % CLT_LEDGER_UNIT == 0, "a ref must rea
 /* Free records that no thread has room for, linked by `created`. */
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static clt_ref shared;
+
+/* The state of a record that has never been used. */
+static uint64_t first_state;
+
+/*
+ * A child's records get the refs that its parent's had. Their generations start far from those, so
+ * that an id from the parent, such as a pending callback's pin, names none of them.
+ */
+static void after_fork(void)
+{
+    pthread_mutex_init(&lock, NULL);
+    shared = 0;
+    first_state += UINT64_C(0x9e3779b) * CLT_STATE_GENERATION;
+}
+
+CLT_ON_FORK(CLT_FORK_REGISTRY, NULL, after_fork)
 
 static void refill(struct clt_thread_state *self)
 {
@@ -51,6 +68,7 @@ clt_ref clt_pool_take(struct clt_thread_state *self)
         self->fresh_next = block + FIRST_RECORD;
         self->fresh_end = self->fresh_next + CLT_RECORDS_PER_BLOCK * RECORD_UNITS;
     }
+    clt_store(clt_record_at(self->fresh_next)->state, first_state);
     self->fresh_next += RECORD_UNITS;
     return self->fresh_next - RECORD_UNITS;
 }
@@ -62,28 +80,38 @@ void clt_pool_give(struct clt_thread_state *self, clt_ref ref)
     self->spare[self->spare_count++] = ref;
 }
 
-void clt_pool_strip(struct clt_thread_state *self, uint64_t generation)
+void clt_pool_clear(struct clt_thread_state *self, clt_object_id id)
 {
-    struct clt_record *record = clt_id_record(generation);
-    if (clt_load(record->flags) & CLT_RECORD_NEEDS_TOMBSTONE)
-        clt_pool_add_tombstone(self, generation, record);
+    struct clt_record *record = clt_id_record(id);
+    if (clt_load(record->flags) & CLT_RECORD_NEEDS_TOMBSTONE) {
+        struct clt_tombstone *tombstone =
+            &self->tombstones[self->tombstone_next++ % CLT_TOMBSTONES];
+        /* A reader checks the id before and after, as in a sequence lock. */
+        clt_store(tombstone->id, 0);
+        clt_store_release(tombstone->handle, clt_load(record->handle));
+        clt_store_release(tombstone->bytes, clt_load(record->bytes));
+        clt_store_release(tombstone->created, clt_load(record->created));
+        clt_store_release(tombstone->released, clt_load(record->last_site));
+        clt_store_release(tombstone->kind, clt_load(record->kind));
+        clt_store_release(tombstone->id, id);
+    }
     if (clt_load(record->details))
         clt_details_free(record);
 }
 
-static void forget(struct clt_thread_state *self, uint64_t generation)
+static void forget(struct clt_thread_state *self, clt_object_id id)
 {
-    clt_ref ref = clt_id_ref(generation);
+    clt_ref ref = clt_id_ref(id);
     clt_index_remove(clt_load(clt_record_at(ref)->handle), ref);
-    clt_pool_strip(self, generation);
+    clt_pool_clear(self, id);
     /* A record that is needed at once most likely gets the same parent, so it stays listed. */
     if (self->spare_count)
-        clt_family_unlist(ref);
+        clt_children_unlist(ref);
     clt_pool_give(self, ref);
 }
 
 /* Empties a place in the history, unless its record should stay for another round. */
-static bool vacate(struct clt_thread_state *self, uint64_t *place)
+static bool evict(struct clt_thread_state *self, clt_object_id *place)
 {
     struct clt_record *record = clt_id_record(*place);
     uint64_t state = clt_load_acquire(record->state);
@@ -104,38 +132,41 @@ static bool vacate(struct clt_thread_state *self, uint64_t *place)
     return true;
 }
 
-void clt_pool_remember(struct clt_thread_state *self, uint64_t generation)
+void clt_pool_remember(struct clt_thread_state *self, clt_object_id id)
 {
-    uint64_t *place;
+    clt_object_id *place;
     do
         place = &self->history[self->history_next++ % CLT_HISTORY_LENGTH];
-    while (*place && !vacate(self, place));
-    *place = generation;
-    *clt_pool_own(self, clt_id_ref(generation)) = clt_id_ref(generation);
+    while (*place && !evict(self, place));
+    *place = id;
+    *clt_pool_own(self, clt_id_ref(id)) = clt_id_ref(id);
 }
 
-static bool read_tombstone(const struct clt_tombstone *tombstone, uint64_t generation,
-                           struct clt_tombstone *copy)
+static bool read_tombstone(const struct clt_tombstone *tombstone, clt_object_id id,
+                           struct clt_record *copy)
 {
-    if (clt_load_acquire(tombstone->generation) != generation)
+    if (clt_load_acquire(tombstone->id) != id)
         return false;
-    *copy = (struct clt_tombstone){
-        .generation = generation,
+    struct clt_record dead = {
         .handle = clt_load_acquire(tombstone->handle),
+        .state = clt_state_with(0, CLT_PHASE_DEAD, 0),
         .bytes = clt_load_acquire(tombstone->bytes),
         .created = clt_load_acquire(tombstone->created),
-        .released = clt_load_acquire(tombstone->released),
+        .last_site = clt_load_acquire(tombstone->released),
         .kind = clt_load_acquire(tombstone->kind),
     };
-    return clt_load(tombstone->generation) == generation;
+    if (clt_load(tombstone->id) != id)
+        return false;
+    *copy = dead;
+    return true;
 }
 
-bool clt_pool_find_tombstone(uint64_t generation, struct clt_tombstone *tombstone)
+bool clt_pool_read_tombstone(clt_object_id id, struct clt_record *copy)
 {
     for (struct clt_thread *thread = clt_thread_first(); thread; thread = thread->next) {
-        const struct clt_thread_state *self = clt_load_acquire(thread->registry);
-        for (size_t i = 0; self && i < CLT_TOMBSTONES; i++)
-            if (read_tombstone(&self->tombstones[i], generation, tombstone))
+        const struct clt_thread_state *state = clt_load_acquire(thread->registry);
+        for (size_t i = 0; state && i < CLT_TOMBSTONES; i++)
+            if (read_tombstone(&state->tombstones[i], id, copy))
                 return true;
     }
     return false;
@@ -168,10 +199,4 @@ void clt_pool_each(bool (*visit)(clt_ref ref, void *user), void *user)
             if (!visit((clt_ref)(block + FIRST_RECORD + i * RECORD_UNITS), user))
                 return;
     }
-}
-
-void clt_pool_after_fork(void)
-{
-    pthread_mutex_init(&lock, NULL);
-    shared = 0;
 }

@@ -1,4 +1,4 @@
-/* Changes to a record's state word, and the generations that name one life of a record. */
+/* Changes to a record's state word, and the ids that name one life of a record. */
 #ifndef CLT_REGISTRY_STORE_STATE_H
 #define CLT_REGISTRY_STORE_STATE_H
 
@@ -19,10 +19,11 @@ static inline uint64_t clt_state_moved(uint64_t state, enum clt_phase from, enum
     return state + (((uint64_t)to - from) << CLT_STATE_PHASE_SHIFT);
 }
 
-/* The state in which the record's next life begins. */
-static inline uint64_t clt_state_reborn(uint64_t state)
+/* The state in which a record's next life begins. It is `from`, FREE or DEAD, and so has no count.
+ */
+static inline uint64_t clt_state_next_life(uint64_t state, enum clt_phase from)
 {
-    return clt_state_with(state, CLT_PHASE_BUILDING, 0) + CLT_STATE_GENERATION;
+    return clt_state_moved(state, from, CLT_PHASE_BUILDING) + CLT_STATE_GENERATION;
 }
 
 /*
@@ -31,50 +32,59 @@ static inline uint64_t clt_state_reborn(uint64_t state)
  */
 typedef uint64_t clt_object_id;
 
-static inline uint64_t clt_id_make(clt_ref record, uint64_t state)
+static inline clt_object_id clt_id_make(clt_ref record, uint64_t state)
 {
     return (uint64_t)record << 32 | clt_state_generation(state);
 }
 
-static inline clt_ref clt_id_ref(uint64_t generation)
+static inline clt_ref clt_id_ref(clt_object_id id)
 {
-    return (clt_ref)(generation >> 32);
+    return (clt_ref)(id >> 32);
 }
 
-static inline struct clt_record *clt_id_record(uint64_t generation)
+static inline struct clt_record *clt_id_record(clt_object_id id)
 {
-    return clt_record_at(clt_id_ref(generation));
+    return clt_record_at(clt_id_ref(id));
 }
 
-static inline bool clt_id_matches(uint64_t generation, uint64_t state)
+static inline bool clt_id_matches(clt_object_id id, uint64_t state)
 {
-    return clt_state_generation(state) == (uint32_t)generation;
+    return clt_state_generation(state) == (uint32_t)id;
 }
 
-/* The same for every state of one generation and phase, and for no other. */
+/* A tag is the same for every state of one generation and phase, and for no other. It is never 0.
+ */
 static inline uint32_t clt_state_tag(uint64_t state)
 {
-    return (uint32_t)(state >> CLT_STATE_PHASE_SHIFT) |
-           (uint32_t)(CLT_STATE_IN_HISTORY >> CLT_STATE_PHASE_SHIFT);
+    return (uint32_t)((state | CLT_STATE_IN_HISTORY) >> CLT_STATE_PHASE_SHIFT);
 }
 
-/* The stamp that the object with this generation has while it is held. */
-static inline uint32_t clt_id_held_tag(uint64_t generation)
+/* The tag that the object has while it is held. */
+static inline uint32_t clt_id_held_tag(clt_object_id id)
 {
-    return clt_state_tag(
-        clt_state_with(generation << CLT_STATE_GENERATION_SHIFT, CLT_PHASE_HELD, 0));
+    return clt_state_tag(clt_state_with(id << CLT_STATE_GENERATION_SHIFT, CLT_PHASE_HELD, 0));
 }
 
-/* Whether `state` has that generation, and is held. */
-static inline bool clt_state_is_held_as(uint64_t state, uint64_t generation)
+static inline bool clt_state_is_held_as(uint64_t state, clt_object_id id)
 {
-    return clt_state_tag(state) == clt_id_held_tag(generation);
+    return clt_state_tag(state) == clt_id_held_tag(id);
 }
 
-/* Whether the object that got this generation from the registry is still held. */
-static inline bool clt_id_is_held(uint64_t generation)
+static inline bool clt_id_is_held(clt_object_id id)
 {
-    return clt_state_is_held_as(clt_load_acquire(clt_id_record(generation)->state), generation);
+    return clt_state_is_held_as(clt_load_acquire(clt_id_record(id)->state), id);
+}
+
+static inline bool clt_id_is_live(clt_object_id id)
+{
+    uint64_t state = clt_load_ordered(clt_id_record(id)->state);
+    return clt_id_matches(id, state) && clt_state_is_live(state);
+}
+
+/* Whether the record's kind is in a set, such as a trait. An empty set costs nothing. */
+static CLT_ALWAYS_INLINE bool clt_record_has(const struct clt_record *record, clt_kinds trait)
+{
+    return trait && (trait >> (clt_load_acquire(record->kind) & 31) & 1);
 }
 
 /* The live record `ref` or its nearest ancestor of `kind`, or 0. A context is at most 3 steps up.
@@ -95,8 +105,15 @@ static inline void clt_record_set_flag(struct clt_record *record, enum clt_recor
 /* The handle as the program knows it. */
 static inline void *clt_record_handle(const struct clt_record *record)
 {
-    return (void *)(uintptr_t)(clt_load(record->kind) == CLT_MAPPING ? clt_load(record->detail)
+    return (void *)(uintptr_t)(clt_load(record->kind) == CLT_MAPPING ? clt_load(record->pointer)
                                                                      : clt_load(record->handle));
+}
+
+static CLT_ALWAYS_INLINE bool clt_entry_is_held(const struct clt_entry *entry,
+                                                enum clt_handle_type type)
+{
+    return clt_state_phase(entry->state) == CLT_PHASE_HELD &&
+           clt_record_has(entry->record, clt_type_kinds(type));
 }
 
 /* The entry of `handle` if its object is held or kept alive, else one without a record. */

@@ -2,10 +2,8 @@
 #include "registry/store/thread_state.h"
 
 #include "core/alloc.h"
-#include "registry/process.h"
-#include "registry/store/children.h"
 
-static struct clt_thread_state *make_local(struct clt_thread *thread)
+static struct clt_thread_state *make_state(struct clt_thread *thread)
 {
     struct clt_thread_state *self = clt_alloc_pages(sizeof *self);
     clt_ref counters = self ? clt_ledger_alloc_lines(sizeof *self->counters) : 0;
@@ -14,9 +12,9 @@ static struct clt_thread_state *make_local(struct clt_thread *thread)
         return NULL;
     }
     self->thread = thread;
-    self->kernel = clt_memo_of_nothing();
-    self->events = self->buffers = clt_lane_of_nothing();
-    self->shard = clt_family_shard_for(thread->number);
+    self->kernel.object = clt_cached_nothing();
+    for (int kind = 0; kind < CLT_KIND_COUNT; kind++)
+        self->parents[kind].object = clt_cached_nothing();
     self->counters = clt_ledger_at(counters);
     self->counters->next = clt_load(clt_summary->threads);
     while (!clt_cas(clt_summary->threads, &self->counters->next, counters))
@@ -29,15 +27,9 @@ struct clt_thread_state *clt_thread_state_attach(void)
     struct clt_thread *thread = clt_process_start() ? clt_thread_self() : NULL;
     /* Starting may have loaded a plug-in that called OpenCL, and so made the state. */
     if (thread && !thread->registry)
-        clt_store_release(thread->registry, make_local(thread));
+        clt_store_release(thread->registry, make_state(thread));
     if (thread && thread->registry)
         return thread->registry;
     clt_ledger_note_gap(CLT_GAP_MEMORY);
     return NULL;
-}
-
-clt_ref clt_call_site(struct clt_call call)
-{
-    struct clt_thread_state *self = clt_thread_state_self();
-    return self ? clt_call_capture(call) : 0;
 }

@@ -2,10 +2,9 @@
 #ifndef CLT_REGISTRY_STORE_THREAD_STATE_H
 #define CLT_REGISTRY_STORE_THREAD_STATE_H
 
-#include "core/stack/stack.h"
 #include "core/thread.h"
+#include "registry/process.h"
 #include "registry/store/lookup_cache.h"
-#include "registry/track.h"
 
 #define CLT_HISTORY_LENGTH 8192 /* dead records that each thread keeps */
 #define CLT_TOMBSTONES 1024
@@ -21,38 +20,34 @@ struct clt_tally {
     int64_t bytes;
 };
 
-/* What is left of a REMEMBERED object once its record has gone to another. */
+/* What is left of an object that may still be named by its id, once its record has gone to another.
+ */
 struct clt_tombstone {
-    uint64_t generation;
+    clt_object_id id;
     uint64_t handle;
     uint64_t bytes;
     clt_ref created;
     clt_ref released;
-    uint32_t kind;
+    uint8_t kind;
 };
 
 struct clt_thread_state {
     struct clt_thread *thread;
     struct clt_ledger_thread *counters;
-    uint64_t callback; /* the pin whose callback is running */
-    uint32_t shard;    /* of every family */
+    clt_object_id callback; /* the pin whose callback is running */
     uint32_t spare_count;
     uint32_t history_next;
     uint32_t tombstone_next;
     clt_ref fresh_next; /* the unused end of this thread's block of records */
     clt_ref fresh_end;
-    struct clt_memo kernel; /* its data is the kernel's first clt_arguments */
-    struct clt_lane events;
-    struct clt_lane buffers;
-    struct clt_tally tallies[CLT_TALLIES]; /* not yet added to the global ones */
+    struct clt_cached_kernel kernel;
+    struct clt_cached_parent parents[CLT_KIND_COUNT]; /* by the kind of the child */
+    struct clt_tally tallies[CLT_TALLIES];            /* not yet added to the global ones */
     clt_ref spare[CLT_SPARE_RECORDS];
-    clt_ref own_dead[CLT_OWN_DEAD];       /* some of the records in `history`, by clt_pool_own */
-    uint64_t history[CLT_HISTORY_LENGTH]; /* a ring of generations, 0 where unused */
+    clt_ref own_dead[CLT_OWN_DEAD]; /* some of the records in `history`, by clt_pool_own */
+    clt_object_id history[CLT_HISTORY_LENGTH];       /* a ring, 0 where unused */
     struct clt_tombstone tombstones[CLT_TOMBSTONES]; /* a ring */
 };
-
-/* Never NULL: a private stand-in until the ledger is open. */
-extern CLT_HIDDEN struct clt_summary *clt_summary;
 
 /* Starts the registry if need be, and makes this thread's state. */
 struct clt_thread_state *clt_thread_state_attach(void);
@@ -69,13 +64,6 @@ static inline struct clt_thread_state *clt_thread_state_self(void)
 {
     struct clt_thread_state *self = clt_thread_state_peek();
     return clt_likely(self) ? self : clt_thread_state_attach();
-}
-
-/* For a thread that has its state. */
-static inline clt_ref clt_call_capture(struct clt_call call)
-{
-    return clt_likely(call.frame) ? clt_stack_capture(clt_thread_current, call.frame, call.function)
-                                  : call.site;
 }
 
 #endif

@@ -6,6 +6,8 @@
 #include <pthread.h>
 #include <string.h>
 
+#include "core/fork.h"
+
 struct clt_total clt_totals[CLT_TALLIES];
 
 static pthread_mutex_t peak_lock = PTHREAD_MUTEX_INITIALIZER;
@@ -64,11 +66,13 @@ void clt_usage_blame_peak(const struct clt_record *record)
     pthread_mutex_unlock(&peak_lock);
 }
 
-void clt_usage_after_fork(void)
+static void after_fork(void)
 {
     pthread_mutex_init(&peak_lock, NULL);
     memset(clt_totals, 0, sizeof clt_totals);
 }
+
+CLT_ON_FORK(CLT_FORK_REGISTRY, NULL, after_fork)
 
 void clt_usage_save(const struct clt_thread_state *self, struct clt_saved_usage *saved)
 {

@@ -18,7 +18,6 @@ CLT_COLD void clt_usage_flush(struct clt_thread_state *self, unsigned tally);
 CLT_COLD void clt_usage_raise_peak(const struct clt_thread_state *self, unsigned tally);
 /* Adds the bytes of a dying record, which was live at the peak, to its site's share of that. */
 void clt_usage_blame_peak(const struct clt_record *record);
-void clt_usage_after_fork(void);
 
 /* The usage of a recorded process, put aside while replay's one thread counts another's. */
 struct clt_saved_usage {

@@ -1,4 +1,5 @@
 /* Lists report files, and merges each process in them once. */
+#include "core/atomic.h"
 #include "report/json/merge_files.h"
 
 #include <dirent.h>

@@ -3,13 +3,11 @@
 
 #include <pthread.h>
 
-#include "registry/store/thread_state.h"
-
 #define THREADS_MAX 64
 
 void start_with_context(void)
 {
-    clt_track_start_offline();
+    clt_track_start();
     create(CLT_CONTEXT, CONTEXT, NULL, 0);
 }
 
@@ -35,7 +33,19 @@ enum clt_release_step release(void *handle)
 
 bool use(void *handle, enum clt_handle_type expect)
 {
-    return clt_track_use(CALL(clGetMemObjectInfo), handle, expect);
+    return clt_index_says_held(handle, expect) ||
+           clt_check_handle(CALL(clGetMemObjectInfo), handle, expect, CLT_USE_PASSED);
+}
+
+void set_argument(void *kernel, unsigned index, void *value)
+{
+    clt_track_argument_end(
+        clt_track_argument_begin(CALL(clSetKernelArg), kernel, index, value, false), true);
+}
+
+void launch(void *kernel)
+{
+    clt_track_launch(CALL(clEnqueueNDRangeKernel), kernel);
 }
 
 clt_object_info info_of(const void *handle)

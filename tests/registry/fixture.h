@@ -6,6 +6,7 @@
 #include <criterion/criterion.h>
 
 #include "model/names.h"
+#include "registry/lifetime/kernel.h"
 #include "registry/track.h"
 
 /* Spaced as malloc would space them. */
@@ -21,6 +22,8 @@ void retain(void *handle);
 /* Releases as whatever the handle is or was, and has the driver accept it. */
 enum clt_release_step release(void *handle);
 bool use(void *handle, enum clt_handle_type expect);
+void set_argument(void *kernel, unsigned index, void *value);
+void launch(void *kernel);
 
 clt_object_info info_of(const void *handle);
 

@@ -116,7 +116,7 @@ Test(lifetime, default_queue_made_again_gains_a_reference)
 
 Test(lifetime, root_device_has_no_count)
 {
-    clt_track_root(CALL(clGetDeviceIDs), CLT_DEVICE, child, NULL);
+    create(CLT_DEVICE, child, NULL, 0);
     release(child);
     release(child);
     retain(child);

@@ -99,16 +99,10 @@ Test(misuse, freed_pointer_inside_a_newer_allocation_is_fine)
     create_and_release(CLT_SVM, HANDLE(11));
     create_and_release(CLT_SVM, HANDLE(50));
     create(CLT_SVM, HANDLE(10), CONTEXT, 100);
-    clt_track_use_pointer(CALL(clEnqueueSVMMap), HANDLE(11));
+    clt_check_pointer(CALL(clEnqueueSVMMap), HANDLE(11));
     cr_assert_eq(all_occurrences(), 0);
-    clt_track_use_pointer(CALL(clEnqueueSVMMap), HANDLE(50));
+    clt_check_pointer(CALL(clEnqueueSVMMap), HANDLE(50));
     cr_assert_eq(occurrences(CLT_FINDING_USE_AFTER_RELEASE), 1);
-}
-
-static void set_argument(void *to, unsigned index, void *value)
-{
-    clt_track_argument_end(clt_track_argument_begin(CALL(clSetKernelArg), to, index, value, false),
-                           true);
 }
 
 static void make_kernel_on_buffer(unsigned index)
@@ -116,11 +110,6 @@ static void make_kernel_on_buffer(unsigned index)
     clt_track_create_kernel(CALL(clCreateKernel), kernel, NULL, "add");
     create(CLT_BUFFER, buffer, CONTEXT, 64);
     set_argument(kernel, index, buffer);
-}
-
-static void launch(void *which)
-{
-    clt_track_launch(CALL(clEnqueueNDRangeKernel), which);
 }
 
 Test(misuse, stale_argument_is_seen_after_its_address_is_reused)

@@ -135,7 +135,7 @@ Test(query, mark_sees_what_is_made_since_and_still_held)
     create(CLT_BUFFER, buffer, CONTEXT, 2);
     create(CLT_SUB_BUFFER, child, buffer, 4);
     create(CLT_BUFFER, HANDLE(3), CONTEXT, 8);
-    clt_track_root(CALL(clGetDeviceIDs), CLT_DEVICE, HANDLE(4), NULL);
+    clt_track_create(CALL(clGetDeviceIDs), CLT_DEVICE, HANDLE(4), NULL, 0, 0);
     release(buffer);
     cr_assert_eq(clt_ignore(HANDLE(3)), CL_SUCCESS);
     size_t sum = 0;

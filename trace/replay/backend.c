@@ -55,8 +55,7 @@ void clt_replay_start(void)
     static struct clt_thread_state thread;
     static struct clt_summary first_summary = {.epoch = 1};
 
-    /* As in a forked child, the refs of an earlier ledger are void. */
-    clt_details_after_fork();
+    clt_details_reset();
     clt_traced_forget_records();
     clt_reader_close(clt_traced.reader);
     memset(&thread, 0, sizeof thread);

@@ -150,13 +150,6 @@ static bool accept(uint64_t kind)
     return clt_traced_changing() && kind < CLT_KIND_COUNT;
 }
 
-static void tell(enum clt_event_id event, const struct clt_record *record, clt_object_id id,
-                 clt_ref site, uint32_t references)
-{
-    if (clt_event_is_observed(event))
-        clt_notify_inline((enum clt_lifetime)event, record, id, record->kind, site, references);
-}
-
 static struct clt_record record_of(uint64_t handle, uint64_t kind, enum clt_phase phase)
 {
     return (struct clt_record){.handle = handle,
@@ -208,7 +201,7 @@ void clt_replay_created(const struct clt_trace_created *payload)
     clt_usage_add(clt_traced.thread, kind, record->flags, record->bytes);
     clt_traced.thread->counters->created += !clt_kind_has(kind, CLT_TRAIT_ROOT);
     if (!payload->nested)
-        tell(CLT_EVENT_CREATED, record, object->id, record->created, 1);
+        clt_notify(CLT_EVENT_CREATED, record, object->id, record->created, 1);
 }
 
 static void set_references(struct clt_record *record, uint32_t references)
@@ -245,7 +238,7 @@ static void change(enum clt_event_id event, const struct clt_trace_change *paylo
     if (object)
         apply(event, record, site);
     if (!payload->nested)
-        tell(event, record, payload->object, site, (uint32_t)payload->references);
+        clt_notify(event, record, payload->object, site, (uint32_t)payload->references);
     if (object && event == CLT_EVENT_DESTROYED)
         drop(object);
 }

@@ -97,7 +97,7 @@ static uint64_t bytes_kept_by(clt_ref ref)
 {
     uint64_t bytes = 0;
     for (bool is_first = true; ref; is_first = false) {
-        const struct clt_record *record = clt_ledger_at(ref);
+        const struct clt_record *record = clt_record_at(ref);
         if (!is_first && clt_state_phase(clt_load(record->state)) == CLT_PHASE_HELD)
             break;
         if (clt_load(record->flags) & CLT_RECORD_OWNS_MEMORY)
@@ -140,7 +140,10 @@ static enum verdict judge(struct clt_release release, struct clt_release_ticket 
     if (kind == CLT_CONTEXT || kind == CLT_SUB_DEVICE || bytes > CLT_QUARANTINE_BYTES ||
         clt_track_release_is_watched(ticket))
         return DRAIN_AND_FORWARD;
-    /* Drivers let these hold the memory objects that they were given. */
+    /*
+     * A driver may retain the memory objects that a kernel or a command buffer was given. Delaying
+     * its release would then delay their destruction, which the program is watching for.
+     */
     if ((kind == CLT_KERNEL || kind == CLT_COMMAND_BUFFER) && clt_load(memory_is_watched))
         return FORWARD;
     /* A free needs its context, whose last release drains. */
@@ -156,8 +159,8 @@ bool clt_quarantine_take(struct clt_release release, struct clt_release_ticket t
     if (ticket.step < CLT_RELEASE_LAST || clt_slot_is_closed(release.slot))
         return false;
 
-    clt_kind kind = clt_load(((const struct clt_record *)clt_ledger_at(ticket.record))->kind);
-    uint64_t bytes = bytes_kept_by(ticket.record);
+    clt_kind kind = clt_load(ticket.record->kind);
+    uint64_t bytes = bytes_kept_by(clt_id_ref(ticket.object));
     enum verdict verdict = judge(release, ticket, kind, bytes);
     if (verdict == DRAIN_AND_FORWARD)
         trim(0, release.slot);

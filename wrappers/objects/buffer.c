@@ -234,7 +234,7 @@ clt_buffer *clt_buffer_children(clt_buffer buffer, size_t *count)
     size_t total;
     if (!open_buffer(&memory, buffer))
         return clt_array_result(NULL, 0, count);
-    if (!clt_api_children(memory.object.generation, &all, &total)) {
+    if (!clt_children_ids(memory.object.generation, &all, &total)) {
         clt_fail_for_memory(CLT_FN_clGetMemObjectInfo);
         return clt_array_result(NULL, 0, count);
     }

@@ -10,8 +10,9 @@ calls:
     clCreateBuffer:
       takes: cl_context context, cl_mem_flags flags, size_t size, void *host_ptr, $error
       creates: {kind: buffer, parent: context, bytes: size, host: flags}
+      hot: yes
     clRetainMemObject: {takes: cl_mem memobj, retains: memobj}
-    clReleaseMemObject: {takes: cl_mem memobj, releases: memobj}
+    clReleaseMemObject: {takes: cl_mem memobj, releases: memobj, hot: yes}
     clGetMemObjectInfo:
       takes: cl_mem memobj, cl_mem_info param_name, $answer
       counts: {CL_MEM_REFERENCE_COUNT: 0x1105}

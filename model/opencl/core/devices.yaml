@@ -6,6 +6,7 @@ calls:
       takes: cl_uint num_entries, cl_platform_id platforms[num_entries -> num_platforms],
         cl_uint *num_platforms
       finds: {kind: platform, into: platforms}
+      probe: yes
     clGetPlatformInfo:
       takes: cl_platform_id platform, cl_platform_info param_name, $answer
     clGetDeviceIDs:

@@ -64,7 +64,7 @@ calls:
     clCreateImage:
       takes: cl_context context, cl_mem_flags flags, $format, const cl_image_desc *image_desc,
         void *host_ptr, $error
-      check: image_source(image_desc)
+      inside: image_source(image_desc)
       creates: {kind: image, parent: context, host: flags}
       record: image(context, image_desc)
     clEnqueueFillImage:

@@ -26,6 +26,7 @@ calls:
       takes: $queue, cl_kernel kernel, $range, const size_t local_work_size[work_dim], $events
       command: NDRANGE_KERNEL
       launches: kernel
+      hot: yes
     clEnqueueTask:
       takes: $queue, cl_kernel kernel, $events
       command: TASK
@@ -44,7 +45,7 @@ calls:
     clSetKernelExecInfo:
       takes: cl_kernel kernel, cl_kernel_exec_info param_name, size_t param_value_size,
         const void param_value[param_value_size]
-      check: exec_info(param_name, param_value_size, param_value)
+      inside: exec_info(param_name, param_value_size, param_value)
   2.1:
     clCloneKernel:
       takes: cl_kernel source_kernel, $error

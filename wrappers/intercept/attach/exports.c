@@ -7,7 +7,7 @@
 #include "wrappers/intercept/attach/layer.h"
 #include "wrappers/intercept/attach/layer_list.h"
 #include "wrappers/intercept/attach/loader.h"
-#include "wrappers/intercept/call_flags.h"
+#include "wrappers/intercept/start.h"
 
 /*
  * Threads that make their first calls together each do all of the work, and store the same values.
@@ -70,7 +70,7 @@ static void bind_to(void *loader)
     else
         track_here();
     if (status == CL_PLATFORM_NOT_FOUND_KHR)
-        clt_call_flags_note_gap(CLT_GAP_NO_DRIVER);
+        clt_start_note_gap(CLT_GAP_NO_DRIVER);
 }
 
 clt_pointer clt_exports_bind(unsigned function)
@@ -81,8 +81,8 @@ clt_pointer clt_exports_bind(unsigned function)
         if (loader) {
             bind_to(loader);
         } else {
-            clt_call_flags_note_gap(CLT_GAP_NO_LOADER);
-            clt_call_flags_start();
+            clt_start_note_gap(CLT_GAP_NO_LOADER);
+            clt_start_now();
         }
         clt_store_release(is_bound, true);
         errno = saved_errno;

@@ -8,8 +8,8 @@
 #include "core/linker_data.h"
 #include "core/stack/stack.h"
 #include "wrappers/intercept/attach/exports.h"
-#include "wrappers/intercept/call_flags.h"
 #include "wrappers/intercept/quarantine.h"
+#include "wrappers/intercept/start.h"
 
 enum {
     LAYER_API_VERSION = 0x4240,
@@ -102,7 +102,7 @@ CLT_API cl_int CL_API_CALL clDeinitLayer(void)
     /* Drivers may not survive a release this late in an exit. */
     clt_quarantine_abandon();
     if (!clt_exports_take_over(loader))
-        clt_call_flags_note_gap(CLT_GAP_LOADER_CLOSED);
+        clt_start_note_gap(CLT_GAP_LOADER_CLOSED);
     clt_slot_close(slot);
     return CL_SUCCESS;
 }

@@ -2,13 +2,12 @@
 #include "wrappers/intercept/calls/callbacks.h"
 
 #include "core/alloc.h"
-#include "registry/track.h"
 #include "wrappers/intercept/forward_tables.h"
 
 struct clt_pending {
     clt_pointer callback;
     void *user_data;
-    uint64_t pin;
+    clt_object_id pin;
     bool fires_once;
 };
 
@@ -32,7 +31,7 @@ void *clt_callback_memory(size_t size)
 static struct clt_pending *pend(const void *handle, clt_pointer callback, void **user_data,
                                 bool fires_once)
 {
-    uint64_t pin = callback ? clt_track_pin(handle) : 0;
+    clt_object_id pin = callback ? clt_track_pin(handle) : 0;
     if (!pin)
         return NULL;
     struct clt_pending *pending =
@@ -63,7 +62,7 @@ void clt_pending_cancel(struct clt_pending *pending)
 static void CL_CALLBACK on_event(cl_event event, cl_int status, void *data)
 {
     struct clt_pending *pending = data;
-    uint64_t outer = clt_track_callback_begin(clt_load_acquire(pending->pin));
+    clt_object_id outer = clt_track_callback_begin(clt_load_acquire(pending->pin));
     ((clt_cl_event_callback)pending->callback)(event, status, pending->user_data);
     clt_track_callback_end(outer);
     clt_pending_cancel(pending);
@@ -73,17 +72,17 @@ static void CL_CALLBACK on_svm_free(cl_command_queue queue, cl_uint count, void 
                                     void *data)
 {
     struct clt_pending *pending = data;
-    uint64_t outer = clt_track_callback_begin(clt_load_acquire(pending->pin));
+    clt_object_id outer = clt_track_callback_begin(clt_load_acquire(pending->pin));
     ((clt_cl_svm_free_callback)pending->callback)(queue, count, pointers, pending->user_data);
     clt_track_callback_end(outer);
     clt_pending_cancel(pending);
 }
 
 void clt_run_program_callback(clt_cl_program_callback callback, cl_program program, void *user_data,
-                              uint64_t *pin)
+                              clt_object_id *pin)
 {
-    uint64_t own_pin = clt_track_pin(program);
-    uint64_t outer = clt_track_callback_begin(own_pin);
+    clt_object_id own_pin = clt_track_pin(program);
+    clt_object_id outer = clt_track_callback_begin(own_pin);
     callback(program, user_data);
     clt_track_callback_end(outer);
     clt_track_unpin(own_pin);

@@ -4,6 +4,8 @@
 
 #include <cltrack/types.h>
 
+#include "registry/track.h"
+
 struct clt_pending;
 
 /*
@@ -23,7 +25,7 @@ void clt_pending_cancel(struct clt_pending *pending);
 
 /* Calls a build's callback with its program pinned, and then gives up `*pin`, if that is not 0. */
 void clt_run_program_callback(clt_cl_program_callback callback, cl_program program, void *user_data,
-                              uint64_t *pin);
+                              clt_object_id *pin);
 
 /*
  * Zeroed memory for a build's trampoline, or NULL. It is never freed: drivers differ in whether a

@@ -4,21 +4,21 @@
 #include <cltrack/registry.h>
 
 #include "core/alloc.h"
-#include "wrappers/intercept/calls/refusal.h"
+#include "registry/checks/handles.h"
 #include "wrappers/intercept/driver_query.h"
 #include "wrappers/intercept/quarantine.h"
 
-static bool is_known(const void *handle, enum clt_handle_type expect)
+static bool is_known(const void *handle, enum clt_handle_type type)
 {
-    if (clt_index_says_held(handle, expect))
+    if (clt_index_says_held(handle, type))
         return true;
     clt_object_info info = {.size = sizeof info};
     clt_state state = clt_lookup(handle, &info);
     return (state == CLT_STATE_HELD || state == CLT_STATE_KEPT_ALIVE) &&
-           clt_type_accepts(expect, info.kind);
+           clt_type_accepts(type, info.kind);
 }
 
-void clt_record_root(struct clt_made made, cl_platform_id platform)
+void clt_record_root(struct clt_created made, cl_platform_id platform)
 {
     if (!made.handle || is_known(made.handle, clt_type_of(made.kind)))
         return;
@@ -27,11 +27,11 @@ void clt_record_root(struct clt_made made, cl_platform_id platform)
                                   CL_DEVICE_PLATFORM};
         if (!platform)
             clt_query_value(query, &platform, sizeof platform);
-        clt_track_root(made.call, CLT_PLATFORM, platform, NULL);
+        clt_track_create(made.call, CLT_PLATFORM, platform, NULL, 0, 0);
         if (clt_query_system_pointers(made.slot, platform, (cl_device_id)made.handle))
             clt_track_system_pointers();
     }
-    clt_track_root(made.call, made.kind, made.handle, platform);
+    clt_track_create(made.call, made.kind, made.handle, platform, 0, 0);
 }
 
 static bool is_dead_sub_device(const void *handle)
@@ -41,7 +41,7 @@ static bool is_dead_sub_device(const void *handle)
            clt_lookup(handle, &info) == CLT_STATE_DEAD && info.kind == CLT_SUB_DEVICE;
 }
 
-void clt_record_loan(struct clt_made made, size_t capacity, size_t size)
+void clt_record_borrowed(struct clt_created made, size_t capacity, size_t size)
 {
     const char *answer = made.handle;
     size_t count = (size < capacity ? size : capacity) / sizeof(void *);
@@ -55,7 +55,7 @@ void clt_record_loan(struct clt_made made, size_t capacity, size_t size)
     }
 }
 
-void clt_record_shared(struct clt_made made, const void *parents, size_t count)
+void clt_record_shared(struct clt_created made, const void *parents, size_t count)
 {
     const void *const *list = parents;
     clt_track_create(made.call, made.kind, made.handle, list && count ? list[0] : NULL, 0, 0);
@@ -63,23 +63,24 @@ void clt_record_shared(struct clt_made made, const void *parents, size_t count)
         clt_track_hold(made.handle, list + 1, count - 1);
 }
 
-void clt_record_context(struct clt_made made, cl_uint count, const cl_device_id *devices)
+void clt_record_context(struct clt_created made, cl_uint count, const cl_device_id *devices)
 {
     clt_track_create(made.call, made.kind, made.handle, NULL, 0, 0);
     clt_track_hold(made.handle, devices, count);
 }
 
-void clt_record_context_from_type(struct clt_made made)
+void clt_record_context_from_type(struct clt_created made)
 {
     size_t size = 0;
     struct clt_query query = {made.slot, CLT_FN_clGetContextInfo, made.handle, CL_CONTEXT_DEVICES};
     cl_device_id *devices = clt_query_all(query, &size);
-    clt_record_loan((struct clt_made){made.call, made.slot, CLT_DEVICE, devices}, size, size);
+    clt_record_borrowed((struct clt_created){made.call, made.slot, CLT_DEVICE, devices}, size,
+                        size);
     clt_free(devices);
     clt_track_create(made.call, made.kind, made.handle, NULL, 0, 0);
 }
 
-void clt_record_sub_buffer(struct clt_made made, cl_mem buffer, cl_buffer_create_type type,
+void clt_record_sub_buffer(struct clt_created made, cl_mem buffer, cl_buffer_create_type type,
                            const void *info)
 {
     cl_buffer_region region = {0};
@@ -114,7 +115,7 @@ static uint64_t pixel_count(const cl_image_desc *image)
     }
 }
 
-void clt_record_image(struct clt_made made, cl_context context, const cl_image_desc *description)
+void clt_record_image(struct clt_created made, cl_context context, const cl_image_desc *description)
 {
     const void *parent = description && description->buffer ? (void *)description->buffer : context;
     uint64_t pixels = description ? pixel_count(description) : 0;
@@ -122,20 +123,20 @@ void clt_record_image(struct clt_made made, cl_context context, const cl_image_d
                      pixels * pixel_size(made.slot, made.handle), 0);
 }
 
-void clt_record_plain_image(struct clt_made made, cl_context context, size_t width, size_t height,
-                            size_t depth)
+void clt_record_plain_image(struct clt_created made, cl_context context, size_t width,
+                            size_t height, size_t depth)
 {
     clt_track_create(made.call, made.kind, made.handle, context,
                      width * height * depth * pixel_size(made.slot, made.handle), 0);
 }
 
-void clt_record_image_mapping(struct clt_made made, cl_mem image, const size_t *region)
+void clt_record_image_mapping(struct clt_created made, cl_mem image, const size_t *region)
 {
     uint64_t pixels = region ? region[0] * region[1] * region[2] : 0;
     clt_track_map(made.call, image, made.handle, pixels * pixel_size(made.slot, image));
 }
 
-void clt_record_import(struct clt_made made, cl_context context)
+void clt_record_import(struct clt_created made, cl_context context)
 {
     size_t size = 0;
     struct clt_query query = {made.slot, CLT_FN_clGetMemObjectInfo, made.handle, CL_MEM_SIZE};
@@ -144,12 +145,12 @@ void clt_record_import(struct clt_made made, cl_context context)
     clt_quarantine_watch(made.handle, true);
 }
 
-void clt_record_kernel(struct clt_made made, cl_program program, const char *name)
+void clt_record_kernel(struct clt_created made, cl_program program, const char *name)
 {
     clt_track_create_kernel(made.call, made.handle, program, name);
 }
 
-void clt_record_unnamed_kernel(struct clt_made made, cl_program program)
+void clt_record_unnamed_kernel(struct clt_created made, cl_program program)
 {
     char *name = clt_query_all(
         (struct clt_query){made.slot, CLT_FN_clGetKernelInfo, made.handle, CL_KERNEL_FUNCTION_NAME},
@@ -158,7 +159,7 @@ void clt_record_unnamed_kernel(struct clt_made made, cl_program program)
     clt_free(name);
 }
 
-void clt_record_clone(struct clt_made made, cl_kernel source)
+void clt_record_clone(struct clt_created made, cl_kernel source)
 {
     clt_track_clone_kernel(made.call, made.handle, source);
 }

@@ -7,7 +7,7 @@
 #include "registry/track.h"
 
 /* What a successful call has returned. */
-struct clt_made {
+struct clt_created {
     struct clt_call call;
     unsigned slot;
     clt_kind kind;
@@ -15,29 +15,30 @@ struct clt_made {
 };
 
 /* A platform, or a root device of `platform`, which may be NULL. */
-void clt_record_root(struct clt_made made, cl_platform_id platform);
+void clt_record_root(struct clt_created made, cl_platform_id platform);
 
 /* The answer of a query, at `made.handle`: an array of handles that come without a reference. */
-void clt_record_loan(struct clt_made made, size_t capacity, size_t size);
+void clt_record_borrowed(struct clt_created made, size_t capacity, size_t size);
 
 /* An object that keeps several parents alive. */
-void clt_record_shared(struct clt_made made, const void *parents, size_t count);
+void clt_record_shared(struct clt_created made, const void *parents, size_t count);
 
-void clt_record_context(struct clt_made made, cl_uint count, const cl_device_id *devices);
-void clt_record_context_from_type(struct clt_made made);
+void clt_record_context(struct clt_created made, cl_uint count, const cl_device_id *devices);
+void clt_record_context_from_type(struct clt_created made);
 
-void clt_record_sub_buffer(struct clt_made made, cl_mem buffer, cl_buffer_create_type type,
+void clt_record_sub_buffer(struct clt_created made, cl_mem buffer, cl_buffer_create_type type,
                            const void *info);
-void clt_record_image(struct clt_made made, cl_context context, const cl_image_desc *description);
-void clt_record_plain_image(struct clt_made made, cl_context context, size_t width, size_t height,
-                            size_t depth);
-void clt_record_image_mapping(struct clt_made made, cl_mem image, const size_t *region);
+void clt_record_image(struct clt_created made, cl_context context,
+                      const cl_image_desc *description);
+void clt_record_plain_image(struct clt_created made, cl_context context, size_t width,
+                            size_t height, size_t depth);
+void clt_record_image_mapping(struct clt_created made, cl_mem image, const size_t *region);
 
 /* A memory object made from another API's memory. */
-void clt_record_import(struct clt_made made, cl_context context);
+void clt_record_import(struct clt_created made, cl_context context);
 
-void clt_record_kernel(struct clt_made made, cl_program program, const char *name);
-void clt_record_unnamed_kernel(struct clt_made made, cl_program program);
-void clt_record_clone(struct clt_made made, cl_kernel source);
+void clt_record_kernel(struct clt_created made, cl_program program, const char *name);
+void clt_record_unnamed_kernel(struct clt_created made, cl_program program);
+void clt_record_clone(struct clt_created made, cl_kernel source);
 
 #endif

@@ -51,7 +51,7 @@ cl_int clt_forward_enqueue_svm_free(struct clt_call call, unsigned slot, cl_comm
     if (status != CL_SUCCESS)
         clt_pending_cancel(pending);
     else if (event)
-        clt_track_create(call, CLT_EVENT, *event, queue, 0, 0);
+        clt_track_event(call, *event, queue, 0);
     return status;
 }
 
@@ -67,7 +67,6 @@ cl_int clt_forward_enqueue_command_buffer(struct clt_call call, unsigned slot, c
     /* Without a list of queues, it runs on those that it was recorded for. */
     clt_object_info recorded = {.size = sizeof recorded};
     clt_lookup(commands, &recorded);
-    clt_track_create(call, CLT_EVENT, *event, queues && queue_count ? queues[0] : recorded.parent,
-                     0, 0);
+    clt_track_event(call, *event, queues && queue_count ? queues[0] : recorded.parent, 0);
     return status;
 }

@@ -18,7 +18,7 @@ struct link {
     void *user_data;
     enum progress progress;
     cl_program program;
-    uint64_t pin;
+    clt_object_id pin;
 };
 
 /* Whichever of the callback and the return comes first records the program; the other waits. */
@@ -56,6 +56,8 @@ cl_program clt_forward_link_program(struct clt_call call, unsigned slot, cl_cont
                                     const cl_program *inputs, clt_cl_program_callback callback,
                                     void *user_data, cl_int *error)
 {
+    cl_int spare = CL_SUCCESS;
+    error = error ? error : &spare;
     struct link *link = callback ? clt_callback_memory(sizeof *link) : NULL;
     if (link) {
         *link = (struct link){clt_call_keep(call), context, callback, user_data, .pin = 0};

@@ -12,7 +12,6 @@ void *clt_forward_fetch(struct clt_call call, unsigned slot, const char *name);
 void *clt_forward_fetch_for_platform(struct clt_call call, unsigned slot, cl_platform_id platform,
                                      const char *name);
 
-/* `error` is never NULL. */
 cl_program clt_forward_link_program(struct clt_call call, unsigned slot, cl_context context,
                                     cl_uint device_count, const cl_device_id *devices,
                                     const char *options, cl_uint input_count,

@@ -1,7 +1,6 @@
 /* Counts the object API's mappings, and ends them. */
 #include "wrappers/objects/commands/mapping.h"
 
-#include "registry/lifetime/mapping.h"
 #include "wrappers/objects/support/command.h"
 
 static enum clt_function unmap_function(clt_object memory)

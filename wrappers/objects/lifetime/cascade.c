@@ -141,7 +141,7 @@ static void release_children(struct cascade *cascade, clt_object_id parent)
 {
     clt_object_id *children;
     size_t count;
-    for (int tries = 1; !clt_api_children(parent, &children, &count); tries++) {
+    for (int tries = 1; !clt_children_ids(parent, &children, &count); tries++) {
         if (tries == 2) {
             note(cascade, clt_fail_in(CL_OUT_OF_HOST_MEMORY, "clt_release",
                                       "there was no memory to list the children, which stay held"));

@@ -97,7 +97,7 @@ clt_object clt_wrap(clt_kind kind, void *handle)
         return clt_failed();
     }
     if (kind != CLT_SVM)
-        clt_track_use_slow(CLT_CALL(class->info), handle, clt_type_of(kind));
+        clt_check_handle(CLT_CALL(class->info), handle, clt_type_of(kind), CLT_USE_PASSED);
     clt_fail(class->invalid, class->info, "cannot wrap %p as a %s: it is a %s%s", handle, noun,
              state == CLT_STATE_DEAD ? "released " : "", clt_kind_name(info.kind));
     return clt_failed();

@@ -1,5 +1,5 @@
 /* What happens once, at the first call through a loader. */
-#include "wrappers/intercept/call_flags.h"
+#include "wrappers/intercept/start.h"
 
 #include <errno.h>
 
@@ -10,30 +10,28 @@
 #include "wrappers/intercept/driver_query.h"
 #include "wrappers/intercept/fail.h"
 
-uint8_t clt_call_flags[CLT_FUNCTION_COUNT];
-
 static bool started;
 static unsigned gaps;
 
-static void set_all(enum clt_call_flag hook, bool on)
+static void set_all(enum clt_call_flag flag, bool on)
 {
     for (unsigned function = 0; function < CLT_FUNCTION_COUNT; function++)
-        clt_call_flags_set(function, hook, on);
+        clt_call_flags_set(function, flag, on);
 }
 
-void clt_call_flags_arm(void)
+void clt_start_at_next_call(void)
 {
     set_all(CLT_CALL_FLAG_START, true);
 }
 
-void clt_call_flags_note_gap(enum clt_gap gap)
+void clt_start_note_gap(enum clt_gap gap)
 {
     clt_set_bits(gaps, gap);
     if (clt_load_ordered(started))
         clt_ledger_note_gap(gap);
 }
 
-void clt_call_flags_start(void)
+void clt_start_now(void)
 {
     int saved_errno = errno;
     clt_layer_list_repair();

@@ -1,0 +1,69 @@
+/* The end of a tracked process: its leaks go to the observers, and its report is written. */
+#include <cltrack/registry.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "core/channel/channel.h"
+#include "core/log.h"
+#include "core/options/options.h"
+#include "registry/checks/finding.h"
+#include "registry/notify.h"
+
+static bool tell_leak(const clt_object_info *object, void *user)
+{
+    (void)user;
+    clt_notify_finding(&(clt_finding_event){
+        .size = sizeof(clt_finding_event),
+        .handle = object->handle,
+        .id = CLT_FINDING_LEAK,
+        .kind = object->kind,
+        .expected = object->kind,
+        .argument = -1,
+        .created = object->created,
+        .is_error = clt_finding_is_error(CLT_FINDING_LEAK, clt_options.strict),
+        .bytes = object->bytes,
+        .name = object->name[0] ? object->name : NULL,
+        .label = object->label,
+        .other_kind = CLT_KIND_COUNT,
+    });
+    return true;
+}
+
+/* When no report could be written, says what can be told without one. */
+static long summarize_plainly(void)
+{
+    size_t leaks = clt_each_held_since(CLT_MARK_START, NULL, NULL);
+    size_t misuses = clt_finding_error_count();
+    clt_log(
+        "%zu objects leaked and %zu misuses, leak suppressions not applied. The report could not "
+        "be written: check that bin/cltrack is installed with the library, and that the "
+        "process's limits let it run",
+        leaks, misuses);
+    if (clt_load(clt_ledger->gaps) & CLT_GAP_MEMORY)
+        clt_log("those counts are incomplete: the tracker ran out of memory");
+    return (long)(leaks + misuses);
+}
+
+static void finish(int exit_status, void *unused)
+{
+    (void)unused;
+    /* The pid differs in a child that was made without the fork handlers. */
+    if (!clt_process_is_tracking() || clt_ledger->pid != getpid())
+        return;
+    if (clt_event_is_observed(CLT_EVENT_FINDING))
+        clt_each_held_since(CLT_MARK_START, tell_leak, NULL);
+    clt_event_emit_process(CLT_EVENT_PROCESS_END);
+    clt_store_release(clt_ledger->exited, 1);
+    long errors = clt_channel_finish();
+    if (errors < 0)
+        errors = summarize_plainly();
+    /* From here exit() still runs the remaining handlers and flushes stdio. */
+    if (errors > 0 && (exit_status & 0xff) == 0 && clt_options.exitcode > 0)
+        exit(clt_options.exitcode);
+}
+
+/* A handler registered by an ELF destructor runs after every other handler and destructor. */
+__attribute__((destructor)) static void arm_finish(void)
+{
+    on_exit(finish, NULL);
+}

@@ -1,0 +1,66 @@
+/* The chunks that hold a kernel's arguments. */
+#include "registry/store/arguments.h"
+
+#include "core/alloc.h"
+
+#define ARGUMENTS_MAX 4096
+
+struct clt_arguments *clt_arguments_new(const struct clt_arguments *source, clt_ref label)
+{
+    struct clt_arguments *first = clt_alloc_aligned(64, sizeof *first);
+    if (!first) {
+        clt_ledger_note_gap(CLT_GAP_MEMORY);
+        return NULL;
+    }
+    first->label = label;
+    for (unsigned base = 0; source; source = clt_load_acquire(source->next)) {
+        for (unsigned i = 0; i < clt_load(source->used); i++) {
+            struct clt_argument *slot = clt_arguments_slot(first, base + i, true);
+            if (slot)
+                clt_argument_set(slot, clt_load(source->slots[i].id));
+        }
+        base += CLT_CHUNK_SLOTS;
+    }
+    return first;
+}
+
+void clt_arguments_free(struct clt_arguments *first)
+{
+    while (first) {
+        struct clt_arguments *next = first->next;
+        clt_free(first);
+        first = next;
+    }
+}
+
+struct clt_argument *clt_arguments_new_slot(struct clt_arguments *first, unsigned index, bool make)
+{
+    struct clt_arguments *chunk = index < ARGUMENTS_MAX ? first : NULL;
+    for (; chunk && index >= CLT_CHUNK_SLOTS; index -= CLT_CHUNK_SLOTS) {
+        struct clt_arguments *none = NULL;
+        struct clt_arguments *added =
+            make && !clt_load(chunk->next) ? clt_arguments_new(NULL, 0) : NULL;
+        if (added && !clt_cas(chunk->next, &none, added))
+            clt_free(added);
+        chunk = clt_load_acquire(chunk->next);
+    }
+    if (!chunk)
+        return NULL;
+    uint32_t used = clt_load(chunk->used);
+    while (used <= index && !clt_cas(chunk->used, &used, index + 1))
+        continue;
+    return &chunk->slots[index];
+}
+
+clt_object_id clt_kernel_next_object(const struct clt_record *kernel, unsigned *index)
+{
+    const struct clt_arguments *chunk = clt_load_acquire(kernel->arguments);
+    for (unsigned base = 0; chunk; base += CLT_CHUNK_SLOTS, chunk = clt_load_acquire(chunk->next)) {
+        for (; *index < base + CLT_CHUNK_SLOTS; ++*index) {
+            clt_object_id id = clt_load(chunk->slots[*index - base].id);
+            if (id)
+                return id;
+        }
+    }
+    return 0;
+}
