@@ -56,5 +56,7 @@ function(cltrack_part name)
   target_link_libraries(cltrack_${name} PUBLIC cltrack_internal)
   # Stack capture unwinds through these frames, and C++ callbacks may throw through them.
   target_compile_options(cltrack_${name} PRIVATE -fasynchronous-unwind-tables)
+  # Packing a few fields into a vector register only lengthens the hot paths.
+  target_compile_options(cltrack_${name} PRIVATE -fno-tree-slp-vectorize)
   add_dependencies(cltrack_${name} cltrack_generate)
 endfunction()

@@ -76,11 +76,14 @@ enum clt_release_step {
 };
 
 struct clt_release_ticket {
-    clt_object_id object;
-    struct clt_record *record;
-    clt_kinds kinds;  /* those that it may be of, for the compiler to know */
-    clt_ref retained; /* its latest retain, to put back if the driver fails the release */
     enum clt_release_step step;
+    clt_ref ref;
+    struct clt_record *record;
+    uint64_t state;   /* the record's, before the release */
+    clt_ref retained; /* its latest retain, to put back if the driver fails the release */
+    clt_kind kind;
+    clt_kinds kinds; /* those that it may be of, for the compiler to know */
+    struct clt_thread_state *self;
 };
 
 /* Checks and records a release or a free. Unless it is refused, forward it and then end it. */

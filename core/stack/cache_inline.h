@@ -32,6 +32,9 @@ static CLT_ALWAYS_INLINE clt_ref clt_stack_capture_inline(struct clt_thread *thr
     const struct clt_run *run = clt_stack_cache_home(cache, key);
     if (!clt_run_has_key(run, key))
         return clt_stack_search(frame, function, thread);
+    /* Without frames there is nothing to prove. */
+    if (clt_unlikely(cache->frames.limit == 0))
+        return run->site;
     const struct clt_guard *guard = clt_guard_first_failing(run->guards);
     return clt_likely(clt_guard_is_end(guard)) ? run->site : clt_stack_resume(run, guard, thread);
 }

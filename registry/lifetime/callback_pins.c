@@ -51,7 +51,7 @@ bool clt_track_release_is_watched(struct clt_release_ticket ticket)
 {
     if (ticket.step < CLT_RELEASE_LAST)
         return false;
-    for (clt_ref ref = clt_id_ref(ticket.object); ref; ref = clt_load(clt_record_at(ref)->parent))
+    for (clt_ref ref = ticket.ref; ref; ref = clt_load(clt_record_at(ref)->parent))
         if (clt_load(clt_record_at(ref)->flags) & CLT_RECORD_WATCHED)
             return true;
     return false;

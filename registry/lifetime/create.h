@@ -139,7 +139,8 @@ static CLT_ALWAYS_INLINE bool clt_lifetime_create_inline(struct clt_call call,
     struct clt_joined parent = clt_join_parent(self, kind, object->parent);
     struct clt_entry entry;
     clt_object_id gone = 0;
-    if (clt_kind_has(kind, CLT_TRAIT_REPEATS) || !clt_index_find_at_home(object->key, &entry) ||
+    struct clt_cached_key *latest = &self->keys[clt_type_group(clt_type_of(kind))];
+    if (clt_kind_has(kind, CLT_TRAIT_REPEATS) || !clt_cached_find(latest, object->key, &entry) ||
         !clt_claim_dead(self, &entry)) {
         struct clt_claim claim = clt_claim_any(self, kind, object->key, site);
         if (!claim.entry.record) {
@@ -149,6 +150,7 @@ static CLT_ALWAYS_INLINE bool clt_lifetime_create_inline(struct clt_call call,
         entry = claim.entry;
         gone = claim.held;
     }
+    clt_cached_keep(latest, object->key, &entry);
     clt_record_init(self, &entry, object, parent, site);
     if (clt_unlikely(gone))
         clt_lifetime_retire(self, gone);

@@ -40,7 +40,8 @@ void clt_lifetime_collect(struct clt_thread_state *self, clt_ref ref)
 {
     while (ref && start_dying(clt_record_at(ref))) {
         struct clt_record *record = clt_record_at(ref);
-        ref = clt_lifetime_destroy(self, record, ref, clt_load(record->state), CLT_ALL_KINDS);
+        ref = clt_lifetime_destroy(self, record, ref, clt_load(record->state),
+                                   clt_load(record->kind), CLT_ALL_KINDS);
     }
 }
 

@@ -46,9 +46,9 @@ static CLT_ALWAYS_INLINE clt_ref clt_lifetime_leave_parent(struct clt_thread_sta
  */
 static CLT_ALWAYS_INLINE clt_ref clt_lifetime_destroy(struct clt_thread_state *self,
                                                       struct clt_record *record, clt_ref ref,
-                                                      uint64_t state, clt_kinds kinds)
+                                                      uint64_t state, clt_kind kind,
+                                                      clt_kinds kinds)
 {
-    clt_kind kind = kinds & (kinds - 1) ? clt_load(record->kind) : __builtin_ctz(kinds);
     /* A call that began before the release may have made a child since. */
     clt_ref children = clt_children_of(record, kinds);
     if (children)

@@ -6,7 +6,24 @@
 struct clt_release_ticket clt_track_release_begin(struct clt_call call, const void *handle,
                                                   enum clt_handle_type type)
 {
-    return clt_track_release_begin_inline(call, handle, type);
+    struct clt_thread_state *self = clt_thread_state_self();
+    for (;;) {
+        struct clt_entry entry = clt_index_find((uintptr_t)handle);
+        if (!clt_entry_is_held(&entry, type)) {
+            bool allowed = clt_check_handle(call, handle, type, CLT_USE_RELEASED);
+            return (struct clt_release_ticket){.step = allowed ? CLT_RELEASE_UNTRACKED
+                                                               : CLT_RELEASE_REFUSED};
+        }
+        /* A release that cannot be counted must not leave a leak. */
+        if (!self)
+            clt_record_set_flag(entry.record, CLT_RECORD_IGNORED);
+        if (!self || clt_record_has(entry.record, CLT_TRAIT_ROOT))
+            return (struct clt_release_ticket){.step = CLT_RELEASE_UNTRACKED};
+        struct clt_release_ticket ticket =
+            clt_release_held(self, call, &entry, (uintptr_t)handle, clt_type_kinds(type));
+        if (ticket.step != CLT_RELEASE_UNTRACKED)
+            return ticket;
+    }
 }
 
 void clt_track_release_end(struct clt_release_ticket ticket, bool succeeded)
@@ -14,8 +31,8 @@ void clt_track_release_end(struct clt_release_ticket ticket, bool succeeded)
     clt_track_release_end_inline(ticket, succeeded);
 }
 
-void clt_release_roll_back(struct clt_thread_state *self, clt_object_id id,
-                           enum clt_release_step step, clt_ref retained)
+static void roll_back(struct clt_thread_state *self, clt_object_id id, enum clt_release_step step,
+                      clt_ref retained)
 {
     struct clt_record *record = clt_id_record(id);
     if (step == CLT_RELEASE_LAST) {
@@ -30,7 +47,7 @@ void clt_release_roll_back(struct clt_thread_state *self, clt_object_id id,
         clt_lifetime_unpin(self, clt_id_ref(id));
 }
 
-void clt_release_end_outlived(struct clt_thread_state *self, clt_object_id id)
+static void end_outlived(struct clt_thread_state *self, clt_object_id id)
 {
     struct clt_record *record = clt_id_record(id);
     clt_kind kind = clt_load(record->kind);
@@ -45,4 +62,13 @@ void clt_release_end_outlived(struct clt_thread_state *self, clt_object_id id)
     }
     clt_children_synchronize(self, clt_children_of(record, CLT_ALL_KINDS));
     clt_lifetime_unpin(self, clt_id_ref(id));
+}
+
+void clt_release_end_alive(struct clt_thread_state *self, clt_object_id id,
+                           enum clt_release_step step, clt_ref retained, bool succeeded)
+{
+    if (succeeded)
+        end_outlived(self, id);
+    else
+        roll_back(self, id, step, retained);
 }

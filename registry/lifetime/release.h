@@ -9,7 +9,7 @@
 #include "registry/lifetime/destroy.h"
 #include "registry/lifetime/retain.h"
 
-/* Each of these two returns CLT_RELEASE_UNTRACKED if another thread has changed the state. */
+/* Each of these three returns CLT_RELEASE_UNTRACKED if another thread has changed the state. */
 
 /* Drops a reference that is not the last. No stack is kept of such a release. */
 static CLT_ALWAYS_INLINE enum clt_release_step clt_release_shared(struct clt_thread_state *self,
@@ -59,59 +59,71 @@ static CLT_ALWAYS_INLINE enum clt_release_step clt_release_last(struct clt_threa
     return clt_unlikely(outlived) ? CLT_RELEASE_OUTLIVED : CLT_RELEASE_LAST;
 }
 
-static CLT_ALWAYS_INLINE struct clt_release_ticket
-clt_track_release_begin_inline(struct clt_call call, const void *handle, enum clt_handle_type type)
+static CLT_ALWAYS_INLINE struct clt_release_ticket clt_release_held(struct clt_thread_state *self,
+                                                                    struct clt_call call,
+                                                                    const struct clt_entry *entry,
+                                                                    uint64_t key, clt_kinds kinds)
 {
-    struct clt_thread_state *self = clt_thread_state_self();
-    struct clt_release_ticket ticket = {.kinds = clt_type_kinds(type)};
-    do {
-        struct clt_entry entry = clt_index_find((uintptr_t)handle);
-        if (clt_unlikely(!clt_entry_is_held(&entry, type))) {
-            if (!clt_check_handle(call, handle, type, CLT_USE_RELEASED))
-                ticket.step = CLT_RELEASE_REFUSED;
-            break;
-        }
-        if (clt_record_has(entry.record, ticket.kinds & CLT_TRAIT_ROOT))
-            break;
-        if (clt_unlikely(!self)) {
-            /* The release cannot be counted, so the object must not become a leak. */
-            clt_record_set_flag(entry.record, CLT_RECORD_IGNORED);
-            break;
-        }
-        ticket.object = clt_id_make(entry.ref, entry.state);
-        ticket.record = entry.record;
-        ticket.retained = clt_load(entry.record->last_site);
-        ticket.step = clt_likely(clt_state_references(entry.state) == 1)
-                          ? clt_release_last(self, call, &entry, (uintptr_t)handle, ticket.kinds)
-                          : clt_release_shared(self, call, &entry);
-    } while (clt_unlikely(ticket.step == CLT_RELEASE_UNTRACKED));
+    struct clt_record *record = entry->record;
+    struct clt_release_ticket ticket = {
+        .ref = entry->ref,
+        .record = record,
+        .state = entry->state,
+        .retained = clt_load(record->last_site),
+        .kind = clt_load(record->kind),
+        .kinds = kinds,
+        .self = self,
+    };
+    ticket.step = clt_likely(clt_state_references(entry->state) == 1)
+                      ? clt_release_last(self, call, entry, key, kinds)
+                      : clt_release_shared(self, call, entry);
     return ticket;
 }
 
-CLT_COLD void clt_release_roll_back(struct clt_thread_state *self, clt_object_id id,
-                                    enum clt_release_step step, clt_ref retained);
-void clt_release_end_outlived(struct clt_thread_state *self, clt_object_id id);
+/* For a type that accepts no root. */
+static CLT_ALWAYS_INLINE struct clt_release_ticket
+clt_track_release_begin_inline(struct clt_call call, const void *handle, enum clt_handle_type type)
+{
+    struct clt_thread_state *self = clt_thread_state_peek();
+    struct clt_release_ticket ticket = {0};
+    struct clt_entry entry;
+    if (clt_likely(self) &&
+        clt_cached_find(&self->keys[clt_type_group(type)], (uintptr_t)handle, &entry) &&
+        clt_likely(clt_entry_is_held(&entry, type)))
+        ticket = clt_release_held(self, call, &entry, (uintptr_t)handle, clt_type_kinds(type));
+    if (clt_unlikely(ticket.step == CLT_RELEASE_UNTRACKED))
+        ticket = clt_track_release_begin(call, handle, type);
+    ticket.kinds = clt_type_kinds(type);
+    return ticket;
+}
+
+/* Ends a release that the driver has failed, or that leaves the object alive. */
+void clt_release_end_alive(struct clt_thread_state *self, clt_object_id id,
+                           enum clt_release_step step, clt_ref retained, bool succeeded);
 
 static CLT_ALWAYS_INLINE void clt_track_release_end_inline(struct clt_release_ticket ticket,
                                                            bool succeeded)
 {
     if (ticket.step < (succeeded ? CLT_RELEASE_LAST : CLT_RELEASE_SHARED))
         return;
-    struct clt_thread_state *self = clt_thread_current->registry;
-    uint64_t state = clt_load(ticket.record->state);
-    /* Either differs in a child that was forked from inside the driver's release. */
-    if (clt_unlikely(!self || !clt_id_matches(ticket.object, state)))
+    /* It differs in a child that was forked from inside the driver's release. */
+    if (clt_unlikely(clt_state_generation(clt_load(ticket.record->state) ^ ticket.state)))
         return;
-    if (clt_unlikely(!succeeded)) {
-        clt_release_roll_back(self, ticket.object, ticket.step, ticket.retained);
-    } else if (clt_unlikely(ticket.step == CLT_RELEASE_OUTLIVED)) {
-        clt_release_end_outlived(self, ticket.object);
-    } else {
-        clt_ref next = clt_lifetime_destroy(self, ticket.record, clt_id_ref(ticket.object), state,
-                                            ticket.kinds);
-        if (clt_unlikely(next))
-            clt_lifetime_collect(self, next);
+    if (clt_unlikely(!succeeded || ticket.step != CLT_RELEASE_LAST)) {
+        clt_release_end_alive(ticket.self, clt_id_make(ticket.ref, ticket.state), ticket.step,
+                              ticket.retained, succeeded);
+        return;
     }
+    uint64_t dying = clt_state_moved(ticket.state, CLT_PHASE_HELD, CLT_PHASE_DYING) - 1;
+    /* The first of the kinds is the commonest, so the compiler makes a copy for it alone. */
+    clt_kind first = __builtin_ctz(ticket.kinds);
+    clt_ref next = clt_likely(ticket.kind == first || ticket.kinds == CLT_KIND_BIT(first))
+                       ? clt_lifetime_destroy(ticket.self, ticket.record, ticket.ref, dying, first,
+                                              CLT_KIND_BIT(first))
+                       : clt_lifetime_destroy(ticket.self, ticket.record, ticket.ref, dying,
+                                              ticket.kind, ticket.kinds);
+    if (clt_unlikely(next))
+        clt_lifetime_collect(ticket.self, next);
 }
 
 #endif

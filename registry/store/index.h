@@ -85,6 +85,14 @@ struct clt_entry {
     uintptr_t table; /* clt_index_table when it was found */
 };
 
+/* Reads the entry's state. Its slot or record may be changing hands: the record has the last word.
+ */
+static CLT_ALWAYS_INLINE bool clt_index_confirm(struct clt_entry *entry, uint64_t key)
+{
+    entry->state = clt_load_acquire(entry->record->state);
+    return clt_load_acquire(entry->record->handle) == key;
+}
+
 static CLT_ALWAYS_INLINE bool clt_index_search_bucket(struct clt_bucket *bucket, uint64_t key,
                                                       struct clt_entry *entry)
 {
@@ -92,14 +100,12 @@ static CLT_ALWAYS_INLINE bool clt_index_search_bucket(struct clt_bucket *bucket,
     for (int slot = 0; slot < CLT_BUCKET_SLOTS; slot++) {
         if (clt_unlikely((clt_load_acquire(bucket->keys[slot]) ^ key) << (64 - CLT_HINT_SHIFT)))
             continue;
-        /* The slot or its record may be changing hands, so the record has the last word. */
         clt_ref ref = clt_load_acquire(bucket->records[slot]);
         if (clt_unlikely(!ref))
             continue;
-        struct clt_record *record = clt_record_at(ref);
-        uint64_t state = clt_load_acquire(record->state);
-        if (clt_likely(clt_load_acquire(record->handle) == key)) {
-            *entry = (struct clt_entry){record, ref, state, &bucket->keys[slot], entry->table};
+        struct clt_entry found = {clt_record_at(ref), ref, 0, &bucket->keys[slot], entry->table};
+        if (clt_likely(clt_index_confirm(&found, key))) {
+            *entry = found;
             return true;
         }
     }

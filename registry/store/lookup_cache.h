@@ -28,6 +28,13 @@ struct clt_cached_kernel {
     struct clt_arguments *arguments;
 };
 
+/* Where the index had the key of the latest new object. A driver soon uses its address again. */
+struct clt_cached_key {
+    uint64_t key;
+    const clt_ref *slot;
+    struct clt_entry entry;
+};
+
 static inline struct clt_cached clt_cached_nothing(void)
 {
     static struct clt_record nothing; /* no state has the tag 0 */
@@ -47,6 +54,29 @@ static inline bool clt_cached_is_current(const struct clt_cached *cached)
 static inline bool clt_cached_is(const struct clt_cached *cached, const void *handle)
 {
     return clt_likely(cached->handle == handle) && clt_likely(clt_cached_is_current(cached));
+}
+
+/* As clt_index_find_at_home. */
+static CLT_ALWAYS_INLINE bool clt_cached_find(const struct clt_cached_key *cached, uint64_t key,
+                                              struct clt_entry *entry)
+{
+    if (clt_likely(cached->key == key) &&
+        clt_likely(cached->entry.table == clt_load_acquire(clt_index_table)) &&
+        clt_likely(cached->entry.ref == clt_load_acquire(*cached->slot))) {
+        *entry = cached->entry;
+        if (clt_likely(clt_index_confirm(entry, key)))
+            return true;
+    }
+    return clt_index_find_at_home(key, entry);
+}
+
+static CLT_ALWAYS_INLINE void clt_cached_keep(struct clt_cached_key *cached, uint64_t key,
+                                              const struct clt_entry *entry)
+{
+    if (cached->key == key && cached->entry.table == entry->table &&
+        cached->entry.key == entry->key && cached->entry.ref == entry->ref)
+        return;
+    *cached = (struct clt_cached_key){key, clt_index_record_slot(entry), *entry};
 }
 
 #endif

@@ -41,6 +41,7 @@ struct clt_thread_state {
     clt_ref fresh_next; /* the unused end of this thread's block of records */
     clt_ref fresh_end;
     struct clt_cached_kernel kernel;
+    struct clt_cached_key keys[CLT_TYPE_GROUPS];
     struct clt_cached_parent parents[CLT_KIND_COUNT]; /* by the kind of the child */
     struct clt_tally tallies[CLT_TALLIES];            /* not yet added to the global ones */
     clt_ref spare[CLT_SPARE_RECORDS];

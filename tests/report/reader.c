@@ -6,6 +6,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "report/ledger/live_counts.h"
 #include "tests/report/forge.h"
 
 static uint64_t held_in(struct forge *forge)

@@ -159,8 +159,8 @@ bool clt_quarantine_take(struct clt_release release, struct clt_release_ticket t
     if (ticket.step < CLT_RELEASE_LAST || clt_slot_is_closed(release.slot))
         return false;
 
-    clt_kind kind = clt_load(ticket.record->kind);
-    uint64_t bytes = bytes_kept_by(clt_id_ref(ticket.object));
+    clt_kind kind = ticket.kind;
+    uint64_t bytes = bytes_kept_by(ticket.ref);
     enum verdict verdict = judge(release, ticket, kind, bytes);
     if (verdict == DRAIN_AND_FORWARD)
         trim(0, release.slot);
