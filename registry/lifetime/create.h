@@ -140,8 +140,8 @@ static CLT_ALWAYS_INLINE bool clt_lifetime_create_inline(struct clt_call call,
     struct clt_entry entry;
     clt_object_id gone = 0;
     struct clt_cached_key *latest = &self->keys[clt_type_group(clt_type_of(kind))];
-    if (clt_kind_has(kind, CLT_TRAIT_REPEATS) || !clt_cached_find(latest, object->key, &entry) ||
-        !clt_claim_dead(self, &entry)) {
+    if (clt_kind_has(kind, CLT_TRAIT_REPEATS) ||
+        !clt_cached_find(latest, object->key, &entry, true) || !clt_claim_dead(self, &entry)) {
         struct clt_claim claim = clt_claim_any(self, kind, object->key, site);
         if (!claim.entry.record) {
             clt_lifetime_collect(self, clt_lifetime_leave_parent(self, kind, parent.ref));
@@ -149,8 +149,8 @@ static CLT_ALWAYS_INLINE bool clt_lifetime_create_inline(struct clt_call call,
         }
         entry = claim.entry;
         gone = claim.held;
+        clt_cached_keep(latest, object->key, &entry);
     }
-    clt_cached_keep(latest, object->key, &entry);
     clt_record_init(self, &entry, object, parent, site);
     if (clt_unlikely(gone))
         clt_lifetime_retire(self, gone);

@@ -88,7 +88,7 @@ clt_track_release_begin_inline(struct clt_call call, const void *handle, enum cl
     struct clt_release_ticket ticket = {0};
     struct clt_entry entry;
     if (clt_likely(self) &&
-        clt_cached_find(&self->keys[clt_type_group(type)], (uintptr_t)handle, &entry) &&
+        clt_cached_find(&self->keys[clt_type_group(type)], (uintptr_t)handle, &entry, false) &&
         clt_likely(clt_entry_is_held(&entry, type)))
         ticket = clt_release_held(self, call, &entry, (uintptr_t)handle, clt_type_kinds(type));
     if (clt_unlikely(ticket.step == CLT_RELEASE_UNTRACKED))

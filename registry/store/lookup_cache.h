@@ -56,27 +56,26 @@ static inline bool clt_cached_is(const struct clt_cached *cached, const void *ha
     return clt_likely(cached->handle == handle) && clt_likely(clt_cached_is_current(cached));
 }
 
-/* As clt_index_find_at_home. */
-static CLT_ALWAYS_INLINE bool clt_cached_find(const struct clt_cached_key *cached, uint64_t key,
-                                              struct clt_entry *entry)
+static inline void clt_cached_keep(struct clt_cached_key *cached, uint64_t key,
+                                   const struct clt_entry *entry)
 {
-    if (clt_likely(cached->key == key) &&
-        clt_likely(cached->entry.table == clt_load_acquire(clt_index_table)) &&
-        clt_likely(cached->entry.ref == clt_load_acquire(*cached->slot))) {
-        *entry = cached->entry;
-        if (clt_likely(clt_index_confirm(entry, key)))
-            return true;
-    }
-    return clt_index_find_at_home(key, entry);
+    *cached = (struct clt_cached_key){key, clt_index_record_slot(entry), *entry};
 }
 
-static CLT_ALWAYS_INLINE void clt_cached_keep(struct clt_cached_key *cached, uint64_t key,
-                                              const struct clt_entry *entry)
+/* As clt_index_find_at_home. With `keeps`, what the index gave is cached. */
+static CLT_ALWAYS_INLINE bool clt_cached_find(struct clt_cached_key *cached, uint64_t key,
+                                              struct clt_entry *entry, bool keeps)
 {
-    if (cached->key == key && cached->entry.table == entry->table &&
-        cached->entry.key == entry->key && cached->entry.ref == entry->ref)
-        return;
-    *cached = (struct clt_cached_key){key, clt_index_record_slot(entry), *entry};
+    *entry = cached->entry;
+    if (clt_likely(cached->key == key) &&
+        clt_likely(entry->table == clt_load_acquire(clt_index_table)) &&
+        clt_likely(entry->ref == clt_load_acquire(*cached->slot)) &&
+        clt_likely(clt_index_confirm(entry, key)))
+        return true;
+    bool found = clt_index_find_at_home(key, entry);
+    if (found && keeps)
+        clt_cached_keep(cached, key, entry);
+    return found;
 }
 
 #endif
