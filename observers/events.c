@@ -9,6 +9,7 @@
 #include "observers/call_flags.h"
 #include "observers/chain/dispatch.h"
 
+#define FINDINGS_OF_0_1 (CLT_FINDING_GROWTH + 1)
 #define FIRST_OPTIONS_SIZE (offsetof(clt_observer_options, passive) + sizeof(bool))
 
 _Static_assert(CLT_KIND_COUNT < CLT_KEY_FINDING_SHIFT, "kinds fit the low half of a key");
@@ -41,10 +42,12 @@ static void chain_observed(const struct clt_chain *chain)
 }
 
 /* Only what applies to the event goes into its guard, so that equal guards are equal numbers. */
-static uint64_t guard_of(enum clt_event_id event, const clt_observer_options *options)
+static uint64_t guard_of(enum clt_event_id event, const clt_observer_options *options,
+                         unsigned id_count)
 {
     uint64_t kinds = options->kinds ? options->kinds & CLT_KNOWN_KINDS : CLT_KNOWN_KINDS;
-    uint64_t findings = options->findings ? options->findings & CLT_ALL_FINDINGS : CLT_ALL_FINDINGS;
+    uint64_t ids = CLT_FINDING_BIT(id_count < CLT_FINDING_COUNT ? id_count : CLT_FINDING_COUNT) - 1;
+    uint64_t findings = options->findings ? options->findings & ids : ids;
     if (event <= CLT_EVENT_DESTROYED)
         return CLT_KEY_PLAIN | kinds;
     if (event == CLT_EVENT_FINDING)
@@ -54,8 +57,8 @@ static uint64_t guard_of(enum clt_event_id event, const clt_observer_options *op
     return CLT_KEY_PLAIN;
 }
 
-clt_observer *clt_observe(enum clt_event_id first, size_t count, clt_chain_callback callback,
-                          void *user, const clt_observer_options *options)
+static clt_observer *observe(enum clt_event_id first, size_t count, clt_chain_callback callback,
+                             void *user, const clt_observer_options *options, unsigned id_count)
 {
     static const struct clt_chain_owner owner = {chain_observed, clt_event_rewritten};
     clt_observer_options known = {0};
@@ -67,7 +70,7 @@ clt_observer *clt_observe(enum clt_event_id first, size_t count, clt_chain_callb
     struct clt_link_request request = {
         .callback = callback,
         .user = user,
-        .guard = guard_of(first, &known),
+        .guard = guard_of(first, &known, id_count),
         .priority = known.priority,
         .fallback = known.fallback,
         .passive = known.passive,
@@ -76,6 +79,24 @@ clt_observer *clt_observe(enum clt_event_id first, size_t count, clt_chain_callb
     if (!link)
         errno = ENOMEM;
     return (clt_observer *)link;
+}
+
+clt_observer *clt_observe(enum clt_event_id first, size_t count, clt_chain_callback callback,
+                          void *user, const clt_observer_options *options)
+{
+    return observe(first, count, callback, user, options, 0);
+}
+
+clt_observer *clt_on_finding_below(unsigned id_count, clt_finding_callback callback, void *user,
+                                   const clt_observer_options *options)
+{
+    return observe(CLT_EVENT_FINDING, 1, (clt_chain_callback)callback, user, options, id_count);
+}
+
+clt_observer *(clt_on_finding)(clt_finding_callback callback, void *user,
+                               const clt_observer_options *options)
+{
+    return clt_on_finding_below(FINDINGS_OF_0_1, callback, user, options);
 }
 
 void clt_observer_remove(clt_observer *observer)
@@ -97,7 +118,6 @@ DEFINE_CLT_ON(created, clt_object_callback, CLT_EVENT_CREATED)
 DEFINE_CLT_ON(retained, clt_object_callback, CLT_EVENT_RETAINED)
 DEFINE_CLT_ON(released, clt_object_callback, CLT_EVENT_RELEASED)
 DEFINE_CLT_ON(destroyed, clt_object_callback, CLT_EVENT_DESTROYED)
-DEFINE_CLT_ON(finding, clt_finding_callback, CLT_EVENT_FINDING)
 DEFINE_CLT_ON(process_start, clt_process_callback, CLT_EVENT_PROCESS_START)
 DEFINE_CLT_ON(process_end, clt_process_callback, CLT_EVENT_PROCESS_END)
 DEFINE_CLT_ON(rewrite, clt_rewrite_callback, CLT_EVENT_REWRITE)

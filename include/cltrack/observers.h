@@ -78,6 +78,15 @@ typedef void (*clt_finding_callback)(const clt_finding_event *event, void *user)
 CLT_API clt_observer *clt_on_finding(clt_finding_callback callback, void *user,
                                      const clt_observer_options *options);
 
+/*
+ * The same for the ids below `id_count`. Through the macro, an observer gets only the ids of the
+ * headers that it was built with, so an array of CLT_FINDING_COUNT stays large enough in a later
+ * release. The function clt_on_finding itself gives those of 0.1.0.
+ */
+CLT_API clt_observer *clt_on_finding_below(unsigned id_count, clt_finding_callback callback,
+                                           void *user, const clt_observer_options *options);
+#define clt_on_finding(...) clt_on_finding_below(CLT_FINDING_COUNT, __VA_ARGS__)
+
 /* --- The process --- */
 
 typedef struct clt_process_event {

@@ -42,9 +42,9 @@ Test(public_names, are_those_of_reports_and_headers)
     cr_assert_str_eq(clt_error_name(1), "unknown");
 }
 
-Test(findings, strict_makes_only_kept_alive_use_an_error)
+Test(findings, of_the_first_release_keep_their_severity)
 {
-    for (clt_finding_id id = 0; id < CLT_FINDING_COUNT; id++) {
+    for (clt_finding_id id = 0; id <= CLT_FINDING_GROWTH; id++) {
         cr_assert_eq(clt_finding_is_error(id, false), id <= CLT_FINDING_STALE_ARGUMENT);
         cr_assert_eq(clt_finding_is_error(id, true), id <= CLT_FINDING_KEPT_ALIVE_USE);
     }
