@@ -42,6 +42,11 @@ findings:
     counts: objects
     meaning: The number of live objects from one site kept rising.
     headline: "{objects} live at the most, rising by {rate} a second"
+  bad-pointer:
+    severity: error
+    meaning: A buffer or an image was unmapped with a pointer that no map of it returned.
+    headline: "{object} unmapped with a pointer that no map of it returned"
+    check: {calls: [unmaps], error: CL_INVALID_VALUE}
 
 # What a sweep finds of a whole run. Observers never see these, so they have no public number.
 outcomes:

@@ -51,6 +51,37 @@ static void unmap_twice(void)
     OK(clReleaseMemObject(buffer));
 }
 
+static void unmap_with_a_moved_pointer(void)
+{
+    MARK("created");
+    cl_mem buffer = clCreateBuffer(context, CL_MEM_READ_WRITE, 256, NULL, NULL);
+    char *bytes = map_buffer(buffer);
+    MARK("used");
+    cl_int status = clEnqueueUnmapMemObject(queue, buffer, bytes + 16, 0, NULL, NULL);
+    EXPECT("bad-pointer", "buffer", "clEnqueueUnmapMemObject", 1, 256);
+    CHECK(status == CL_INVALID_VALUE);
+    OK(clEnqueueUnmapMemObject(queue, buffer, bytes, 0, NULL, NULL));
+    OK(clFinish(queue));
+    OK(clReleaseMemObject(buffer));
+}
+
+static void unmap_an_image_with_the_pointer_of_a_buffer(void)
+{
+    REQUIRE(has_images());
+    cl_mem image = make_image();
+    cl_mem buffer = make_buffer();
+    void *bytes = map_buffer(buffer);
+    size_t size;
+    OK(clGetMemObjectInfo(image, CL_MEM_SIZE, sizeof size, &size, NULL));
+    MARK("used");
+    clEnqueueUnmapMemObject(queue, image, bytes, 0, NULL, NULL);
+    EXPECT("bad-pointer", "image", "clEnqueueUnmapMemObject", 1, size);
+    OK(clEnqueueUnmapMemObject(queue, buffer, bytes, 0, NULL, NULL));
+    OK(clFinish(queue));
+    OK(clReleaseMemObject(buffer));
+    OK(clReleaseMemObject(image));
+}
+
 static void use_again_and_again(void)
 {
     MARK("created");
@@ -143,6 +174,8 @@ const struct scenario program_scenarios[] = {
     SCENARIO(release_a_parent_that_only_its_child_holds),
     SCENARIO(free_svm_twice),
     SCENARIO(unmap_twice),
+    SCENARIO(unmap_with_a_moved_pointer),
+    SCENARIO(unmap_an_image_with_the_pointer_of_a_buffer),
     SCENARIO(use_again_and_again),
     SCENARIO(dead_event_in_a_list),
     SCENARIO(dead_parent_after_its_last_child),

@@ -11,7 +11,7 @@ if(TARGET cltrack_replay)
 endif()
 if(TARGET cltrack_replay AND TARGET cltrack_record)
   cltrack_test(recording SOURCES recording.c sessions.c traces.c
-    LIBRARIES test_support DEPENDS program_observed LABELS drivers)
+    LIBRARIES test_support DEPENDS program_observed test_programs LABELS drivers)
   # Root has one session daemon, so two of these at once would each see the other's sessions.
   set_tests_properties(recording PROPERTIES ENVIRONMENT CRITERION_JOBS=1)
 endif()

@@ -69,6 +69,27 @@ Test(recording, gives_a_plug_in_the_same_events_and_answers_as_the_run)
     cr_assert_str_eq(replayed->out, strstr(live->out, "start\n"));
 }
 
+Test(recording, a_check_of_the_model_reaches_every_format_observers_and_replay)
+{
+    const char *html = scratch_path("report.html");
+    struct run *live =
+        RUN(.program = "misuse", .arguments = LIST("unmap_with_a_moved_pointer"),
+            .options = LIST(TOUR(observer("narrator"), text_format("html=%s", html))));
+    struct run *sarif = shell(
+        text_format("'%s' report --format=sarif '%s' || true", command_path(), live->report_path));
+    struct run *replayed = replay(trace_folder(), LIST(observer_flag("narrator")));
+    assert_same_report(live, replayed);
+    assert_frame(live, assert_finding(live, "bad-pointer", "buffer"), "used.0", "used");
+    const char *headline = "unmapped with a pointer that no map of it returned";
+    assert_reported(live, headline);
+    assert_reported(replayed, headline);
+    assert_printed(live, "finding bad-pointer buffer\n");
+    assert_printed(replayed, "finding bad-pointer buffer\n");
+    cr_assert_str_eq(text_at(kept(json_loads(sarif->out, 0, NULL)), "runs.0.results.0.ruleId"),
+                     "bad-pointer");
+    cr_assert(strstr(file_text(html), headline));
+}
+
 Test(recording, survives_sigkill)
 {
     struct run *live =
