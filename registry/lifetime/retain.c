@@ -17,12 +17,7 @@ static CLT_ALWAYS_INLINE bool retain(struct clt_record *record, clt_object_id id
         references += references < CLT_REFERENCES_MAX;
     } while (!clt_cas(record->state, &state, clt_state_with(state, CLT_PHASE_HELD, references)));
 
-    clt_ref latest = clt_load(record->last_site);
-    if (latest != site) {
-        if (latest && clt_state_phase(state) == CLT_PHASE_HELD)
-            clt_details_add_retain_site(record, latest);
-        clt_store_release(record->last_site, site);
-    }
+    clt_details_note_retain(record, site, clt_state_phase(state) == CLT_PHASE_HELD);
     clt_notify(CLT_EVENT_RETAINED, record, id, site, references);
     return true;
 }

@@ -131,6 +131,19 @@ Test(lifetimes, tell_each_occurrence_of_a_finding_that_the_guard_accepts)
                  "double-release of a buffer in clReleaseMemObject, error");
 }
 
+Test(lifetimes, tell_an_observer_of_no_finding_id_that_is_newer_than_its_headers)
+{
+    cl_mem buffer = make_buffer(64);
+    clt_observer *old = (clt_on_finding)(tell_finding, NULL, NULL);
+    clEnqueueUnmapMemObject(queue, buffer, &buffer, 0, NULL, NULL);
+    clRetainEvent((cl_event)buffer);
+    assert_story("wrong-kind of a buffer in clRetainEvent, error");
+    clt_observer_remove(old);
+    clt_on_finding(tell_finding, NULL, NULL);
+    clEnqueueUnmapMemObject(queue, buffer, &buffer, 0, NULL, NULL);
+    assert_story("bad-pointer of a buffer in clEnqueueUnmapMemObject, error");
+}
+
 static void check_origin(const clt_object_event *event, void *time)
 {
     (void)event;

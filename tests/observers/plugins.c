@@ -53,6 +53,16 @@ Test(plugins, miss_no_call_of_threads_that_start_together)
     assert_run(run, text_count(run->out, "created context\n") == 4);
 }
 
+Test(plugins, that_keep_other_threads_waiting_too_long_leave_a_gap)
+{
+    struct run *run =
+        RUN(.program = "observed", .arguments = LIST("rush"), .options = LIST(observer("narrator")),
+            .environment = LIST("NARRATOR=stuck"));
+    assert_status(run, 0);
+    assert_reported(run, "gave up waiting for the plug-ins");
+    cr_assert_str_eq(text_at(run->report, "processes.0.gaps.0"), "plugins-late");
+}
+
 Test(plugins, start_again_in_a_forked_child)
 {
     struct run *run = RUN(.program = "observed", .arguments = LIST("family"),

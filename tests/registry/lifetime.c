@@ -1,6 +1,9 @@
 /* Reference counts, parents and children, and reused addresses. */
 #include "tests/registry/fixture.h"
 
+#include <sys/wait.h>
+#include <unistd.h>
+
 #include "registry/api/api_refs.h"
 
 TestSuite(lifetime, .init = start_with_context);
@@ -181,4 +184,23 @@ Test(lifetime, freeing_svm_ends_its_mapping)
     cr_assert_eq(clt_usage_of(CLT_MAPPING).live_count, 1);
     release(buffer);
     cr_assert_eq(clt_each_object(CLT_ALL_KINDS, NULL, NULL), 1);
+}
+
+Test(lifetime, pin_of_the_parent_process_is_not_taken_for_one_of_a_forked_child)
+{
+    create(CLT_EVENT, HANDLE(1), CONTEXT, 0);
+    clt_object_id inherited = clt_track_pin(HANDLE(1));
+    pid_t pid = fork();
+    if (pid == 0) {
+        /* The same calls as in the parent, so that the event gets the same record. */
+        start_with_context();
+        create(CLT_EVENT, HANDLE(1), CONTEXT, 0);
+        bool has_same_record = clt_id_ref(clt_track_pin(HANDLE(1))) == clt_id_ref(inherited);
+        release(HANDLE(1));
+        clt_track_unpin(inherited);
+        _exit(!has_same_record ? 2 : info_of(HANDLE(1)).state != CLT_STATE_KEPT_ALIVE);
+    }
+    int status;
+    cr_assert_eq(waitpid(pid, &status, 0), pid);
+    cr_assert_eq(status, 0, "status %#x", status);
 }

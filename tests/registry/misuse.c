@@ -154,3 +154,31 @@ Test(misuse, scalar_that_equals_a_handle_is_no_finding)
     set_argument(kernel, 2, buffer);
     cr_assert_eq(occurrences(CLT_FINDING_USE_AFTER_RELEASE), 1);
 }
+
+Test(misuse, freed_pointer_is_judged_by_the_allocation_around_it_among_many)
+{
+    for (int i = 0; i < 300; i++)
+        create_and_release(CLT_SVM, HANDLE(100 + i));
+    /* Each covers its own address and the next one. */
+    for (int i = 0; i < 300; i += 3)
+        create(CLT_SVM, HANDLE(100 + i), CONTEXT, 49);
+    release(HANDLE(100));
+    for (int i = 0; i < 300; i++)
+        clt_check_pointer(CALL(clEnqueueSVMMap), HANDLE(100 + i));
+    cr_assert_eq(occurrences(CLT_FINDING_USE_AFTER_RELEASE), 100 + 2);
+}
+
+Test(misuse, may_name_a_second_object_which_tells_findings_apart)
+{
+    const struct clt_record object = {.handle = 8, .kind = CLT_BUFFER};
+    for (clt_ref site = 0; site < 4; site++) {
+        const struct clt_record other = {.kind = CLT_QUEUE,
+                                         .created = site % 2 ? info_of(CONTEXT).created : 0};
+        clt_finding_report((struct clt_call){0}, &(struct clt_misuse){CLT_FINDING_KEPT_ALIVE_USE,
+                                                                      &object, .other = &other});
+    }
+    cr_assert_eq(all_occurrences(), 4);
+    cr_assert_eq(newest_finding()->count, 2);
+    cr_assert_eq(newest_finding()->other, info_of(CONTEXT).created);
+    cr_assert_eq(newest_finding()->other_kind, CLT_QUEUE);
+}

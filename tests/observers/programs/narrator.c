@@ -1,6 +1,6 @@
 /*
  * A plug-in that prints each event, with what the registry says of it if NARRATOR is "details".
- * NARRATOR may also be "fails", "slow", "calls" or "meddles".
+ * NARRATOR may also be "fails", "slow", "stuck", "calls" or "meddles".
  */
 #include <cltrack/observers.h>
 #include <stdio.h>
@@ -67,6 +67,9 @@ int clt_plugin_init(void)
         return 5;
     if (is_mode("slow"))
         usleep(100000);
+    /* Until another thread has given up waiting, and found a device. */
+    while (is_mode("stuck") && clt_each_object(CLT_KIND_BIT(CLT_DEVICE), NULL, NULL) == 0)
+        usleep(10000);
     if (is_mode("calls") && clGetPlatformIDs(0, NULL, &platforms) == CL_SUCCESS)
         dprintf(STDOUT_FILENO, "%u platforms\n", platforms);
     if (is_mode("meddles"))
