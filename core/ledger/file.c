@@ -9,7 +9,6 @@
 #include <unistd.h>
 
 #include "core/alloc.h"
-#include "core/ledger/ledger.h"
 
 #define SEGMENT_SIZE ((uint64_t)CLT_LEDGER_UNIT << CLT_LEDGER_SEGMENT_BITS)
 #define PIECE_MAX (32 * SEGMENT_SIZE)
@@ -148,13 +147,12 @@ static bool copy_to(int file, uint64_t size)
     return true;
 }
 
-int clt_ledger_share(bool *live)
+int clt_ledger_file_share(uint64_t size, bool *live)
 {
     *live = descriptor_is_ours();
     if (*live)
         return fcntl(descriptor, F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
 
-    uint64_t size = clt_load_acquire(clt_ledger->size);
     if (size == 0 || size > file_size_limit()) {
         errno = size ? EFBIG : ENOMEM;
         return -1;

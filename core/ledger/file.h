@@ -1,9 +1,23 @@
-/* The ledger's memory: a memfd, mapped piece by piece. For ledger.c alone, under its lock. */
+/* The ledger's memory: a memfd, mapped piece by piece. */
 #ifndef CLT_CORE_LEDGER_FILE_H
 #define CLT_CORE_LEDGER_FILE_H
 
-#include <stdbool.h>
-#include <stdint.h>
+#include <stddef.h>
+
+#include "core/atomic.h"
+#include "core/ledger/layout.h"
+
+/* The mapping is not contiguous, so that it takes address space only as it grows. */
+#define CLT_LEDGER_SEGMENT_BITS 16
+extern CLT_HIDDEN char *clt_ledger_segments[];
+
+static inline void *clt_ledger_at(clt_ref ref)
+{
+    return clt_load(clt_ledger_segments[ref >> CLT_LEDGER_SEGMENT_BITS]) +
+           (size_t)(ref & ((1u << CLT_LEDGER_SEGMENT_BITS) - 1)) * CLT_LEDGER_UNIT;
+}
+
+/* The rest is for ledger.c alone, under its lock. */
 
 /* Makes the memfd if `is_shared` and the system allows it. Otherwise the memory is private. */
 void clt_ledger_file_create(bool is_shared);
@@ -13,5 +27,8 @@ bool clt_ledger_file_add_block(uint64_t offset);
 
 /* Puts private zeroes in place of the mapping, and closes the descriptor. */
 void clt_ledger_file_abandon(void);
+
+/* As clt_ledger_share, of the first `size` bytes. It needs no lock. */
+int clt_ledger_file_share(uint64_t size, bool *live);
 
 #endif

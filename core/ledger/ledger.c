@@ -10,7 +10,6 @@
 
 #include "core/clock.h"
 #include "core/hash.h"
-#include "core/ledger/file.h"
 
 #define CACHE_LINE 64
 #define UNITS(bytes) ((clt_ref)(((bytes) + CLT_LEDGER_UNIT - 1) / CLT_LEDGER_UNIT))
@@ -31,8 +30,10 @@ static struct interned *blobs;
 
 void clt_ledger_note_gap(uint32_t gap)
 {
-    if (!(clt_load(clt_ledger->gaps) & gap))
-        clt_set_bits(clt_ledger->gaps, gap);
+    /* The ledger may be opening: then either that sees this gap, or this sees the new header. */
+    for (struct clt_ledger_header *header;
+         ~clt_load((header = clt_load_ordered(clt_ledger))->gaps) & gap;)
+        clt_set_bits(header->gaps, gap);
 }
 
 static clt_ref noting_failure(clt_ref ref)
@@ -175,11 +176,11 @@ static bool open_ledger(uint32_t version, bool is_shared)
     struct clt_ledger_header *header = (struct clt_ledger_header *)(block + 1);
     block->type = CLT_BLOCK_HEADER;
     header->version = version;
-    header->gaps = clt_load(stand_in.gaps);
     header->size = CLT_LEDGER_BLOCK_SIZE;
     heap_next = UNITS(sizeof *block + sizeof *header);
     heap_end = UNITS(CLT_LEDGER_BLOCK_SIZE);
-    clt_store_release(clt_ledger, header);
+    (void)clt_exchange(clt_ledger, header);
+    clt_ledger_note_gap(clt_load_ordered(stand_in.gaps));
     describe_process(header);
     clt_store_release(header->magic, CLT_LEDGER_MAGIC);
     return true;
@@ -200,6 +201,11 @@ bool clt_ledger_open_private(uint32_t version)
     }
     clt_ledger_abandon(0);
     return open_ledger(version, false);
+}
+
+int clt_ledger_share(bool *live)
+{
+    return clt_ledger_file_share(clt_load_acquire(clt_ledger->size), live);
 }
 
 void clt_ledger_select(struct clt_ledger_header *header)

@@ -2,23 +2,10 @@
 #ifndef CLT_CORE_LEDGER_LEDGER_H
 #define CLT_CORE_LEDGER_LEDGER_H
 
-#include <stddef.h>
-
-#include "core/atomic.h"
-#include "core/ledger/layout.h"
-
-/* The mapping is not contiguous, so that it takes address space only as it grows. */
-#define CLT_LEDGER_SEGMENT_BITS 16
-extern CLT_HIDDEN char *clt_ledger_segments[];
+#include "core/ledger/file.h"
 
 /* Never NULL: before the ledger is open, and if it cannot be, this is a private stand-in. */
 extern CLT_HIDDEN struct clt_ledger_header *clt_ledger;
-
-static inline void *clt_ledger_at(clt_ref ref)
-{
-    return clt_load(clt_ledger_segments[ref >> CLT_LEDGER_SEGMENT_BITS]) +
-           (size_t)(ref & ((1u << CLT_LEDGER_SEGMENT_BITS) - 1)) * CLT_LEDGER_UNIT;
-}
 
 /*
  * Makes this process's ledger and fills its header. Where the system refuses a memfd, the ledger

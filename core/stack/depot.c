@@ -5,7 +5,6 @@
 #include <string.h>
 
 #include "core/ledger/ledger.h"
-#include "core/stack/stack.h"
 
 struct key {
     unsigned function;

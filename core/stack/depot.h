@@ -10,4 +10,7 @@ clt_ref clt_site_add(unsigned function, const struct clt_ledger_frame *frames, u
 /* Starts an empty table in a forked child, whatever state the parent's was in. */
 void clt_site_forget_all(void);
 
+/* The site with these frames, whose modules are refs of this ledger. */
+clt_ref clt_stack_intern(unsigned function, const struct clt_ledger_frame *frames, unsigned depth);
+
 #endif

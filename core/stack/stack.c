@@ -4,7 +4,6 @@
 #include <errno.h>
 
 #include "core/ledger/ledger.h"
-#include "core/stack/cache_inline.h"
 #include "core/stack/depot.h"
 
 static unsigned depth_limit = 32;

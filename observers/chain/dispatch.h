@@ -12,7 +12,7 @@
 
 #include "core/fence.h"
 #include "core/thread.h"
-#include "observers/chain/chain.h"
+#include "observers/chain/rewrites.h"
 
 /* Callbacks are declared with their own event type, and called with a pointer to void. */
 #ifdef __clang__
@@ -20,9 +20,6 @@
 #else
 #define CLT_CALLS_OBSERVERS
 #endif
-
-/* Tells the owners of the rewrites that this thread made inside observers. */
-void clt_chain_tell_deferred(struct clt_thread *thread);
 
 /* As clt_chain_dispatch, for a chain with any number of observers. */
 bool clt_chain_dispatch_any(const struct clt_chain *chain, uint64_t key, const void *event);

@@ -4,7 +4,6 @@
 #include <utlist.h>
 
 #include "core/alloc.h"
-#include "observers/chain/dispatch.h"
 
 struct clt_rewrite_batch *clt_rewrites_new(const struct clt_link *link)
 {

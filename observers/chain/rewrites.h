@@ -2,7 +2,8 @@
 #ifndef CLT_OBSERVERS_CHAIN_REWRITES_H
 #define CLT_OBSERVERS_CHAIN_REWRITES_H
 
-#include "observers/chain/chain.h"
+#include "core/thread.h"
+#include "observers/chain/layout.h"
 
 /* The rewrites of one add or remove. */
 struct clt_rewrite_batch {
@@ -19,5 +20,8 @@ struct clt_rewrite_batch *clt_rewrites_new(const struct clt_link *link);
 void clt_rewrites_append(struct clt_rewrite_batch *batch, struct clt_chain_rewrite rewrite);
 /* Tells the owner, now or when this thread leaves its observer, and frees the batch. */
 void clt_rewrites_tell(struct clt_rewrite_batch *batch);
+
+/* Tells the owners of the rewrites that this thread made inside observers. */
+void clt_chain_tell_deferred(struct clt_thread *thread);
 
 #endif

@@ -2,7 +2,7 @@
 #ifndef CLT_REGISTRY_STORE_CALL_H
 #define CLT_REGISTRY_STORE_CALL_H
 
-#include "core/stack/cache_inline.h"
+#include "core/stack/stack.h"
 #include "registry/store/thread_state.h"
 
 /* It is passed by value, in two registers. */

@@ -8,6 +8,7 @@
 #include <unistd.h>
 
 #include "report/formats/output.h"
+#include "trace/replay/decoder.h"
 #include "trace/replay/packets.h"
 #include "trace/replay/traced.h"
 

@@ -4,6 +4,7 @@
 
 #include <criterion/criterion.h>
 
+#include "observers/chain/chain.h"
 #include "observers/chain/dispatch.h"
 
 #define EVERY_KEY UINT64_MAX

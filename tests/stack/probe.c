@@ -10,6 +10,7 @@
 #include "core/alloc.h"
 #include "core/ledger/ledger.h"
 #include "core/stack/cache.h"
+#include "core/stack/depot.h"
 #include "core/stack/stack.h"
 
 static unsigned depth_limit = 32;

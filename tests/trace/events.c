@@ -1,6 +1,7 @@
 /* Replay of made-up events, whose times, order and omissions the test chooses. */
 #include <criterion/criterion.h>
 
+#include "trace/replay/decoder.h"
 #include "trace/replay/traced.h"
 
 #define SECOND UINT64_C(1000000000)

@@ -2,6 +2,7 @@
 #include "registry/notify.h"
 #include "registry/store/details.h"
 #include "registry/store/pool.h"
+#include "trace/replay/decoder.h"
 #include "trace/replay/traced.h"
 
 #define HOLDS_MAX (CLT_BLOB_MAX / sizeof(clt_ref))

@@ -1,5 +1,6 @@
 /* Writes the modules and sites that a trace defines into the ledger. They are never freed. */
 #include "core/stack/depot.h"
+#include "trace/replay/decoder.h"
 #include "trace/replay/traced.h"
 
 static clt_ref *place_of(struct clt_table *table, uint64_t number)

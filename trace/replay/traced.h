@@ -13,7 +13,7 @@
 
 #include "registry/api/backend.h"
 #include "registry/store/usage.h"
-#include "trace/replay/decoder.h"
+#include "trace/payloads.h"
 #include "trace/replay/replay.h"
 
 #define uthash_fatal(message) clt_xcheck(NULL)

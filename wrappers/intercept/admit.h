@@ -4,8 +4,9 @@
 
 #include "observers/calls/calls.h"
 #include "registry/checks/handles.h"
+#include "wrappers/intercept/attach/start.h"
+#include "wrappers/intercept/call_flags.h"
 #include "wrappers/intercept/fail.h"
-#include "wrappers/intercept/start.h"
 
 /* A function's flags, once the tracker has started. */
 static inline unsigned clt_admit_flags(unsigned function)

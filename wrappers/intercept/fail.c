@@ -3,7 +3,7 @@
 
 #include "core/log.h"
 #include "core/options/options.h"
-#include "wrappers/intercept/start.h"
+#include "wrappers/intercept/call_flags.h"
 
 static int chosen_function = -1;
 static unsigned long calls;

@@ -3,7 +3,8 @@
 
 #include <dlfcn.h>
 
-#include "wrappers/intercept/start.h"
+#include "registry/track.h"
+#include "wrappers/intercept/call_flags.h"
 
 struct loader {
     const void *module; /* NULL while the slot is free */
@@ -57,7 +58,7 @@ int clt_slot_attach(const void *module, const clt_pointer *targets, bool as_laye
 {
     int slot = claim(module);
     if (slot < 0) {
-        clt_start_note_gap(CLT_GAP_UNWRAPPED);
+        clt_ledger_note_gap(CLT_GAP_UNWRAPPED);
         return -1;
     }
     clt_store(loaders[slot].target, clt_module_of((const void *)targets[CLT_FN_clGetPlatformIDs]));
@@ -65,7 +66,7 @@ int clt_slot_attach(const void *module, const clt_pointer *targets, bool as_laye
     clt_store(loaders[slot].closed, false);
     for (unsigned function = 0; function < CLT_FUNCTION_COUNT; function++)
         clt_store_release(clt_pid_ledgers[slot][function], targets[function]);
-    clt_start_at_next_call();
+    clt_call_flags_set_all(CLT_CALL_FLAG_START, true);
     return slot;
 }
 

@@ -4,10 +4,11 @@
 #include <dlfcn.h>
 #include <errno.h>
 
-#include "wrappers/intercept/attach/layer.h"
+#include "registry/track.h"
 #include "wrappers/intercept/attach/layer_list.h"
 #include "wrappers/intercept/attach/loader.h"
-#include "wrappers/intercept/start.h"
+#include "wrappers/intercept/attach/probe.h"
+#include "wrappers/intercept/attach/start.h"
 
 /*
  * Threads that make their first calls together each do all of the work, and store the same values.
@@ -70,7 +71,7 @@ static void bind_to(void *loader)
     else
         track_here();
     if (status == CL_PLATFORM_NOT_FOUND_KHR)
-        clt_start_note_gap(CLT_GAP_NO_DRIVER);
+        clt_ledger_note_gap(CLT_GAP_NO_DRIVER);
 }
 
 clt_pointer clt_exports_bind(unsigned function)
@@ -81,7 +82,7 @@ clt_pointer clt_exports_bind(unsigned function)
         if (loader) {
             bind_to(loader);
         } else {
-            clt_start_note_gap(CLT_GAP_NO_LOADER);
+            clt_ledger_note_gap(CLT_GAP_NO_LOADER);
             clt_start_now();
         }
         clt_store_release(is_bound, true);

@@ -1,15 +1,10 @@
 /* The entry points of cl_loader_layers. They are declared here because older headers lack some. */
-#include "wrappers/intercept/attach/layer.h"
-
-#include <dlfcn.h>
 #include <string.h>
 
 #include "config.h"
-#include "core/linker_data.h"
-#include "core/stack/stack.h"
 #include "wrappers/intercept/attach/exports.h"
+#include "wrappers/intercept/attach/layer_list.h"
 #include "wrappers/intercept/quarantine.h"
-#include "wrappers/intercept/start.h"
 
 enum {
     LAYER_API_VERSION = 0x4240,
@@ -39,16 +34,6 @@ CLT_API cl_int CL_API_CALL clGetLayerInfo(cl_uint name, size_t size, void *value
     if (name == LAYER_NAME)
         return answer(title, sizeof title, size, value, size_ret);
     return CL_INVALID_VALUE;
-}
-
-void clt_layer_hide_loader(const void *address)
-{
-    /* A loader may be linked into a program or a library whose frames matter. */
-    Dl_info info;
-    clt_linker_data_begin();
-    if (dladdr(address, &info) && info.dli_fname && strstr(basename(info.dli_fname), "libOpenCL"))
-        clt_stack_skip_module(address);
-    clt_linker_data_end();
 }
 
 static cl_int initialize(const void *caller, cl_uint target_size, const clt_pointer *target,
@@ -102,7 +87,7 @@ CLT_API cl_int CL_API_CALL clDeinitLayer(void)
     /* Drivers may not survive a release this late in an exit. */
     clt_quarantine_abandon();
     if (!clt_exports_take_over(loader))
-        clt_start_note_gap(CLT_GAP_LOADER_CLOSED);
+        clt_ledger_note_gap(CLT_GAP_LOADER_CLOSED);
     clt_slot_close(slot);
     return CL_SUCCESS;
 }

@@ -7,6 +7,7 @@
 #include <sys/auxv.h>
 
 #include "core/alloc.h"
+#include "core/linker_data.h"
 #include "core/stack/stack.h"
 
 #define VARIABLE "OPENCL_LAYERS"
@@ -62,4 +63,14 @@ void clt_layer_list_hide_frames(void)
             dlclose(layer);
     }
     clt_free(paths);
+}
+
+void clt_layer_hide_loader(const void *address)
+{
+    /* A loader may be linked into a program or a library whose frames matter. */
+    Dl_info info;
+    clt_linker_data_begin();
+    if (dladdr(address, &info) && info.dli_fname && strstr(basename(info.dli_fname), "libOpenCL"))
+        clt_stack_skip_module(address);
+    clt_linker_data_end();
 }

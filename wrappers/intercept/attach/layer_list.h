@@ -19,4 +19,7 @@ void clt_layer_list_repair(void);
 /* Keeps the frames of the listed layers out of stacks. */
 void clt_layer_list_hide_frames(void);
 
+/* Keeps the frames of the loader at `address` out of stacks. */
+void clt_layer_hide_loader(const void *address);
+
 #endif

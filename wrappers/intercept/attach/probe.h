@@ -1,6 +1,6 @@
 /* The layer's side of finding out whether a loader has loaded it. */
-#ifndef CLT_INTERCEPT_ATTACH_LAYER_H
-#define CLT_INTERCEPT_ATTACH_LAYER_H
+#ifndef CLT_INTERCEPT_ATTACH_PROBE_H
+#define CLT_INTERCEPT_ATTACH_PROBE_H
 
 #include <cltrack/base.h>
 
@@ -18,8 +18,5 @@ static inline bool clt_layer_answers_probe(cl_uint entries, cl_platform_id *plat
     *count = CLT_PROBE;
     return true;
 }
-
-/* Keeps the frames of the loader at `address` out of stacks. */
-void clt_layer_hide_loader(const void *address);
 
 #endif

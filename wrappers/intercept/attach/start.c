@@ -1,0 +1,25 @@
+/* Starts the registry, and the parts of the wrappers that options turn on. */
+#include "wrappers/intercept/attach/start.h"
+
+#include <errno.h>
+
+#include "core/options/options.h"
+#include "registry/track.h"
+#include "wrappers/intercept/attach/layer_list.h"
+#include "wrappers/intercept/call_flags.h"
+#include "wrappers/intercept/driver_query.h"
+#include "wrappers/intercept/fail.h"
+
+void clt_start_now(void)
+{
+    int saved_errno = errno;
+    clt_layer_list_repair();
+    clt_layer_list_hide_frames();
+    clt_track_set_probe(clt_query_argument);
+    clt_track_start();
+    clt_fail_start();
+    if (clt_options.quarantine)
+        clt_call_flags_set_all(CLT_CALL_FLAG_QUARANTINE, true);
+    clt_call_flags_set_all(CLT_CALL_FLAG_START, false);
+    errno = saved_errno;
+}
