@@ -1,6 +1,6 @@
 /* Lists report files, and merges each process in them once. */
-#include "core/atomic.h"
 #include "report/json/merge_files.h"
+#include "core/atomic.h"
 
 #include <dirent.h>
 #include <errno.h>

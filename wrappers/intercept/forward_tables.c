@@ -13,7 +13,7 @@ struct loader {
     bool closed;
 };
 
-clt_pointer clt_pid_ledgers[CLT_SLOTS][CLT_FUNCTION_COUNT];
+clt_pointer clt_forward_targets[CLT_SLOTS][CLT_FUNCTION_COUNT];
 
 /* No lock guards these: loaders call in holding their own, and dladdr takes the dynamic linker's.
  */
@@ -65,7 +65,7 @@ int clt_slot_attach(const void *module, const clt_pointer *targets, bool as_laye
     clt_store(loaders[slot].as_layer, as_layer);
     clt_store(loaders[slot].closed, false);
     for (unsigned function = 0; function < CLT_FUNCTION_COUNT; function++)
-        clt_store_release(clt_pid_ledgers[slot][function], targets[function]);
+        clt_store_release(clt_forward_targets[slot][function], targets[function]);
     clt_call_flags_set_all(CLT_CALL_FLAG_START, true);
     return slot;
 }

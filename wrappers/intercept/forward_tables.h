@@ -21,11 +21,11 @@ typedef void (*clt_pointer)(void);
 
 /* NULL where a function has no such slot. */
 extern CLT_HIDDEN const clt_pointer clt_entries[CLT_FUNCTION_COUNT][CLT_SLOTS];
-extern CLT_HIDDEN clt_pointer clt_pid_ledgers[CLT_SLOTS][CLT_FUNCTION_COUNT];
+extern CLT_HIDDEN clt_pointer clt_forward_targets[CLT_SLOTS][CLT_FUNCTION_COUNT];
 
 static inline clt_pointer clt_next(unsigned slot, unsigned function)
 {
-    return clt_load_acquire(clt_pid_ledgers[slot][function]);
+    return clt_load_acquire(clt_forward_targets[slot][function]);
 }
 
 #define CLT_NEXT(slot, name) ((clt_pointer_##name)clt_next(slot, CLT_FN_##name))

@@ -11,7 +11,7 @@ static clt_pointer find_entry(unsigned function, unsigned first, clt_pointer tar
     for (unsigned slot = first; slot < first + CLT_DRIVER_SLOTS && clt_entries[function][slot];
          slot++) {
         clt_pointer known = NULL;
-        if (clt_cas(clt_pid_ledgers[slot][function], &known, target) || known == target)
+        if (clt_cas(clt_forward_targets[slot][function], &known, target) || known == target)
             return clt_entries[function][slot];
     }
     clt_ledger_note_gap(CLT_GAP_UNWRAPPED);
