@@ -16,7 +16,7 @@ _Static_assert(CLT_GAP_MEMORY == CLT_LEDGER_GAP_MEMORY, "the model's first gap i
  * Raise the number with any change to this layout or the storage's. The fingerprint is added since
  * the ledger names functions, kinds and findings by their numbers in the model.
  */
-#define CLT_LEDGER_VERSION (2 + CLT_MODEL_FINGERPRINT)
+#define CLT_LEDGER_VERSION (3 + CLT_MODEL_FINGERPRINT)
 
 enum clt_phase {
     CLT_PHASE_FREE,

@@ -58,12 +58,24 @@ struct clt_ledger_blob {
 
 #define CLT_BUILD_ID_MAX 32
 
-/* A loaded ELF file. It stays after dlclose; loading it at another address makes another. */
+enum clt_language {
+    CLT_LANGUAGE_NATIVE,
+    CLT_LANGUAGE_PYTHON,
+    CLT_LANGUAGE_JAVA,
+    CLT_LANGUAGE_COUNT,
+};
+
+/*
+ * A loaded ELF file. It stays after dlclose; loading it at another address makes another. In any
+ * other language it is one function: `path` is its source file, and a frame's `offset` its line.
+ */
 struct clt_ledger_module {
     uint64_t bias; /* run-time address minus ELF address */
     clt_ref path;  /* blob: absolute */
     uint32_t build_id_length;
     uint8_t build_id[CLT_BUILD_ID_MAX];
+    uint32_t language; /* clt_language */
+    clt_ref function;  /* blob; 0 for an ELF file */
 };
 
 struct clt_ledger_frame {

@@ -18,8 +18,9 @@ struct clt_source_frame {
     const char *module;
     uint64_t offset;
     uint32_t line;
-    uint16_t inlined;  /* 1 if its code lies inside the next frame's */
-    uint16_t replaced; /* 1 if the module's file is no longer the one that ran */
+    uint8_t inlined;   /* 1 if its code lies inside the next frame's */
+    uint8_t replaced;  /* 1 if the module's file is no longer the one that ran */
+    uint16_t language; /* clt_language. Unless it is native, there is no module and no offset */
 };
 
 /* The most frames in a stack, with the inlined ones. */
