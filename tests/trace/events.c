@@ -191,6 +191,23 @@ Test(events, that_lack_a_parents_creation_still_give_its_handle)
     cr_assert_eq(clt_each_object(CLT_ALL_KINDS, NULL, NULL), 1);
 }
 
+Test(events, of_a_module_keep_its_language_and_function)
+{
+    const uint32_t modules[] = {1, 2};
+    const uint64_t offsets[] = {12, 0x40};
+    RUN(module, module, .module = 1, .path = text("/app.py"), .language = CLT_LANGUAGE_PYTHON,
+        .function = text("serve"));
+    RUN(module, module, .module = 2, .path = text("/app"));
+    RUN(site, site, .site = SITE, .function = text("clCreateBuffer"), .modules = {modules, 2},
+        .offsets = {offsets, 2});
+    const struct clt_ledger_site *site = clt_ledger_at(clt_traced_site(SITE));
+    const struct clt_ledger_module *script = clt_ledger_at(site->frames[0].module);
+    const struct clt_ledger_module *native = clt_ledger_at(site->frames[1].module);
+    cr_assert_eq(script->language, CLT_LANGUAGE_PYTHON);
+    cr_assert_str_eq(clt_ledger_text(script->function), "serve");
+    cr_assert(native->language == CLT_LANGUAGE_NATIVE && native->function == 0);
+}
+
 static void keep_finding(const clt_finding_event *event, void *kept)
 {
     *(clt_finding_event *)kept = *event;

@@ -42,6 +42,8 @@ static void write_module(clt_ref ref)
         .bias = module->bias,
         .path = clt_span_of_blob(module->path),
         .build_id = {module->build_id, module->build_id_length},
+        .language = module->language,
+        .function = clt_span_of_blob(module->function),
     });
 }
 

@@ -16,10 +16,16 @@ static clt_ref ref_of(const struct clt_table *table, uint64_t number)
 
 void clt_replay_module(const struct clt_trace_module *payload)
 {
+    if (payload->language >= CLT_LANGUAGE_COUNT) {
+        clt_replay.unknown_events++;
+        return;
+    }
     struct clt_ledger_module *module =
         clt_replay_alloc(sizeof *module, place_of(&clt_traced.process->modules, payload->module));
     module->path = clt_replay_intern(payload->path);
     module->bias = payload->bias;
+    module->language = (uint32_t)payload->language;
+    module->function = clt_replay_intern(payload->function);
     if (payload->build_id.length > 0 && payload->build_id.length <= CLT_BUILD_ID_MAX) {
         module->build_id_length = (uint32_t)payload->build_id.length;
         memcpy(module->build_id, payload->build_id.data, module->build_id_length);
