@@ -86,7 +86,9 @@ struct clt_ledger_frame {
     uint32_t unused;
 };
 
+/* The most native frames in a site. The frames of runtimes may be as many again. */
 #define CLT_STACK_DEPTH_MAX 256
+#define CLT_SITE_DEPTH_MAX (2 * CLT_STACK_DEPTH_MAX)
 
 /* An interned call: a function of the model, and the program's frames, innermost first. */
 struct clt_ledger_site {

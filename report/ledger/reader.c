@@ -182,7 +182,7 @@ char *clt_reader_blob(struct clt_reader *reader, clt_ref blob, size_t *length)
 bool clt_reader_site(struct clt_reader *reader, clt_ref ref, struct clt_ledger_site *site)
 {
     return clt_reader_read(reader, ref, site, sizeof *site) && site->hash != 0 &&
-           site->function < CLT_FUNCTION_COUNT && site->depth <= CLT_STACK_DEPTH_MAX &&
+           site->function < CLT_FUNCTION_COUNT && site->depth <= CLT_SITE_DEPTH_MAX &&
            heap_item(reader, ref, sizeof *site + site->depth * sizeof site->frames[0]);
 }
 

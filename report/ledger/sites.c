@@ -3,6 +3,7 @@
 
 #include "model/names.h"
 #include "report/ledger/sites.h"
+#include "report/symbols/source_path.h"
 #include "report/symbols/symbols.h"
 
 const char *clt_reader_text(struct clt_reader *reader, clt_ref blob)
@@ -13,31 +14,51 @@ const char *clt_reader_text(struct clt_reader *reader, clt_ref blob)
     return text;
 }
 
-static struct clt_module_symbols *module_at(struct clt_reader *reader, clt_ref ref)
+/* A frame's module: an ELF file, one function of a runtime, or neither. */
+struct module {
+    struct clt_module_symbols *symbols;
+    struct clt_source_frame function; /* without a line */
+};
+
+static struct module module_at(struct clt_reader *reader, clt_ref ref)
 {
-    struct clt_ledger_module module;
-    if (!clt_reader_read(reader, ref, &module, sizeof module) ||
-        module.build_id_length > CLT_BUILD_ID_MAX)
-        return NULL;
-    char *path = clt_reader_blob(reader, module.path, NULL);
-    struct clt_module_symbols *symbols =
-        clt_symbols_of_module(clt_text_intern(path), module.build_id, module.build_id_length);
-    free(path);
-    return symbols;
+    struct clt_ledger_module stored;
+    struct module module = {0};
+    if (!clt_reader_read(reader, ref, &stored, sizeof stored) ||
+        stored.build_id_length > CLT_BUILD_ID_MAX || stored.language >= CLT_LANGUAGE_COUNT)
+        return module;
+    const char *path = clt_reader_text(reader, stored.path);
+    if (stored.language == CLT_LANGUAGE_NATIVE) {
+        module.symbols = clt_symbols_of_module(path, stored.build_id, stored.build_id_length);
+        return module;
+    }
+    struct clt_source_path source = clt_source_path(NULL, path);
+    module.function = (struct clt_source_frame){
+        .function = clt_reader_text(reader, stored.function),
+        .file = source.shown,
+        .path = source.full,
+        .language = (uint16_t)stored.language,
+    };
+    return module;
 }
 
 /*
- * How many frames are the program's. Below them are the C library's two that start `main` or a
- * thread, and perhaps `_start`. They say nothing, and reading that library's symbols is slow.
+ * How many native frames are the program's. Below them are the C library's two that start `main` or
+ * a thread, and perhaps `_start`. They say nothing, and reading that library's symbols is slow.
  */
-static size_t own_depth(struct clt_reader *reader, const struct clt_ledger_frame *frames,
-                        size_t depth)
+static size_t own_native_depth(const struct module *modules, size_t count)
 {
+    bool in_c_library[CLT_SITE_DEPTH_MAX];
+    size_t depth = 0;
+    for (size_t index = 0; index < count; index++) {
+        if (modules[index].function.language == CLT_LANGUAGE_NATIVE)
+            in_c_library[depth++] = clt_symbols_is_c_library(modules[index].symbols);
+    }
     size_t own = depth;
-    if (own > 1 && !clt_symbols_is_c_library(module_at(reader, frames[own - 1].module)))
+    if (own > 1 && !in_c_library[own - 1])
         own--;
     size_t outer = own;
-    while (own > 0 && clt_symbols_is_c_library(module_at(reader, frames[own - 1].module)))
+    while (own > 0 && in_c_library[own - 1])
         own--;
     return own > 0 && outer - own >= 1 && outer - own <= 2 ? own : depth;
 }
@@ -45,7 +66,7 @@ static size_t own_depth(struct clt_reader *reader, const struct clt_ledger_frame
 const struct clt_backtrace *clt_backtrace_of_site(struct clt_reader *reader, clt_ref site)
 {
     struct clt_ledger_site head;
-    struct clt_ledger_frame raw[CLT_STACK_DEPTH_MAX];
+    struct clt_ledger_frame raw[CLT_SITE_DEPTH_MAX];
     if (!clt_reader_site(reader, site, &head))
         return NULL;
     _Static_assert(sizeof head % CLT_LEDGER_UNIT == 0, "a site's frames start at a ref");
@@ -53,16 +74,26 @@ const struct clt_backtrace *clt_backtrace_of_site(struct clt_reader *reader, clt
                                        head.depth * sizeof *raw))
         return NULL;
 
+    struct module modules[CLT_SITE_DEPTH_MAX];
+    for (size_t index = 0; index < head.depth; index++) {
+        bool repeats = index > 0 && raw[index].module == raw[index - 1].module;
+        modules[index] = repeats ? modules[index - 1] : module_at(reader, raw[index].module);
+    }
+
     const struct clt_source_frame *frames[CLT_BACKTRACE_DEPTH_MAX];
     size_t depth = 0;
-    size_t raw_depth = own_depth(reader, raw, head.depth);
-    struct clt_module_symbols *module = NULL;
-    for (size_t index = 0; index < raw_depth; index++) {
-        if (index == 0 || raw[index].module != raw[index - 1].module)
-            module = module_at(reader, raw[index].module);
-        struct clt_frame_list list = clt_symbols_resolve(module, raw[index].offset);
-        for (size_t inner = 0; inner < list.count && depth < CLT_BACKTRACE_DEPTH_MAX; inner++)
-            frames[depth++] = list.frames[inner];
+    size_t native_left = own_native_depth(modules, head.depth);
+    for (size_t index = 0; index < head.depth && depth < CLT_BACKTRACE_DEPTH_MAX; index++) {
+        struct module *module = &modules[index];
+        if (module->function.language != CLT_LANGUAGE_NATIVE) {
+            module->function.line = (uint32_t)raw[index].offset;
+            frames[depth++] = clt_source_frame_intern(&module->function);
+        } else if (native_left > 0) {
+            native_left--;
+            struct clt_frame_list list = clt_symbols_resolve(module->symbols, raw[index].offset);
+            for (size_t inner = 0; inner < list.count && depth < CLT_BACKTRACE_DEPTH_MAX; inner++)
+                frames[depth++] = list.frames[inner];
+        }
     }
     return clt_backtrace_intern(clt_function_name(head.function), frames, depth);
 }

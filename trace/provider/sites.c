@@ -50,8 +50,8 @@ static void write_module(clt_ref ref)
 static void write_site(clt_ref ref)
 {
     const struct clt_ledger_site *site = clt_private_item(ref);
-    uint32_t modules[CLT_STACK_DEPTH_MAX];
-    uint64_t offsets[CLT_STACK_DEPTH_MAX];
+    uint32_t modules[CLT_SITE_DEPTH_MAX];
+    uint64_t offsets[CLT_SITE_DEPTH_MAX];
     for (size_t i = 0; i < site->depth; i++) {
         modules[i] = site->frames[i].module;
         offsets[i] = site->frames[i].offset;

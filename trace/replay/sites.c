@@ -41,11 +41,11 @@ void clt_replay_site(const struct clt_trace_site *payload)
         clt_replay.unknown_events++;
         return;
     }
-    if (depth > CLT_STACK_DEPTH_MAX || payload->modules.length != depth) {
+    if (depth > CLT_SITE_DEPTH_MAX || payload->modules.length != depth) {
         clt_replay.damaged_events++;
         return;
     }
-    struct clt_ledger_frame frames[CLT_STACK_DEPTH_MAX];
+    struct clt_ledger_frame frames[CLT_SITE_DEPTH_MAX];
     for (size_t i = 0; i < depth; i++) {
         frames[i].module =
             ref_of(&clt_traced.process->modules, ((const uint32_t *)payload->modules.data)[i]);
