@@ -12,6 +12,7 @@
 #include "core/ledger/ledger.h"
 #include "core/log.h"
 #include "core/options/options.h"
+#include "core/stack/runtimes.h"
 #include "core/stack/stack.h"
 #include "observers/events.h"
 #include "observers/plugins/startup.h"
@@ -48,6 +49,8 @@ static enum status open_registry(void)
     clt_alloc_fail_at(clt_options.fail_alloc);
     clt_fence_init();
     clt_stack_set_depth(clt_options.stack_depth);
+    if (clt_options.runtime_frames)
+        clt_runtimes_enable(CLT_GAP_RUNTIME);
 
     /* Tried twice, since all tracking hangs on it. */
     clt_ref root =

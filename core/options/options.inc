@@ -35,6 +35,8 @@ CLT_OPTION(char *, gen_suppressions, NULL, "gen-suppressions", CLT_VALUE_OUTPUT,
 CLT_OPTION(unsigned, stack_depth, 32, "stack-depth", CLT_VALUE_NUMBER, "=N",
            "frames kept, or 0 for no stacks", .commands = "run sweep",
            .refusal = "is not a number of frames", .most = CLT_STACK_DEPTH_MAX)
+CLT_OPTION(bool, runtime_frames, true, "runtime-frames", CLT_VALUE_SWITCH, "",
+           "record Python and Java frames; =0 turns them off", .commands = "run sweep")
 CLT_OPTION(bool, strict, false, "strict", CLT_VALUE_SWITCH, "",
            "count non-portable use as an error",
            .commands = "run sweep replay report snapshot diff")

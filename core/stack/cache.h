@@ -37,6 +37,7 @@ struct clt_stack_cache {
     uint64_t unwinds; /* misses that libgcc had to serve */
     struct clt_frames frames;
     struct clt_walker walker;
+    struct clt_mixer *mixer; /* made when a runtime is first met */
 };
 
 /* A full cache starts again with twice the storage, up to this. */

@@ -12,12 +12,30 @@ struct key {
     const struct clt_ledger_frame *frames;
 };
 
+static const struct clt_ledger_module *module_of(const struct clt_ledger_frame *frame)
+{
+    return frame->module ? clt_ledger_at(frame->module) : NULL;
+}
+
+/*
+ * A JVM's generated code stands just inside the Java frames, at another address once the method is
+ * compiled. That makes no new site, which keeps the first address.
+ */
+static uint64_t telling_offset(const struct key *key, unsigned index)
+{
+    const struct clt_ledger_frame *frame = &key->frames[index];
+    if (frame->module || index + 1 == key->depth)
+        return frame->offset;
+    const struct clt_ledger_module *caller = module_of(frame + 1);
+    return caller && caller->language != CLT_LANGUAGE_NATIVE ? 0 : frame->offset;
+}
+
 static bool keys_differ(const struct key *left, const struct key *right)
 {
     if (left->function != right->function || left->depth != right->depth)
         return true;
     for (unsigned i = 0; i < left->depth; i++)
-        if (left->frames[i].offset != right->frames[i].offset ||
+        if (telling_offset(left, i) != telling_offset(right, i) ||
             left->frames[i].module != right->frames[i].module)
             return true;
     return false;
@@ -48,8 +66,15 @@ static unsigned table_hash(const struct key *key)
 {
     uint64_t hash = mix(1, key->function);
     for (unsigned i = 0; i < key->depth; i++)
-        hash = mix(hash, key->frames[i].offset ^ (uint64_t)key->frames[i].module << 32);
+        hash = mix(hash, telling_offset(key, i) ^ (uint64_t)key->frames[i].module << 32);
     return (unsigned)(hash >> 32);
+}
+
+static uint64_t mix_text(uint64_t hash, clt_ref blob)
+{
+    for (const char *text = clt_ledger_text(blob); text && *text; text++)
+        hash = mix(hash, (unsigned char)*text);
+    return hash;
 }
 
 /* Leaves out all that differs between runs: refs, and addresses outside any module. */
@@ -58,11 +83,8 @@ static uint64_t lasting_hash(const struct key *key)
     uint64_t hash = mix(1, key->function);
     for (unsigned i = 0; i < key->depth; i++) {
         const struct clt_ledger_frame *frame = &key->frames[i];
-        if (frame->module && (i == 0 || frame->module != frame[-1].module)) {
-            const struct clt_ledger_module *module = clt_ledger_at(frame->module);
-            for (const char *path = clt_ledger_text(module->path); path && *path; path++)
-                hash = mix(hash, (unsigned char)*path);
-        }
+        if (frame->module && (i == 0 || frame->module != frame[-1].module))
+            hash = mix_text(mix_text(hash, module_of(frame)->path), module_of(frame)->function);
         hash = mix(hash, frame->module ? frame->offset : UINT64_MAX);
     }
     return hash ? hash : 1;
@@ -103,7 +125,7 @@ static clt_ref add_entry(const struct key *key, unsigned hash)
 
 clt_ref clt_stack_intern(unsigned function, const struct clt_ledger_frame *frames, unsigned depth)
 {
-    struct key key = {function, depth < CLT_STACK_DEPTH_MAX ? depth : CLT_STACK_DEPTH_MAX, frames};
+    struct key key = {function, depth < CLT_SITE_DEPTH_MAX ? depth : CLT_SITE_DEPTH_MAX, frames};
     unsigned hash = table_hash(&key);
     struct entry *entry;
 

@@ -29,6 +29,7 @@ enum clt_guard_kind {
     CLT_GUARD_KIND_MODULE,  /* go on if the value, a clt_module, is still loaded */
     CLT_GUARD_KIND_UNLOADS, /* go on if the value is still clt_elf_image_unloads() */
     CLT_GUARD_KIND_FOREIGN, /* go on if the value, an address, still has no module and no caller */
+    CLT_GUARD_KIND_RUNTIME, /* the native stack is proven, and a runtime may have frames to add */
     CLT_GUARD_KINDS,
 };
 
@@ -48,7 +49,7 @@ static inline size_t clt_guard_kind(const struct clt_guard *guard)
            sizeof *clt_guard_kind_slots;
 }
 
-/* Makes the check that a guard with any kind but CLT_GUARD_KIND_END asks for. */
+/* Makes the check that a guard of a kind that says "go on if" asks for. */
 bool clt_guard_check(const struct clt_guard *guard);
 
 /* Sanitizers may hold stale opinions of a return address's slot, after longjmp or on a fiber. */

@@ -10,7 +10,8 @@ struct clt_module {
     uint8_t build_id[CLT_BUILD_ID_MAX];
     bool is_ours;
     bool is_skipped;
-    uint64_t entry; /* its ref in the low half, and the serial of that ledger in the high half */
+    bool is_examined; /* for a language's runtime */
+    uint64_t entry;   /* its ref in the low half, and the serial of that ledger in the high half */
     struct clt_module *next;
     char name[];
 };

@@ -3,8 +3,10 @@
 
 #include <errno.h>
 
+#include "core/alloc.h"
 #include "core/ledger/ledger.h"
 #include "core/stack/depot.h"
+#include "core/stack/mixed.h"
 
 static unsigned depth_limit = 32;
 
@@ -30,6 +32,57 @@ void clt_stack_after_fork(void)
     clt_add(clt_stack_epoch, 1);
 }
 
+/* Fills `cache->frames`, and returns whether the guards in `cache->walker` prove them. */
+static bool walk_or_unwind(struct clt_stack_cache *cache, const void *frame)
+{
+    struct clt_frames *frames = &cache->frames;
+    clt_frames_start(frames, clt_load(depth_limit));
+    cache->walker.guard_count = 0;
+    bool is_proven = frames->limit == 0 || clt_walk(&cache->walker, frames, frame);
+    if (!is_proven && !frames->out_of_memory) {
+        cache->unwinds++;
+        clt_frames_start(frames, frames->limit);
+        clt_frames_unwind(frames, frame);
+    }
+    return is_proven;
+}
+
+/* The site with the runtimes' frames too. Many lines of a script share one `native` site. */
+static __attribute__((noinline)) clt_ref add_runtime_frames(struct clt_stack_cache *cache,
+                                                            const void *frame, unsigned function,
+                                                            clt_ref native)
+{
+    int saved_errno = errno;
+    if (!cache->mixer)
+        cache->mixer = clt_alloc_pages(sizeof *cache->mixer);
+    struct clt_mixer *mixer = cache->mixer;
+    clt_ref site = 0;
+    if (mixer) {
+        clt_runtimes_read(&mixer->runtime, cache->frames.limit);
+        site = mixer->runtime.depth ? clt_mixer_find(mixer, native) : native;
+    }
+    if (clt_unlikely(!site) && mixer) {
+        walk_or_unwind(cache, frame);
+        if (!cache->frames.out_of_memory)
+            site = clt_mixer_add(mixer, native, function, &cache->frames);
+    }
+    if (!site)
+        clt_ledger_note_gap(CLT_LEDGER_GAP_MEMORY);
+    errno = saved_errno;
+    return site ? site : native;
+}
+
+/* The stacks that were cached before the first runtime was found do not ask for its frames. */
+static bool has_runtime(void)
+{
+    static bool is_announced;
+    if (!clt_runtimes_exist())
+        return false;
+    if (!clt_load(is_announced) && !clt_exchange(is_announced, true))
+        clt_add(clt_stack_epoch, 1);
+    return true;
+}
+
 static clt_ref learn(struct clt_stack_cache *cache, const void *frame, unsigned function)
 {
     unsigned now = clt_load_acquire(clt_stack_epoch);
@@ -38,23 +91,21 @@ static clt_ref learn(struct clt_stack_cache *cache, const void *frame, unsigned 
         clt_stack_cache_clear(cache);
     }
 
-    struct clt_frames *frames = &cache->frames;
-    clt_frames_start(frames, clt_load(depth_limit));
     cache->misses++;
-    cache->walker.guard_count = 0;
-    bool is_proven = frames->limit == 0 || clt_walk(&cache->walker, frames, frame);
-    if (!is_proven && !frames->out_of_memory) {
-        cache->unwinds++;
-        clt_frames_start(frames, frames->limit);
-        clt_frames_unwind(frames, frame);
-    }
-    if (frames->out_of_memory)
+    bool is_proven = walk_or_unwind(cache, frame);
+    const struct clt_frames *frames = &cache->frames;
+    clt_ref site =
+        frames->out_of_memory ? 0 : clt_stack_intern(function, frames->kept, frames->depth);
+    if (!site)
         return 0;
 
-    clt_ref site = clt_stack_intern(function, frames->kept, frames->depth);
-    if (site && is_proven)
+    bool is_mixed = frames->limit > 0 && has_runtime();
+    if (is_mixed)
+        cache->walker.guards[cache->walker.guard_count++] =
+            (struct clt_guard){&clt_guard_kind_slots[CLT_GUARD_KIND_RUNTIME], true};
+    if (is_proven)
         clt_stack_cache_add(cache, clt_stack_first_key(frame, function), site);
-    return site;
+    return is_mixed ? add_runtime_frames(cache, frame, function, site) : site;
 }
 
 static CLT_COLD clt_ref miss(struct clt_thread *thread, const void *frame, unsigned function)
@@ -84,8 +135,10 @@ clt_ref clt_stack_resume(const struct clt_run *run, const struct clt_guard *guar
                     return miss(thread, frame, function);
                 guard = run->guards;
             } while (guard->value == CLT_GUARD_FORK);
-        } else if (clt_guard_kind(guard) < CLT_GUARD_KINDS && clt_guard_check(guard)) {
+        } else if (clt_guard_kind(guard) < CLT_GUARD_KIND_RUNTIME && clt_guard_check(guard)) {
             guard++;
+        } else if (clt_guard_kind(guard) == CLT_GUARD_KIND_RUNTIME) {
+            return add_runtime_frames(thread->stacks, frame, function, run->site);
         } else {
             return miss(thread, frame, function);
         }

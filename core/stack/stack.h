@@ -6,7 +6,10 @@
 #include "core/stack/cache.h"
 #include "core/thread.h"
 
-/* Sets the frames kept, at most CLT_STACK_DEPTH_MAX. With 0 a site is a function alone. */
+/*
+ * Sets the native frames kept, at most CLT_STACK_DEPTH_MAX. A runtime may add as many of its own.
+ * With 0 a site is a function alone.
+ */
 void clt_stack_set_depth(unsigned depth);
 
 /*

@@ -4,7 +4,7 @@
 #include <stddef.h>
 #include <unwind.h>
 
-#include "core/atomic.h"
+#include "core/stack/runtimes.h"
 
 void clt_frames_start(struct clt_frames *frames, unsigned limit)
 {
@@ -13,7 +13,8 @@ void clt_frames_start(struct clt_frames *frames, unsigned limit)
     frames->out_of_memory = false;
 }
 
-bool clt_frames_add(struct clt_frames *frames, struct clt_module *module, uintptr_t return_address)
+bool clt_frames_add(struct clt_frames *frames, struct clt_module *module, uintptr_t return_address,
+                    uintptr_t stack_pointer)
 {
     struct clt_ledger_frame frame = {.offset = return_address};
     if (module) {
@@ -26,6 +27,8 @@ bool clt_frames_add(struct clt_frames *frames, struct clt_module *module, uintpt
             return false;
         }
     }
+    clt_runtimes_look_in(module);
+    frames->stack_pointers[frames->depth] = stack_pointer;
     frames->kept[frames->depth++] = frame;
     return frames->depth < frames->limit;
 }
@@ -64,7 +67,8 @@ static _Unwind_Reason_Code visit(struct _Unwind_Context *context, void *data)
         unwinding->frames->out_of_memory = true;
         return _URC_END_OF_STACK;
     }
-    bool wants_more = clt_frames_add(unwinding->frames, unwinding->module, address);
+    bool wants_more =
+        clt_frames_add(unwinding->frames, unwinding->module, address, _Unwind_GetCFA(context));
     return wants_more ? _URC_NO_REASON : _URC_END_OF_STACK;
 }
 

@@ -9,12 +9,14 @@ struct clt_frames {
     unsigned depth;
     bool out_of_memory;
     struct clt_ledger_frame kept[CLT_STACK_DEPTH_MAX];
+    uintptr_t stack_pointers[CLT_STACK_DEPTH_MAX]; /* the lowest address of each */
 };
 
 void clt_frames_start(struct clt_frames *frames, unsigned limit);
 
 /* Offers the next frame outwards, of `module` or of none. Returns whether another is wanted. */
-bool clt_frames_add(struct clt_frames *frames, struct clt_module *module, uintptr_t return_address);
+bool clt_frames_add(struct clt_frames *frames, struct clt_module *module, uintptr_t return_address,
+                    uintptr_t stack_pointer);
 
 /* Offers the callers of the function whose frame address is `frame`, as libgcc unwinds them. */
 void clt_frames_unwind(struct clt_frames *frames, const void *frame);

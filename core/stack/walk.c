@@ -173,7 +173,7 @@ bool clt_walk(struct clt_walker *walker, struct clt_frames *frames, const void *
         if (!walk.module && rule.caller != CLT_CALLER_UNLISTED)
             return false;
         guard_module(&walk);
-        if (!clt_frames_add(frames, walk.module, walk.return_address) ||
+        if (!clt_frames_add(frames, walk.module, walk.return_address, walk.stack_pointer) ||
             rule.caller == CLT_CALLER_NONE || rule.caller == CLT_CALLER_UNLISTED)
             break;
         if (!step(&walk, rule))

@@ -25,7 +25,7 @@ struct clt_known_call {
 /* One thread's working memory, which is too large for a fiber's stack. It starts as zeroes. */
 struct clt_walker {
     unsigned guard_count;
-    struct clt_guard guards[CLT_GUARDS_MAX];
+    struct clt_guard guards[CLT_GUARDS_MAX + 1]; /* with room for CLT_GUARD_KIND_RUNTIME */
     struct clt_known_call known[CLT_KNOWN_CALLS];
 };
 

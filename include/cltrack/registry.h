@@ -34,7 +34,10 @@ typedef struct clt_stack_frame {
     const char *module; /* its path, never freed; NULL for code outside any module */
 } clt_stack_frame;
 
-/* Writes up to `capacity` frames, innermost first, and returns how many the site has. */
+/*
+ * Writes up to `capacity` native frames, innermost first, and returns how many the site has. Python
+ * and Java frames are left out, so two sites may give the same list.
+ */
 CLT_API size_t clt_site_frames(clt_site site, clt_stack_frame *frames, size_t capacity);
 
 /* The longest name of an object, in bytes. */

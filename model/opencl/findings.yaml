@@ -100,3 +100,8 @@ gaps:
       a thread gave up waiting for the plug-ins to load, so observers and the trace may have missed
       its first calls. Make the first OpenCL call before starting threads, and outside a library's
       constructor
+  runtime:
+    advice: >-
+      the program runs on a version or build of Python or Java whose frames cltrack cannot read, so
+      stacks have only native frames. Use CPython 3.9 to 3.14 or OpenJDK 17 or later, or pass
+      --runtime-frames=0

@@ -53,17 +53,23 @@ size_t clt_site_frames(clt_site site, clt_stack_frame *frames, size_t capacity)
     const struct clt_ledger_site *found = site_at(site);
     if (!found)
         return 0;
-    for (size_t i = 0; frames && i < found->depth && i < capacity; i++) {
+    size_t depth = 0;
+    for (size_t i = 0; i < found->depth; i++) {
         const struct clt_ledger_frame *frame = &found->frames[i];
         const struct clt_ledger_module *module =
             frame->module ? clt_ledger_at(frame->module) : NULL;
-        frames[i] = (clt_stack_frame){
-            .address = frame->offset + (module ? module->bias : 0),
-            .offset = frame->offset,
-            .module = module ? clt_ledger_text(module->path) : NULL,
-        };
+        if (module && module->language != CLT_LANGUAGE_NATIVE)
+            continue;
+        if (frames && depth < capacity) {
+            frames[depth] = (clt_stack_frame){
+                .address = frame->offset + (module ? module->bias : 0),
+                .offset = frame->offset,
+                .module = module ? clt_ledger_text(module->path) : NULL,
+            };
+        }
+        depth++;
     }
-    return found->depth;
+    return depth;
 }
 
 static clt_state public_state(uint64_t state)
