@@ -41,7 +41,7 @@ if(TARGET cltrack_reading)
   set_target_properties(cltrack_replay PROPERTIES ENABLE_EXPORTS ON C_VISIBILITY_PRESET hidden)
 endif()
 if(TARGET cltrack_record)
-  add_dependencies(cltrack_command cltrack_record cltrack_lttng)
+  add_dependencies(cltrack_command cltrack_record cltrack_trace)
 endif()
 
 # The command writes the man page's lists. Where it cannot be run, the page refers to --help.

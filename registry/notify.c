@@ -5,11 +5,17 @@
 #include "registry/recorder.h"
 #include "registry/store/details.h"
 
-static const struct clt_recorder *recorder;
+static const struct clt_recorder *recorders;
 
-void clt_private_set_recorder(const struct clt_recorder *new_recorder)
+#define EACH_RECORDER(each)                                                                        \
+    for (const struct clt_recorder *each = clt_load_acquire(recorders); (each);                    \
+         (each) = (each)->next)
+
+/* One thread loads all plug-ins. */
+void clt_private_add_recorder(struct clt_recorder *recorder)
 {
-    clt_store_release(recorder, new_recorder);
+    recorder->next = recorders;
+    clt_store_release(recorders, recorder);
 }
 
 const struct clt_ledger_header *clt_private_ledger(void)
@@ -38,24 +44,31 @@ void clt_notify_lifetime(enum clt_event_id event, const struct clt_record *recor
         .site = site,
         .owns_memory = clt_load(record->flags) & CLT_RECORD_OWNS_MEMORY,
     };
-    if (clt_unlikely(!clt_chain_dispatch(&clt_chains[event], clt_key_of_object(kind), &told)) &&
-        clt_load_acquire(recorder))
-        recorder->nested_lifetime(event, &told);
+    if (clt_unlikely(!clt_chain_dispatch(&clt_chains[event], clt_key_of_object(kind), &told)))
+        EACH_RECORDER (recorder)
+            recorder->nested_lifetime(event, &told);
 }
 
 void clt_notify_finding(const clt_finding_event *event)
 {
-    if (!clt_event_emit(CLT_EVENT_FINDING, clt_key_of_finding(event->id, event->kind), event) &&
-        clt_load_acquire(recorder))
-        recorder->nested_finding(event);
+    if (!clt_event_emit(CLT_EVENT_FINDING, clt_key_of_finding(event->id, event->kind), event))
+        EACH_RECORDER (recorder)
+            recorder->nested_finding(event);
 }
 
 void clt_notify_annotated(clt_ref record)
 {
-    const struct clt_recorder *current = clt_load_acquire(recorder);
-    if (!current)
+    if (!clt_load_acquire(recorders))
         return;
     char name[CLT_NAME_CELL_SIZE] = "";
     clt_details_get_name(clt_ledger_at(record), name);
-    current->annotated(record, name);
+    EACH_RECORDER (recorder)
+        recorder->annotated(record, name);
+}
+
+void clt_notify_end(void)
+{
+    clt_event_emit_process(CLT_EVENT_PROCESS_END);
+    EACH_RECORDER (recorder)
+        recorder->ended();
 }

@@ -32,4 +32,7 @@ void clt_notify_finding(const clt_finding_event *event);
 /* After a live record's name, flags or holds have changed, or it was let go with no release. */
 void clt_notify_annotated(clt_ref record);
 
+/* At exit, after the leaks. */
+void clt_notify_end(void);
+
 #endif

@@ -15,9 +15,12 @@ struct clt_recorder {
     void (*nested_finding)(const clt_finding_event *event);
     /* A live record's name, flags or holds have changed. */
     void (*annotated)(clt_ref record, const char *name);
+    /* The process exits, perhaps from a signal handler that interrupted an observer. */
+    void (*ended)(void);
+    const struct clt_recorder *next;
 };
 
-CLT_API void clt_private_set_recorder(const struct clt_recorder *recorder);
+CLT_API void clt_private_add_recorder(struct clt_recorder *recorder);
 
 CLT_API const struct clt_ledger_header *clt_private_ledger(void);
 /* The item at `ref`, or NULL for 0. A clt_site is a ref, and so is an object id's high half. */

@@ -3,6 +3,7 @@
 #define CLT_TRACE_NAMES_H
 
 #include <stdbool.h>
+#include <stddef.h>
 
 #include "config.h"
 
@@ -13,13 +14,19 @@
 /* The version of the events and their fields. Additions do not change it. */
 #define CLT_TRACE_VERSION 1
 
+/* An empty file in the folder of a recording, which the recorder removes if nothing was lost. */
+#define CLT_TRACE_UNFINISHED_FILE "unfinished"
+
+/* The recorder's descriptor of the listening socket that CLT_RECORDER_VARIABLE names. */
+#define CLT_RECORDER_LISTENER 3
+
 /*
- * The recorder sends two messages: once it records, the program's LTTNG_HOME or "", with a NUL; and
- * after the command has shut its side, this.
+ * Its standard input is a socket to the command. It sends a byte once it records. The command sends
+ * one to end the recording, and gets this.
  */
 struct clt_recording_end {
+    size_t processes; /* that it has recorded */
     bool is_whole;
-    bool lingers; /* the recorder stays until other sessions have left its daemon */
 };
 
 #endif

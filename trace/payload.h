@@ -4,8 +4,7 @@
 
 #include "observers/calls/signature.h"
 
-/* LTTng drops an event that outgrows a sub-buffer, so what lies behind an argument is cut. */
-#define CLT_TRACE_SUB_BUFFER_SIZE (256 << 10)
+/* An event has to fit in a buffer, so what lies behind an argument is cut. */
 #define CLT_TRACE_ARRAY_MAX (32 << 10)
 #define CLT_TRACE_TEXT_MAX (128 << 10)
 
@@ -35,5 +34,41 @@ struct clt_trace_call {
     uint64_t result;
     struct clt_trace_argument arguments[CLT_PARAMETERS_MAX];
 };
+
+enum clt_form {
+    CLT_FORM_INTEGER,  /* a uint64_t: signed, unsigned, an enum or a pointer */
+    CLT_FORM_TEXT,     /* a clt_span of char */
+    CLT_FORM_ELEMENTS, /* a clt_span of integers: a fixed array, or a sequence with its length */
+};
+
+/* How a trace viewer is to show an integer. */
+enum clt_display {
+    CLT_DISPLAY_NUMBER,
+    CLT_DISPLAY_HEX,
+    CLT_DISPLAY_KIND,
+    CLT_DISPLAY_FINDING,
+};
+
+struct clt_field {
+    const char *name;
+    uint16_t offset; /* in the payload */
+    uint8_t form;
+    /* These three are of the integer, or of one element. */
+    uint8_t size;
+    bool is_signed;
+    uint8_t display;
+    uint8_t fixed_length; /* of an array; 0 for a sequence */
+};
+
+struct clt_trace_event {
+    const char *name;
+    const struct clt_field *fields;
+    size_t field_count;
+    int function; /* a clt_function, or -1 */
+};
+
+/* A trace has the length of a sequence NAME in a field of its own before it, _NAME_length. */
+#define CLT_TRACE_LENGTH_PREFIX "_"
+#define CLT_TRACE_LENGTH_SUFFIX "_length"
 
 #endif

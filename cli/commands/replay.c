@@ -14,7 +14,7 @@
 
 static int hand_over(char **argv)
 {
-    if (!CLT_REPLAY_IS_BUILT) {
+    if (!CLT_TRACING_IS_BUILT) {
         clt_print_error("replay: this cltrack was built without babeltrace2; install "
                         "libbabeltrace2-dev, and build it again");
         return CLT_STATUS_USAGE;

@@ -25,6 +25,7 @@ struct run {
     struct clt_collector_setup setup;
     struct clt_collector *collector;
     bool is_tracing;
+    size_t process_count;
     bool fails_by_report; /* the program itself returned 0 */
     int fatal_signal;
 };
@@ -95,6 +96,7 @@ static int publish(struct run *run)
     struct clt_report *report = clt_collector_close(run->collector);
     run->collector = NULL;
     report->pid = run->child.pid;
+    run->process_count = report->process_count;
 
     struct clt_options options = *run->options;
     if (unfollowed.nested && !options.quiet)
@@ -135,7 +137,7 @@ static int run_program(struct clt_arguments *arguments)
     if (status == CLT_STATUS_OK)
         status = supervise(&run);
 
-    if (run.is_tracing && !clt_tracing_stop() && status == CLT_STATUS_OK)
+    if (run.is_tracing && !clt_tracing_stop(run.process_count) && status == CLT_STATUS_OK)
         status = CLT_STATUS_FAILED;
     if (run.collector)
         clt_report_free(clt_collector_close(run.collector));

@@ -109,7 +109,7 @@ static int run(struct clt_arguments *arguments)
 {
     const struct clt_options *options = &arguments->options;
     const char *folder = arguments->operands[0];
-    /* Each open trace has a file for each CPU. */
+    /* Each open trace has a file for each stream. */
     clt_raise_descriptor_limit();
 
     int status = CLT_STATUS_USAGE;

@@ -1,9 +1,11 @@
-/* The LTTng session of a run with --trace, which the program trace/record holds for the command. */
+/* Starts and ends the recorder of a run with --trace, which is the program trace/record. */
 #include "cli/supervise/tracing.h"
 
 #include <dirent.h>
 #include <errno.h>
-#include <limits.h>
+#include <fcntl.h>
+#include <inttypes.h>
+#include <signal.h>
 #include <spawn.h>
 #include <stdlib.h>
 #include <string.h>
@@ -15,13 +17,11 @@
 
 #include "cli/support/install.h"
 #include "config.h"
+#include "core/channel/message.h"
 #include "report/formats/text_format.h"
 #include "report/support/xalloc.h"
 #include "trace/built.h"
 #include "trace/names.h"
-
-/* How long a process waits for the daemon before it runs untraced. LTTng's own 3 s can be short. */
-#define REGISTER_MILLISECONDS "60000"
 
 static pid_t recorder;
 static int connection = -1; /* to the recorder */
@@ -54,11 +54,13 @@ static bool prepare_folder(const char *path)
 }
 
 /* In a session of its own, so that Ctrl-C and a hang-up leave it to clean up. */
-static int spawn_recorder(char **arguments, int input)
+static int spawn_recorder(char **arguments, int input, int listener)
 {
     posix_spawn_file_actions_t files;
     posix_spawn_file_actions_init(&files);
     posix_spawn_file_actions_adddup2(&files, input, STDIN_FILENO);
+    posix_spawn_file_actions_adddup2(&files, listener, CLT_RECORDER_LISTENER);
+    posix_spawn_file_actions_addopen(&files, STDOUT_FILENO, "/dev/null", O_WRONLY, 0);
     posix_spawnattr_t attributes;
     posix_spawnattr_init(&attributes);
     posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSID);
@@ -68,18 +70,37 @@ static int spawn_recorder(char **arguments, int input)
     return error;
 }
 
-static bool start_recorder(char *folder, char *run)
+/* A listening socket, or -1 with errno. */
+static int listen_at(const char *name)
+{
+    struct sockaddr_un address;
+    socklen_t length = clt_channel_address(&address, name);
+    int listener = socket(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC | SOCK_NONBLOCK, 0);
+    if (listener >= 0 && (bind(listener, (struct sockaddr *)&address, length) != 0 ||
+                          listen(listener, SOMAXCONN) != 0)) {
+        close(listener);
+        return -1;
+    }
+    return listener;
+}
+
+static bool start_recorder(char *folder, const char *name)
 {
     char *path = clt_install_path(CLT_MODULE_FOLDER "/" CLT_TRACE_RECORDER_FILE);
     if (!path)
         return false;
     int ends[2];
-    int error = socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, ends) == 0 ? 0 : errno;
+    int listener = listen_at(name);
+    int error = listener >= 0 && socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, ends) == 0
+                    ? 0
+                    : errno;
     if (!error) {
-        error = spawn_recorder((char *[]){path, folder, run, NULL}, ends[1]);
+        error = spawn_recorder((char *[]){path, folder, NULL}, ends[1], listener);
         connection = ends[0];
         close(ends[1]);
     }
+    if (listener >= 0)
+        close(listener);
     if (error)
         clt_print_error("trace: cannot run '%s': %s", path, strerror(error));
     free(path);
@@ -89,41 +110,45 @@ static bool start_recorder(char *folder, char *run)
 bool clt_tracing_start(const struct clt_options *options, struct clt_environment *environment,
                        pid_t program)
 {
-    if (!CLT_RECORDING_IS_BUILT) {
-        clt_print_error("trace: this cltrack was built without LTTng; install liblttng-ust-dev and "
-                        "liblttng-ctl-dev, and build it again");
+    if (!CLT_TRACING_IS_BUILT) {
+        clt_print_error("trace: this cltrack was built without babeltrace2; install "
+                        "libbabeltrace2-dev, and build it again");
         return false;
     }
-    uint32_t number = (uint32_t)program;
-    (void)!getrandom(&number, sizeof number, GRND_NONBLOCK);
-    char run[16];
-    snprintf(run, sizeof run, "%u", number | 1);
-    if (!prepare_folder(options->trace) || !start_recorder(options->trace, run))
+    uint64_t salt = 0;
+    (void)!getrandom(&salt, sizeof salt, GRND_NONBLOCK);
+    char name[64];
+    snprintf(name, sizeof name, "cltrack-trace-%d-%016" PRIx64, program, salt);
+    if (!prepare_folder(options->trace) || !start_recorder(options->trace, name))
         return false;
 
-    char home[PATH_MAX] = "";
-    if (TEMP_FAILURE_RETRY(recv(connection, home, sizeof home - 1, 0)) <= 0) {
-        clt_print_error("trace: there is no LTTng session, so the program is not run");
+    if (TEMP_FAILURE_RETRY(recv(connection, &(char){0}, 1, 0)) != 1) {
+        clt_print_error("trace: the recorder did not start, so the program is not run");
         close(connection);
         return false;
     }
-    if (home[0])
-        clt_environment_set(environment, "LTTNG_HOME", home);
-    clt_environment_set(environment, CLT_TRACE_RUN_VARIABLE, run);
-    clt_environment_set(environment, "LTTNG_UST_ALLOW_BLOCKING", "1");
-    clt_environment_set(environment, "LTTNG_UST_REGISTER_TIMEOUT", REGISTER_MILLISECONDS);
+    clt_environment_set(environment, CLT_RECORDER_VARIABLE, name);
     return true;
 }
 
-bool clt_tracing_stop(void)
+bool clt_tracing_stop(size_t processes)
 {
     struct clt_recording_end end = {0};
-    shutdown(connection, SHUT_WR);
-    if (TEMP_FAILURE_RETRY(recv(connection, &end, sizeof end, 0)) != sizeof end)
-        clt_print_error("trace: the recorder was killed, so the trace may be incomplete, and its "
-                        "session may remain; 'lttng list' shows that");
+    kill(recorder, SIGCONT);
+    send(connection, "", 1, MSG_NOSIGNAL);
+    /* A recorder that ends with that byte unread resets the connection, ahead of its own message.
+     */
+    ssize_t size;
+    do
+        size = recv(connection, &end, sizeof end, 0);
+    while (size < 0 && (errno == EINTR || errno == ECONNRESET));
     close(connection);
-    if (!end.lingers)
-        waitpid(recorder, NULL, 0);
-    return end.is_whole;
+    waitpid(recorder, NULL, 0);
+
+    if (size != sizeof end)
+        clt_print_error("trace: the recorder died, so the last events are lost");
+    else if (end.processes < processes)
+        clt_print_error("trace: %zu of %zu processes could not be recorded",
+                        processes - end.processes, processes);
+    return end.is_whole && end.processes >= processes;
 }

@@ -59,7 +59,7 @@ CLT_OPTION(uint64_t, fail_site, 0, "fail-site", CLT_VALUE_HASH, "=HASH",
            .refusal = "is not a site's hash of up to 16 hexadecimal digits")
 CLT_OPTION(char *, trace, NULL, "trace", CLT_VALUE_OUTPUT_FOLDER, "=DIR",
            "record a CTF trace in DIR", .commands = "run",
-           .details = "It holds every call and lifetime event, and is recorded through LTTng.")
+           .details = "It holds every call and lifetime event.")
 /* Fails the tracker's own Nth allocation. */
 CLT_OPTION(unsigned long, fail_alloc, 0, "fail-alloc", CLT_VALUE_NUMBER, "=N", NULL,
            .commands = "run sweep", .refusal = "is not a whole number")

@@ -8,18 +8,9 @@
 
 uint64_t clt_element_at(const struct clt_parameter *parameter, const void *elements, size_t index)
 {
-    const char *place = (const char *)elements + index * parameter->size;
-    if (parameter->size == sizeof(uint64_t)) {
-        uint64_t wide;
-        memcpy(&wide, place, sizeof wide);
-        return wide;
-    }
-    if (parameter->size == sizeof(uint32_t)) {
-        uint32_t narrow;
-        memcpy(&narrow, place, sizeof narrow);
-        return parameter->value == CLT_VALUE_SIGNED ? (uint64_t)(int32_t)narrow : narrow;
-    }
-    return (uint8_t)*place;
+    uint64_t bits = clt_load_element(elements, parameter->size, index);
+    bool is_narrow = parameter->size == sizeof(int32_t) && parameter->value == CLT_VALUE_SIGNED;
+    return is_narrow ? (uint64_t)(int32_t)bits : bits;
 }
 
 static const void *pointer_at(const clt_call_event *call, size_t offset)

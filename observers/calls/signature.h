@@ -92,4 +92,21 @@ size_t clt_argument_given_length(const clt_call_event *call, const struct clt_pa
 const char *clt_argument_string(const clt_call_event *call, const struct clt_parameter *parameter,
                                 size_t index, size_t limit, size_t *length);
 
+/* Element `index` of those of `size` bytes, with no sign extended. They need not be aligned. */
+static inline uint64_t clt_load_element(const void *elements, size_t size, size_t index)
+{
+    const char *place = (const char *)elements + index * size;
+    if (size == sizeof(uint64_t)) {
+        uint64_t wide;
+        __builtin_memcpy(&wide, place, sizeof wide);
+        return wide;
+    }
+    if (size == sizeof(uint32_t)) {
+        uint32_t narrow;
+        __builtin_memcpy(&narrow, place, sizeof narrow);
+        return narrow;
+    }
+    return (uint8_t)*place;
+}
+
 #endif

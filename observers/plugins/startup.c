@@ -12,6 +12,7 @@
 #include "core/log.h"
 #include "core/options/options.h"
 #include "observers/plugins/plugin.h"
+#include "observers/plugins/recorder_memory.h"
 
 #define PATIENCE_MILLISECONDS 5000
 
@@ -20,9 +21,9 @@ static bool loaded;
 
 static void load_trace_provider(void)
 {
-    if (!getenv(CLT_TRACE_RUN_VARIABLE)) {
-        clt_log("nothing is recorded in %s: trace= needs the command, which runs the LTTng "
-                "session; use cltrack --trace=FOLDER PROGRAM",
+    if (!clt_recorder_is_named()) {
+        clt_log("nothing is recorded in %s: trace= needs the command, which runs the "
+                "recorder; use cltrack --trace=FOLDER PROGRAM",
                 clt_options.trace);
         return;
     }

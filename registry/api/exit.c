@@ -52,7 +52,7 @@ static void finish(int exit_status, void *unused)
         return;
     if (clt_event_is_observed(CLT_EVENT_FINDING))
         clt_each_held_since(CLT_MARK_START, tell_leak, NULL);
-    clt_event_emit_process(CLT_EVENT_PROCESS_END);
+    clt_notify_end();
     clt_store_release(clt_ledger->exited, 1);
     long errors = clt_channel_finish();
     if (errors < 0)

@@ -75,7 +75,7 @@ Test(manual, so_is_every_subcommand_with_its_flags)
         cr_assert_not_null(start, "the man page lacks %s", name);
 
         struct run *run = CLTRACK(name, "--help");
-        if (!CLT_REPLAY_IS_BUILT && strcmp(name, "replay") == 0) {
+        if (!CLT_TRACING_IS_BUILT && strcmp(name, "replay") == 0) {
             assert_reported(run, "built without babeltrace2");
             continue;
         }

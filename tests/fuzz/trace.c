@@ -49,16 +49,16 @@ static void take_field(struct input *input, const struct clt_field *field, void 
 static void replay_event(struct input *input, uint64_t time)
 {
     /* The events that are no calls come first, and get half of the choices. */
-    size_t others = clt_decoder_count - 2 * CLT_FUNCTION_COUNT;
+    size_t others = CLT_TRACE_FIRST_CALL;
     size_t choice = take_byte(input);
-    const struct clt_decoder *decoder =
-        &clt_decoders[choice < 128 ? choice % others
-                                   : (choice << 8 | take_byte(input)) % clt_decoder_count];
+    const struct clt_trace_event *event =
+        &clt_trace_events[choice < 128 ? choice % others
+                                       : (choice << 8 | take_byte(input)) % CLT_TRACE_EVENT_COUNT];
     union clt_trace_payload payload;
     memset(&payload, 0, sizeof payload);
-    for (size_t i = 0; i < decoder->field_count; i++)
-        take_field(input, &decoder->fields[i], (char *)&payload + decoder->fields[i].offset);
-    clt_decoder_run(decoder, &payload, time, 1);
+    for (size_t i = 0; i < event->field_count; i++)
+        take_field(input, &event->fields[i], (char *)&payload + event->fields[i].offset);
+    clt_decoder_run(event, &payload, time, 1);
 }
 
 /* Reads the last of all that an observer is promised. */

@@ -9,9 +9,14 @@ if(TARGET cltrack_replay)
   file(COPY version-1 DESTINATION "${CMAKE_CURRENT_BINARY_DIR}")
   cltrack_test(replay SOURCES stored.c traces.c LIBRARIES test_support DEPENDS program_observed)
 endif()
-if(TARGET cltrack_replay AND TARGET cltrack_record)
-  cltrack_test(recording SOURCES recording.c sessions.c traces.c
-    LIBRARIES test_support DEPENDS program_observed test_programs LABELS drivers)
-  # Root has one session daemon, so two of these at once would each see the other's sessions.
-  set_tests_properties(recording PROPERTIES ENVIRONMENT CRITERION_JOBS=1)
+if(TARGET cltrack_record)
+  cltrack_test_program(traced SOURCES programs/traced.c)
+  cltrack_test(recording SOURCES recording.c recorder.c unharmed.c traces.c
+    LIBRARIES test_support DEPENDS program_observed program_traced test_programs LABELS drivers)
+  cltrack_test(lanes SOURCES lanes.c "${PROJECT_SOURCE_DIR}/trace/record/lanes.c"
+    "${PROJECT_SOURCE_DIR}/trace/provider/to_recorder.c" LIBRARIES cltrack_events)
+endif()
+if(TARGET cltrack_record AND TARGET cltrack_lttng)
+  cltrack_test(lttng SOURCES lttng.c traces.c
+    LIBRARIES test_support DEPENDS program_observed cltrack_lttng)
 endif()

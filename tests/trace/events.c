@@ -198,14 +198,22 @@ Test(events, of_a_module_keep_its_language_and_function)
     RUN(module, module, .module = 1, .path = text("/app.py"), .language = CLT_LANGUAGE_PYTHON,
         .function = text("serve"));
     RUN(module, module, .module = 2, .path = text("/app"));
-    RUN(site, site, .site = SITE, .function = text("clCreateBuffer"), .modules = {modules, 2},
+    RUN(site, site, .site = 1, .function = text("clCreateBuffer"), .modules = {modules, 2},
         .offsets = {offsets, 2});
-    const struct clt_ledger_site *site = clt_ledger_at(clt_traced_site(SITE));
+    const struct clt_ledger_site *site = clt_ledger_at(clt_traced_site(1));
     const struct clt_ledger_module *script = clt_ledger_at(site->frames[0].module);
     const struct clt_ledger_module *native = clt_ledger_at(site->frames[1].module);
     cr_assert_eq(script->language, CLT_LANGUAGE_PYTHON);
     cr_assert_str_eq(clt_ledger_text(script->function), "serve");
     cr_assert(native->language == CLT_LANGUAGE_NATIVE && native->function == 0);
+}
+
+Test(events, that_define_a_site_twice_leave_it_one_site)
+{
+    BUFFER(1, 100);
+    RUN(site, site, .site = SITE, .function = text("clCreateBuffer"));
+    BUFFER(2, 100);
+    cr_assert_eq(info_of(1).created, info_of(2).created);
 }
 
 static void keep_finding(const clt_finding_event *event, void *kept)

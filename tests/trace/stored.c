@@ -142,6 +142,19 @@ Test(stored, is_read_though_another_beside_it_is_damaged)
     cr_assert_eq(count_objects(run, "leak", NULL), 4);
 }
 
+/* A babeltrace2 that reads CTF 2 finds that this metadata describes no stream. */
+Test(stored, is_read_though_another_beside_it_is_in_ctf_2)
+{
+    struct run *run =
+        replay_changed("mkdir new; cp cltrack_0 new;"
+                       "printf '\\036{\"type\": \"preamble\", \"version\": 2}\\n' >new/metadata",
+                       NULL);
+    bool is_too_old = strstr(shell("babeltrace2 --version")->out, "Babeltrace 2.0.");
+    assert_reported(run,
+                    is_too_old ? "new' is left out, since it is in CTF 2" : "new' is left out");
+    cr_assert_eq(count_objects(run, "leak", NULL), 4);
+}
+
 Test(stored, is_not_confused_with_a_folder_that_has_no_trace)
 {
     struct run *run = replay(scratch_path("absent"), NULL);

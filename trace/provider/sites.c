@@ -1,50 +1,51 @@
-/* Writes each site, module and gap of the ledger once, before the first event that needs it. */
-#include <pthread.h>
-
-#define HASH_NONFATAL_OOM 1
-#include <uthash.h>
+/*
+ * Writes each site, module and gap of the ledger before the first event that needs it. An item is
+ * marked only after it is written, so threads that meet it together each write it, and none waits.
+ */
+#include <limits.h>
+#include <sys/mman.h>
 
 #include "trace/provider/provider.h"
 
-struct written {
-    clt_ref ref;
-    UT_hash_handle hh;
-};
+#define REFS_A_PIECE (UINT32_C(1) << 20)
+#define PIECE_SIZE (REFS_A_PIECE / CHAR_BIT)
+#define PIECES (CLT_LEDGER_MAX_SIZE / CLT_LEDGER_UNIT / REFS_A_PIECE)
 
-/* Held while an item is written, so that no other thread's use of it gets an earlier time. */
-static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
-static struct written *written;
+/* A bit for each ref, in pieces that are mapped as the ledger grows. */
+static uint8_t *written[PIECES];
 static uint64_t gaps_written;
 
-/* Without memory an item stays new, and is written again. */
-static bool is_new(clt_ref ref)
+static bool is_written(clt_ref ref)
 {
-    struct written *item;
-    HASH_FIND(hh, written, &ref, sizeof ref, item);
-    if (item)
-        return false;
-    item = calloc(1, sizeof *item);
-    if (item) {
-        item->ref = ref;
-        HASH_ADD(hh, written, ref, sizeof item->ref, item);
-        if (!item->hh.tbl)
-            free(item);
+    const uint8_t *piece = clt_load_acquire(written[ref / REFS_A_PIECE]);
+    return piece && clt_load_acquire(piece[ref % REFS_A_PIECE / CHAR_BIT]) >> ref % CHAR_BIT & 1;
+}
+
+/* Without memory the item is written again at each use. */
+static void mark_written(clt_ref ref)
+{
+    uint8_t *piece = clt_load_acquire(written[ref / REFS_A_PIECE]);
+    if (!piece) {
+        uint8_t *fresh =
+            mmap(NULL, PIECE_SIZE, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+        if (fresh == MAP_FAILED)
+            return;
+        if (clt_cas(written[ref / REFS_A_PIECE], &piece, fresh))
+            piece = fresh;
+        else
+            munmap(fresh, PIECE_SIZE);
     }
-    return true;
+    clt_set_bits(piece[ref % REFS_A_PIECE / CHAR_BIT], 1 << ref % CHAR_BIT);
 }
 
 static void write_module(clt_ref ref)
 {
     const struct clt_ledger_module *module = clt_private_item(ref);
-    clt_trace_write_module(&(struct clt_trace_module){
-        .from = clt_trace_here(),
-        .module = ref,
-        .bias = module->bias,
-        .path = clt_span_of_blob(module->path),
-        .build_id = {module->build_id, module->build_id_length},
-        .language = module->language,
-        .function = clt_span_of_blob(module->function),
-    });
+    CLT_TRACE_WRITE(CLT_TRACE_MODULE, module, .module = ref, .bias = module->bias,
+                    .path = clt_span_of_blob(module->path),
+                    .build_id = {module->build_id, module->build_id_length},
+                    .language = module->language, .function = clt_span_of_blob(module->function));
+    mark_written(ref);
 }
 
 static void write_site(clt_ref ref)
@@ -55,27 +56,19 @@ static void write_site(clt_ref ref)
     for (size_t i = 0; i < site->depth; i++) {
         modules[i] = site->frames[i].module;
         offsets[i] = site->frames[i].offset;
-        if (modules[i] && is_new(modules[i]))
+        if (modules[i] && !is_written(modules[i]))
             write_module(modules[i]);
     }
-    clt_trace_write_site(&(struct clt_trace_site){
-        .from = clt_trace_here(),
-        .site = ref,
-        .hash = site->hash,
-        .function = clt_span_of_text(clt_site_function(ref)),
-        .modules = {modules, site->depth},
-        .offsets = {offsets, site->depth},
-    });
+    CLT_TRACE_WRITE(CLT_TRACE_SITE, site, .site = ref, .hash = site->hash,
+                    .function = clt_span_of_text(clt_site_function(ref)),
+                    .modules = {modules, site->depth}, .offsets = {offsets, site->depth});
+    mark_written(ref);
 }
 
 clt_site clt_trace_site(clt_site site)
 {
-    if (site && clt_trace_takes_sites()) {
-        pthread_mutex_lock(&lock);
-        if (is_new(site))
-            write_site(site);
-        pthread_mutex_unlock(&lock);
-    }
+    if (site && !is_written(site) && clt_trace_takes_sites())
+        write_site(site);
     return site;
 }
 
@@ -90,32 +83,16 @@ void clt_trace_gaps(void)
     uint64_t now = (uint64_t)injected << 32 | gaps;
     if (clt_load(gaps_written) == now || clt_exchange(gaps_written, now) == now)
         return;
-    clt_trace_write_gaps(&(struct clt_trace_gaps){
-        .from = clt_trace_here(),
-        .gaps = gaps,
-        .injected = clt_trace_site(injected),
-        .unmodelled = clt_span_of_blob(clt_load_acquire(summary->unmodelled)),
-    });
-}
-
-void clt_trace_sites_lock(void)
-{
-    pthread_mutex_lock(&lock);
-}
-
-void clt_trace_sites_unlock(void)
-{
-    pthread_mutex_unlock(&lock);
+    CLT_TRACE_WRITE(CLT_TRACE_GAPS, gaps, .gaps = gaps, .injected = clt_trace_site(injected),
+                    .unmodelled = clt_span_of_blob(clt_load_acquire(summary->unmodelled)));
 }
 
 void clt_trace_sites_forget(void)
 {
-    struct written *item = written;
-    HASH_CLEAR(hh, written);
-    while (item) {
-        struct written *next = item->hh.next;
-        free(item);
-        item = next;
+    for (size_t i = 0; i < PIECES; i++) {
+        if (written[i])
+            munmap(written[i], PIECE_SIZE);
+        written[i] = NULL;
     }
     gaps_written = 0;
 }

@@ -1,6 +1,6 @@
 /* Writes the entry and the exit of a call, with what lies behind its pointers. */
-#include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 
 #include "trace/provider/provider.h"
 
@@ -23,12 +23,15 @@ static struct clt_span values_of(const clt_call_event *call, const struct clt_pa
                              length < limit ? length : limit};
 }
 
-/* Replaces an argument's pointers to strings by their lengths and text. Returns memory to free. */
+/* Replaces an argument's pointers to strings by their lengths and text. Returns what to unmap. */
 static void *join_strings(const clt_call_event *call, const struct clt_parameter *parameter,
                           struct clt_trace_argument *argument)
 {
-    struct joined *joined = argument->values.length ? malloc(sizeof *joined) : NULL;
-    if (!joined) {
+    struct joined *joined =
+        argument->values.length
+            ? mmap(NULL, sizeof *joined, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0)
+            : MAP_FAILED;
+    if (joined == MAP_FAILED) {
         argument->values.length = 0;
         argument->text = argument->values;
         return NULL;
@@ -51,6 +54,7 @@ static void *join_strings(const clt_call_event *call, const struct clt_parameter
 void clt_trace_call(const clt_call_event *call, void *unused)
 {
     (void)unused;
+    clt_trace_begin();
     const struct clt_signature *signature = &clt_signatures[clt_function_of(call)];
     const struct clt_parameter *parameters = clt_parameters_of(call);
     void *memory = NULL; /* no function takes two arrays of strings */
@@ -69,8 +73,9 @@ void clt_trace_call(const clt_call_event *call, void *unused)
         if (parameters[i].extent == CLT_EXTENT_STRINGS)
             memory = join_strings(call, &parameters[i], argument);
     }
-    clt_trace_write_call(clt_function_of(call), call->is_exit, &payload);
-    free(memory);
+    clt_trace_write(CLT_TRACE_CALL(clt_function_of(call), call->is_exit), &payload);
+    if (memory)
+        munmap(memory, sizeof(struct joined));
     if (call->is_exit)
         clt_trace_gaps();
 }

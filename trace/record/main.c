@@ -1,36 +1,29 @@
 /*
- * `record FOLDER RUN`: holds an LTTng session for as long as its standard input stays open.
+ * `record FOLDER`: writes the events of each process that connects, until the command says to stop.
  *
- * It is a process of its own so that the session and the daemon go away however the command ends.
- * Standard input is a socket, whose messages trace/names.h describes.
+ * It is a process of its own so that the trace is closed however the command ends. trace/names.h
+ * describes its descriptors.
  */
-#include <fcntl.h>
+#include <errno.h>
 #include <poll.h>
 #include <signal.h>
-#include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
 #include <sys/signalfd.h>
 #include <sys/socket.h>
-#include <sys/statvfs.h>
 #include <unistd.h>
 
+#include "core/clock.h"
 #include "core/log.h"
+#include "report/support/xalloc.h"
+#include "trace/buffer.h"
 #include "trace/names.h"
-#include "trace/record/daemon.h"
-#include "trace/record/session.h"
+#include "trace/record/folder.h"
+#include "trace/record/part.h"
+#include "trace/record/process.h"
 
-#define DISK_CHECK_MILLISECONDS 50
-#define LINGER_MILLISECONDS 200
-#define DISK_RESERVE (UINT64_C(64) << 20)
-
-static uint64_t free_space(const char *folder)
-{
-    struct statvfs disk;
-    if (statvfs(folder, &disk) != 0 || disk.f_blocks == 0)
-        return UINT64_MAX;
-    return (uint64_t)disk.f_bavail * disk.f_frsize;
-}
+static struct clt_recorded **processes;
+static size_t process_count;
+static struct clt_recording_end end = {.is_whole = true};
 
 /* Returns a descriptor that is readable once this process is asked to end. */
 static int take_signals(void)
@@ -38,78 +31,82 @@ static int take_signals(void)
     sigset_t signals;
     sigfillset(&signals);
     sigprocmask(SIG_SETMASK, &signals, NULL);
-    signal(SIGCHLD, SIG_DFL);
     signal(SIGTERM, SIG_DFL);
     sigemptyset(&signals);
     sigaddset(&signals, SIGTERM);
     return signalfd(-1, &signals, SFD_CLOEXEC);
 }
 
-/* False if the recording has to end early. On a full disk the program would block for ever. */
-static bool wait_for_end(const char *folder, int termination)
+/* False if one has to wait, for lack of descriptors or memory. */
+static bool accept_processes(void)
 {
-    uint64_t reserve = free_space(folder) / 2;
-    reserve = reserve < DISK_RESERVE ? reserve : DISK_RESERVE;
-    struct pollfd ends[] = {{.fd = STDIN_FILENO, .events = POLLIN},
-                            {.fd = termination, .events = POLLIN}};
-    while (poll(ends, 2, DISK_CHECK_MILLISECONDS) <= 0) {
-        if (free_space(folder) < reserve) {
-            clt_log("trace: recording stops here, since the disk of '%s' is nearly full; the "
-                    "program goes on",
-                    folder);
-            return false;
+    for (int connection; (connection = accept(CLT_RECORDER_LISTENER, NULL, NULL)) >= 0;) {
+        struct clt_recorded *process = clt_recorded_start(connection);
+        if (process) {
+            CLT_APPEND(processes, process_count, process);
+            end.processes++;
         }
     }
-    if (!ends[0].revents)
-        clt_log("trace: recording into '%s' stops here, on SIGTERM; the program goes on", folder);
-    return ends[0].revents != 0;
+    return errno == EAGAIN;
 }
 
-static void tell(const void *message, size_t size)
+static void visit_processes(void)
 {
-    send(STDIN_FILENO, message, size, MSG_NOSIGNAL);
+    for (size_t i = process_count; i-- > 0;) {
+        if (!clt_recorded_visit(processes[i])) {
+            end.is_whole &= clt_recorded_finish(processes[i]);
+            processes[i] = processes[--process_count];
+        }
+    }
 }
 
-/* Others have made sessions on the daemon that this process started, so it waits for them. */
-static void linger(struct clt_daemon *daemon, int termination)
+/* Returns NULL if the command has asked for the end, and otherwise what has brought it. */
+static const char *serve(int termination)
 {
-    int nothing = open("/dev/null", O_RDWR);
-    for (int descriptor = STDIN_FILENO; descriptor <= STDERR_FILENO; descriptor++)
-        dup2(nothing, descriptor);
-    struct pollfd request = {.fd = termination, .events = POLLIN};
-    while (poll(&request, 1, LINGER_MILLISECONDS) <= 0 && !clt_daemon_leave(daemon))
-        continue;
+    struct pollfd events[] = {{.fd = STDIN_FILENO, .events = POLLIN},
+                              {.fd = termination, .events = POLLIN},
+                              {.fd = CLT_RECORDER_LISTENER, .events = POLLIN}};
+    for (double next_visit = 0; !events[0].revents && !events[1].revents;) {
+        poll(events, accept_processes() ? 3 : 2, CLT_BEAT_MILLISECONDS);
+        if (clt_now() >= next_visit) {
+            visit_processes();
+            next_visit = clt_now() + CLT_BEAT_MILLISECONDS / 2e3;
+        }
+    }
+    if (!events[0].revents)
+        return "on SIGTERM";
+    return read(STDIN_FILENO, &(char){0}, 1) == 1 ? NULL : "since the command has died";
+}
+
+static void finish_processes(void)
+{
+    accept_processes();
+    close(CLT_RECORDER_LISTENER);
+    for (size_t i = 0; i < process_count; i++)
+        clt_recorded_stop(processes[i]);
+    for (size_t i = 0; i < process_count; i++)
+        end.is_whole &= clt_recorded_finish(processes[i]);
+    free(processes);
 }
 
 int main(int argc, char **argv)
 {
-    if (argc != 3) {
+    if (argc != 2) {
         clt_log("this program is a part of 'cltrack --trace=FOLDER PROGRAM'");
         return EXIT_FAILURE;
     }
-    /* This process and its daemon may outlive the command, and must not hold on to what it had. */
-    closefrom(STDERR_FILENO + 1);
-    (void)!chdir("/");
+    const char *folder = argv[1];
+    closefrom(CLT_RECORDER_LISTENER + 1);
     int termination = take_signals();
-    struct clt_session session = {.folder = argv[1], .run = (uint32_t)strtoul(argv[2], NULL, 10)};
-    struct clt_daemon daemon;
-    clt_daemon_lock();
-    bool started = clt_daemon_reach(&daemon) && clt_session_start(&session);
-    clt_daemon_unlock();
+    if (!clt_parts_prepare() || !clt_folder_open(folder))
+        return EXIT_FAILURE;
+    send(STDIN_FILENO, "", 1, MSG_NOSIGNAL);
 
-    struct clt_recording_end end = {0};
-    if (started) {
-        const char *home = daemon.is_private ? daemon.home : "";
-        tell(home, strlen(home) + 1);
-        end.is_whole = wait_for_end(session.folder, termination);
-        end.is_whole &= clt_session_finish(&session);
-    }
-    end.lingers = !clt_daemon_leave(&daemon);
-    if (started)
-        tell(&end, sizeof end);
-
-    if (end.lingers)
-        linger(&daemon, termination);
-    free(daemon.home);
+    const char *early = serve(termination);
+    finish_processes();
+    if (early)
+        clt_log("trace: recording into '%s' stops here, %s; the program goes on", folder, early);
+    end.is_whole = clt_folder_close(end.is_whole && !early);
+    send(STDIN_FILENO, &end, sizeof end, MSG_NOSIGNAL);
     return end.is_whole ? EXIT_SUCCESS : EXIT_FAILURE;
 }

@@ -1,4 +1,4 @@
-/* Finds decoders by name, and runs them with the memory and the origin of one event. */
+/* Finds events by name, and hands each on with its own memory and origin. */
 #include "trace/replay/decoder.h"
 
 #include <stdalign.h>
@@ -16,38 +16,38 @@ struct piece {
 
 static struct piece *pieces;
 
-const struct clt_decoder *clt_decoder_find(const char *event)
+const struct clt_trace_event *clt_decoder_find(const char *name)
 {
     static struct clt_table by_name;
-    for (size_t i = clt_table_count(&by_name); i < clt_decoder_count; i++) {
-        const char *name = clt_decoders[i].event;
-        *(size_t *)clt_table_get(&by_name, name, strlen(name), sizeof i, NULL) = i;
+    for (size_t i = clt_table_count(&by_name); i < CLT_TRACE_EVENT_COUNT; i++) {
+        const char *known = clt_trace_events[i].name;
+        *(size_t *)clt_table_get(&by_name, known, strlen(known), sizeof i, NULL) = i;
     }
-    const size_t *index = clt_table_find(&by_name, event, strlen(event));
-    return index ? &clt_decoders[*index] : NULL;
+    const size_t *index = clt_table_find(&by_name, name, strlen(name));
+    return index ? &clt_trace_events[*index] : NULL;
 }
 
-const struct clt_field *clt_decoder_field(const struct clt_decoder *decoder, const char *name)
+const struct clt_field *clt_decoder_field(const struct clt_trace_event *event, const char *name)
 {
-    for (size_t i = 0; i < decoder->field_count; i++)
-        if (strcmp(decoder->fields[i].name, name) == 0)
-            return &decoder->fields[i];
+    for (size_t i = 0; i < event->field_count; i++)
+        if (strcmp(event->fields[i].name, name) == 0)
+            return &event->fields[i];
     return NULL;
 }
 
-bool clt_decoder_is_wanted(const struct clt_decoder *decoder)
+bool clt_decoder_is_wanted(const struct clt_trace_event *event)
 {
-    return decoder->function < 0 || clt_event_is_observed(CLT_EVENT_ENTRY + decoder->function) ||
-           clt_event_is_observed(CLT_EVENT_EXIT + decoder->function);
+    return event->function < 0 || clt_event_is_observed(CLT_EVENT_ENTRY + event->function) ||
+           clt_event_is_observed(CLT_EVENT_EXIT + event->function);
 }
 
-void clt_decoder_run(const struct clt_decoder *decoder, const union clt_trace_payload *payload,
+void clt_decoder_run(const struct clt_trace_event *event, const union clt_trace_payload *payload,
                      uint64_t time, uint32_t host)
 {
     clt_traced.origin =
         (struct clt_origin){time, (uint32_t)payload->from.pid, (uint32_t)payload->from.tid};
     clt_traced_select(host);
-    decoder->dispatch(decoder, payload);
+    clt_decoder_dispatch(event, payload);
     while (pieces) {
         struct piece *next = pieces->next;
         free(pieces);

@@ -1,4 +1,4 @@
-/* Reads babeltrace2's events into payloads, matching their fields to a decoder's by name. */
+/* Reads babeltrace2's events into payloads, matching their fields to ours by name. */
 #include "trace/replay/fields.h"
 
 #include <string.h>
@@ -7,7 +7,6 @@
 #include "trace/replay/replay.h"
 
 #define STEPS_MAX (3 * CLT_PARAMETERS_MAX)
-#define LENGTH_SUFFIX "_length"
 
 struct step {
     const struct clt_field *field;
@@ -16,7 +15,7 @@ struct step {
 };
 
 struct plan {
-    const struct clt_decoder *decoder; /* NULL for an unknown event */
+    const struct clt_trace_event *type; /* NULL for an unknown event */
     size_t unknown_fields;
     size_t payload_size;
     size_t step_count;
@@ -28,7 +27,7 @@ static bool is_a(const bt_field_class *class, bt_field_class_type type)
     return bt_field_class_type_is(bt_field_class_get_type(class), type);
 }
 
-/* False if the trace's field has another form than the decoder's. */
+/* False if the trace's field has another form than ours. */
 static bool fits(struct step *step, const bt_field_class *class)
 {
     if (step->field->form == CLT_FORM_TEXT)
@@ -42,22 +41,21 @@ static bool fits(struct step *step, const bt_field_class *class)
     return is_a(class, BT_FIELD_CLASS_TYPE_INTEGER);
 }
 
-/* LTTng writes the length of a sequence NAME as a field _NAME_length. */
 static bool is_sequence_length(const char *name)
 {
     size_t length = strlen(name);
-    return name[0] == '_' && length > strlen(LENGTH_SUFFIX) &&
-           strcmp(name + length - strlen(LENGTH_SUFFIX), LENGTH_SUFFIX) == 0;
+    return name[0] == *CLT_TRACE_LENGTH_PREFIX && length > strlen(CLT_TRACE_LENGTH_SUFFIX) &&
+           strcmp(name + length - strlen(CLT_TRACE_LENGTH_SUFFIX), CLT_TRACE_LENGTH_SUFFIX) == 0;
 }
 
 static void make_plan(struct plan *plan, const bt_event_class *class)
 {
     const char *name = bt_event_class_get_name(class);
     const bt_field_class *payload = bt_event_class_borrow_payload_field_class_const(class);
-    plan->decoder = name && payload ? clt_decoder_find(name) : NULL;
-    if (!plan->decoder)
+    plan->type = name && payload ? clt_decoder_find(name) : NULL;
+    if (!plan->type)
         return;
-    int function = plan->decoder->function;
+    int function = plan->type->function;
     plan->payload_size =
         function < 0 ? sizeof(union clt_trace_payload)
                      : offsetof(struct clt_trace_call, arguments) +
@@ -67,7 +65,7 @@ static void make_plan(struct plan *plan, const bt_event_class *class)
         const bt_field_class_structure_member *member =
             bt_field_class_structure_borrow_member_by_index_const(payload, i);
         const char *field = bt_field_class_structure_member_get_name(member);
-        struct step step = {.field = clt_decoder_field(plan->decoder, field), .member = i};
+        struct step step = {.field = clt_decoder_field(plan->type, field), .member = i};
         if (step.field && plan->step_count < STEPS_MAX &&
             fits(&step, bt_field_class_structure_member_borrow_field_class_const(member)))
             plan->steps[plan->step_count++] = step;
@@ -104,9 +102,9 @@ void clt_fields_dispatch(struct clt_table *plans, const bt_event *event, uint64_
     struct plan *plan = clt_table_get(plans, &class, sizeof class, sizeof *plan, &added);
     if (added)
         make_plan(plan, class);
-    clt_replay.unknown_events += !plan->decoder;
+    clt_replay.unknown_events += !plan->type;
     clt_replay.unknown_fields += plan->unknown_fields;
-    if (!plan->decoder || !clt_decoder_is_wanted(plan->decoder))
+    if (!plan->type || !clt_decoder_is_wanted(plan->type))
         return;
 
     union clt_trace_payload payload;
@@ -121,5 +119,5 @@ void clt_fields_dispatch(struct clt_table *plans, const bt_event *event, uint64_
         else
             *(struct clt_span *)place = read_span(step, field);
     }
-    clt_decoder_run(plan->decoder, &payload, time, host);
+    clt_decoder_run(plan->type, &payload, time, host);
 }

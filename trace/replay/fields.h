@@ -1,4 +1,4 @@
-/* Reads babeltrace2's events into payloads, matching their fields to a decoder's by name. */
+/* Reads babeltrace2's events into payloads, matching their fields to ours by name. */
 #ifndef CLT_TRACE_REPLAY_FIELDS_H
 #define CLT_TRACE_REPLAY_FIELDS_H
 

@@ -13,6 +13,7 @@
 
 #include "report/formats/text_format.h"
 #include "report/support/xalloc.h"
+#include "trace/names.h"
 #include "trace/replay/packets.h"
 
 #define METADATA "metadata"
@@ -104,11 +105,22 @@ static void mend(struct clt_trace *trace)
     free(folder);
 }
 
+static bool is_ctf_2(const char *metadata)
+{
+    int file = open(metadata, O_RDONLY | O_CLOEXEC);
+    if (file < 0)
+        return false;
+    bool answer = clt_metadata_is_ctf_2(file);
+    close(file);
+    return answer;
+}
+
 static void add_trace(struct clt_trace_list *list, const char *metadata)
 {
     struct clt_trace trace = {
         .path = clt_xcheck(strndup(metadata, strlen(metadata) - strlen("/" METADATA))),
         .begin = UINT64_MAX,
+        .is_ctf_2 = is_ctf_2(metadata),
     };
     struct clt_packets all = {0};
     each_file(&trace, trace.path, survey, &all);
@@ -140,6 +152,11 @@ bool clt_traces_find(const char *folder, struct clt_trace_list *list)
     for (const FTSENT *entry; walk && (entry = fts_read(walk));) {
         if (entry->fts_info == FTS_F && strcmp(entry->fts_name, METADATA) == 0)
             add_trace(list, entry->fts_path);
+        else if (entry->fts_info == FTS_F &&
+                 strcmp(entry->fts_name, CLT_TRACE_UNFINISHED_FILE) == 0)
+            clt_print_error("replay: the recording in '%.*s' goes on or was cut short, so it may "
+                            "lack processes or their last events",
+                            (int)(entry->fts_pathlen - entry->fts_namelen - 1), entry->fts_path);
         else if (entry->fts_info == FTS_DNR)
             clt_print_error("replay: '%s' is left out: %s", entry->fts_path,
                             strerror(entry->fts_errno));

@@ -1,4 +1,4 @@
-/* The CTF traces below a folder: LTTng writes one for each process, or for each user. */
+/* The CTF traces below a folder: the recorder's parts, or LTTng's for each process or user. */
 #ifndef CLT_TRACE_REPLAY_FOLDER_H
 #define CLT_TRACE_REPLAY_FOLDER_H
 
@@ -10,6 +10,7 @@ struct clt_trace {
     char *path;
     char *mended;   /* a temporary copy to read in its place, or NULL */
     uint64_t begin; /* no event is earlier */
+    bool is_ctf_2;
 };
 
 struct clt_trace_list {

@@ -1,4 +1,4 @@
-/* The packet headers of an LTTng stream file, read without its metadata. */
+/* The packet headers of stream files and of metadata, read without babeltrace2. */
 #ifndef CLT_TRACE_REPLAY_PACKETS_H
 #define CLT_TRACE_REPLAY_PACKETS_H
 
@@ -18,5 +18,7 @@ struct clt_packets clt_packets_scan(int file);
 
 /* In a copy of the readable bytes, makes the last packet's header say that it ends there. */
 bool clt_packets_close_last(int copy, const struct clt_packets *packets);
+
+bool clt_metadata_is_ctf_2(int file);
 
 #endif

@@ -70,7 +70,7 @@ static bool refill(struct stream *stream)
     bt_message_iterator_next_status status =
         bt_message_iterator_next(stream->iterator, &stream->messages, &stream->count);
     if (status < 0) {
-        char *cause = clt_source_failure();
+        char *cause = clt_babeltrace_failure();
         /* A mended stream has been named, and is expected to end in the middle of an event. */
         if (!stream->source->trace->mended && !clt_replay.is_rehearsal)
             clt_print_error("replay: a stream of '%s' is damaged, and is read up to there: %s",
@@ -86,7 +86,7 @@ static bool advance(struct reader *reader, struct stream *stream)
     while (stream->next < stream->count || refill(stream)) {
         const bt_message *message = stream->messages[stream->next];
         if (bt_message_get_type(message) == BT_MESSAGE_TYPE_EVENT) {
-            /* LTTng's clock counts the nanoseconds of CLOCK_MONOTONIC. */
+            /* The clock counts the nanoseconds of CLOCK_MONOTONIC. */
             if (stream->has_clock)
                 stream->time = bt_clock_snapshot_get_value(
                     bt_message_event_borrow_default_clock_snapshot_const(message));
@@ -129,14 +129,25 @@ static void push(struct reader *reader, struct stream *stream)
     reader->heap[place] = stream;
 }
 
+static void say_why_left_out(const struct clt_trace *trace, const char *cause)
+{
+    if (trace->is_ctf_2 && !clt_sources_read_ctf_2())
+        clt_print_error("replay: '%s' is left out, since it is in CTF 2, which babeltrace2 %u.%u "
+                        "cannot read; build cltrack with babeltrace2 2.1 or later, or record with "
+                        "--trace",
+                        trace->path, bt_version_get_major(), bt_version_get_minor());
+    else
+        clt_print_error("replay: '%s' is left out, since it is damaged or no CTF trace: %s",
+                        trace->path, cause);
+}
+
 static void open_trace(struct reader *reader, const struct clt_trace *trace)
 {
     struct clt_source *source = clt_source_open(trace);
     if (!source) {
-        char *cause = clt_source_failure();
+        char *cause = clt_babeltrace_failure();
         if (!clt_replay.is_rehearsal)
-            clt_print_error("replay: '%s' is left out, since it is damaged or no CTF trace: %s",
-                            trace->path, cause);
+            say_why_left_out(trace, cause);
         free(cause);
         reader->reading.unreadable++;
         return;

@@ -1,4 +1,7 @@
-/* Writes the modules and sites that a trace defines into the ledger. They are never freed. */
+/*
+ * Writes the modules and sites that a trace defines into the ledger. They are never freed. Threads
+ * that meet one at the same time each define it, and the first definition counts.
+ */
 #include "core/stack/depot.h"
 #include "trace/replay/decoder.h"
 #include "trace/replay/traced.h"
@@ -16,6 +19,8 @@ static clt_ref ref_of(const struct clt_table *table, uint64_t number)
 
 void clt_replay_module(const struct clt_trace_module *payload)
 {
+    if (ref_of(&clt_traced.process->modules, payload->module))
+        return;
     if (payload->language >= CLT_LANGUAGE_COUNT) {
         clt_replay.unknown_events++;
         return;
@@ -34,6 +39,8 @@ void clt_replay_module(const struct clt_trace_module *payload)
 
 void clt_replay_site(const struct clt_trace_site *payload)
 {
+    if (clt_traced_site(payload->site))
+        return;
     const char *name = clt_span_text(payload->function);
     int function = name ? clt_function_find(name) : -1;
     size_t depth = payload->offsets.length;

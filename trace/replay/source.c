@@ -5,9 +5,7 @@
 #include "trace/replay/source.h"
 
 #include <stdlib.h>
-#include <string.h>
 
-#include "report/formats/text_format.h"
 #include "report/support/xalloc.h"
 
 static const bt_plugin *plugin;
@@ -46,15 +44,10 @@ static bt_component_class_sink_consume_method_status make_iterators(bt_self_comp
 
 bool clt_sources_prepare(void)
 {
-    bt_logging_set_global_level(BT_LOGGING_LEVEL_NONE);
-    setenv("LIBBABELTRACE2_DISABLE_PYTHON_PLUGINS", "1", 0);
-    if (bt_plugin_find("ctf", BT_TRUE, BT_TRUE, BT_TRUE, BT_TRUE, BT_FALSE, &plugin) ==
-        BT_PLUGIN_FIND_STATUS_OK)
-        reader_class = bt_plugin_borrow_source_component_class_by_name_const(plugin, "fs");
-    if (!reader_class) {
-        clt_print_error("replay: babeltrace2's ctf plug-in is missing; install babeltrace2");
+    plugin = clt_babeltrace_load_ctf();
+    if (!plugin)
         return false;
-    }
+    reader_class = bt_plugin_borrow_source_component_class_by_name_const(plugin, "fs");
     sink_class = clt_xcheck(bt_component_class_sink_create("cltrack", make_iterators));
     bt_component_class_sink_set_initialize_method(sink_class, add_ports);
     return true;
@@ -65,6 +58,12 @@ void clt_sources_finish(void)
     BT_COMPONENT_CLASS_SINK_PUT_REF_AND_RESET(sink_class);
     BT_PLUGIN_PUT_REF_AND_RESET(plugin);
     reader_class = NULL;
+}
+
+/* CTF 2 needs version 1 of the protocol between components, which came with its reader. */
+bool clt_sources_read_ctf_2(void)
+{
+    return bt_get_maximal_mip_version() >= 1;
 }
 
 static const bt_component_source *add_reader(bt_graph *graph, const char *path)
@@ -101,7 +100,7 @@ struct clt_source *clt_source_open(const struct clt_trace *trace)
 {
     struct clt_source *source = clt_xcalloc(1, sizeof *source);
     source->trace = trace;
-    source->graph = clt_xcheck(bt_graph_create(0));
+    source->graph = clt_xcheck(bt_graph_create(clt_sources_read_ctf_2() ? 1 : 0));
     const bt_component_source *reader =
         add_reader(source->graph, trace->mended ? trace->mended : trace->path);
     if (reader && connect_sink(source, reader))
@@ -118,17 +117,4 @@ void clt_source_close(struct clt_source *source)
     bt_graph_put_ref(source->graph);
     free(source->iterators);
     free(source);
-}
-
-char *clt_source_failure(void)
-{
-    const bt_error *error = bt_current_thread_take_error();
-    const char *cause = "babeltrace2 gives no reason";
-    if (error && bt_error_get_cause_count(error) > 0)
-        cause = bt_error_cause_get_message(bt_error_borrow_cause_by_index(error, 0));
-    /* After the colon come the library's own addresses and states. */
-    char *text = clt_xcheck(strndup(cause, strcspn(cause, ":\n")));
-    if (error)
-        bt_error_release(error);
-    return text;
 }

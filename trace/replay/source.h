@@ -2,9 +2,8 @@
 #ifndef CLT_TRACE_REPLAY_SOURCE_H
 #define CLT_TRACE_REPLAY_SOURCE_H
 
-#include <babeltrace2/babeltrace.h>
-
 #include "report/support/table.h"
+#include "trace/babeltrace.h"
 #include "trace/replay/folder.h"
 
 struct clt_source {
@@ -20,11 +19,10 @@ struct clt_source {
 bool clt_sources_prepare(void);
 void clt_sources_finish(void);
 
-/* NULL, with clt_source_failure() to tell why. */
+bool clt_sources_read_ctf_2(void);
+
+/* NULL, with clt_babeltrace_failure() to tell why. */
 struct clt_source *clt_source_open(const struct clt_trace *trace);
 void clt_source_close(struct clt_source *source);
-
-/* The first cause of babeltrace2's latest error, to free. This clears the error. */
-char *clt_source_failure(void);
 
 #endif
