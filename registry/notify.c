@@ -7,10 +7,6 @@
 
 static const struct clt_recorder *recorders;
 
-#define EACH_RECORDER(each)                                                                        \
-    for (const struct clt_recorder *each = clt_load_acquire(recorders); (each);                    \
-         (each) = (each)->next)
-
 /* One thread loads all plug-ins. */
 void clt_private_add_recorder(struct clt_recorder *recorder)
 {
@@ -45,15 +41,15 @@ void clt_notify_lifetime(enum clt_event_id event, const struct clt_record *recor
         .owns_memory = clt_load(record->flags) & CLT_RECORD_OWNS_MEMORY,
     };
     if (clt_unlikely(!clt_chain_dispatch(&clt_chains[event], clt_key_of_object(kind), &told)))
-        EACH_RECORDER (recorder)
-            recorder->nested_lifetime(event, &told);
+        for (const struct clt_recorder *each = clt_load_acquire(recorders); each; each = each->next)
+            each->nested_lifetime(event, &told);
 }
 
 void clt_notify_finding(const clt_finding_event *event)
 {
     if (!clt_event_emit(CLT_EVENT_FINDING, clt_key_of_finding(event->id, event->kind), event))
-        EACH_RECORDER (recorder)
-            recorder->nested_finding(event);
+        for (const struct clt_recorder *each = clt_load_acquire(recorders); each; each = each->next)
+            each->nested_finding(event);
 }
 
 void clt_notify_annotated(clt_ref record)
@@ -62,13 +58,13 @@ void clt_notify_annotated(clt_ref record)
         return;
     char name[CLT_NAME_CELL_SIZE] = "";
     clt_details_get_name(clt_ledger_at(record), name);
-    EACH_RECORDER (recorder)
-        recorder->annotated(record, name);
+    for (const struct clt_recorder *each = clt_load_acquire(recorders); each; each = each->next)
+        each->annotated(record, name);
 }
 
 void clt_notify_end(void)
 {
     clt_event_emit_process(CLT_EVENT_PROCESS_END);
-    EACH_RECORDER (recorder)
-        recorder->ended();
+    for (const struct clt_recorder *each = clt_load_acquire(recorders); each; each = each->next)
+        each->ended();
 }

@@ -49,13 +49,13 @@ struct clt_lane {
 };
 
 struct clt_buffer {
+    struct clt_lane lanes[CLT_LANE_COUNT];
+    uint64_t lost;  /* the events that came after it was closed */
+    uint32_t beats; /* shows that the recorder lives */
+    uint32_t bell;  /* a futex that wakes it */
     /* By the recorder when it stops, or by a writer that has lost patience. Never cleared. */
     uint32_t is_closed;
-    alignas(64) uint32_t beats; /* shows that the recorder lives */
-    uint32_t bell;              /* a futex that wakes it */
-    uint64_t lost;              /* the events that came after it was closed */
-    struct clt_lane lanes[CLT_LANE_COUNT];
-    uint64_t words[CLT_LANE_COUNT][CLT_LANE_WORDS];
+    alignas(64) uint64_t words[CLT_LANE_COUNT][CLT_LANE_WORDS];
 };
 
 static inline size_t clt_words_of(size_t bytes)

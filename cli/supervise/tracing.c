@@ -89,7 +89,7 @@ static bool start_recorder(char *folder, const char *name)
     char *path = clt_install_path(CLT_MODULE_FOLDER "/" CLT_TRACE_RECORDER_FILE);
     if (!path)
         return false;
-    int ends[2];
+    int ends[2] = {-1, -1};
     int listener = listen_at(name);
     int error = listener >= 0 && socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, ends) == 0
                     ? 0

@@ -128,6 +128,9 @@ static bool build_graph(struct clt_part *part, const char *path)
         bt_value_map_insert_string_entry(parameters, "path", path) >= 0 &&
         bt_value_map_insert_bool_entry(parameters, "assume-single-trace", BT_TRUE) >= 0 &&
         bt_value_map_insert_bool_entry(parameters, "quiet", BT_TRUE) >= 0 &&
+        /* Every babeltrace2 reads CTF 1.8. One that knows no other refuses this parameter. */
+        (!clt_babeltrace_knows_ctf_2() ||
+         bt_value_map_insert_string_entry(parameters, "ctf-version", "1") >= 0) &&
         bt_graph_add_source_component_with_initialize_method_data(
             part->graph, source_class, "source", NULL, part, BT_LOGGING_LEVEL_NONE, &source) >= 0 &&
         bt_graph_add_sink_component(part->graph, sink_class, "sink", parameters,

@@ -131,9 +131,9 @@ static void push(struct reader *reader, struct stream *stream)
 
 static void say_why_left_out(const struct clt_trace *trace, const char *cause)
 {
-    if (trace->is_ctf_2 && !clt_sources_read_ctf_2())
+    if (trace->is_ctf_2 && !clt_babeltrace_knows_ctf_2())
         clt_print_error("replay: '%s' is left out, since it is in CTF 2, which babeltrace2 %u.%u "
-                        "cannot read; build cltrack with babeltrace2 2.1 or later, or record with "
+                        "cannot read; install babeltrace2 2.1 or later, or record with "
                         "--trace",
                         trace->path, bt_version_get_major(), bt_version_get_minor());
     else

@@ -60,12 +60,6 @@ void clt_sources_finish(void)
     reader_class = NULL;
 }
 
-/* CTF 2 needs version 1 of the protocol between components, which came with its reader. */
-bool clt_sources_read_ctf_2(void)
-{
-    return bt_get_maximal_mip_version() >= 1;
-}
-
 static const bt_component_source *add_reader(bt_graph *graph, const char *path)
 {
     bt_value *parameters = clt_xcheck(bt_value_map_create());
@@ -100,7 +94,7 @@ struct clt_source *clt_source_open(const struct clt_trace *trace)
 {
     struct clt_source *source = clt_xcalloc(1, sizeof *source);
     source->trace = trace;
-    source->graph = clt_xcheck(bt_graph_create(clt_sources_read_ctf_2() ? 1 : 0));
+    source->graph = clt_xcheck(bt_graph_create(clt_babeltrace_knows_ctf_2() ? 1 : 0));
     const bt_component_source *reader =
         add_reader(source->graph, trace->mended ? trace->mended : trace->path);
     if (reader && connect_sink(source, reader))

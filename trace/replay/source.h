@@ -19,8 +19,6 @@ struct clt_source {
 bool clt_sources_prepare(void);
 void clt_sources_finish(void);
 
-bool clt_sources_read_ctf_2(void);
-
 /* NULL, with clt_babeltrace_failure() to tell why. */
 struct clt_source *clt_source_open(const struct clt_trace *trace);
 void clt_source_close(struct clt_source *source);
