@@ -1,48 +1,46 @@
-/* The tracker's private memory, from jemalloc where the program has it and from libc otherwise. */
+/* Free lists of blocks whose sizes are powers of two, on pages from the kernel. */
 #include "core/alloc.h"
 
-#include <jemalloc/jemalloc.h>
-#include <pthread.h>
-#include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
 
-#include "core/atomic.h"
+#include "core/fork.h"
+#include "core/lock.h"
 
-/* Weak, because jemalloc cannot be dlopened and this library must be. */
-#pragma weak mallctl
-#pragma weak mallocx
-#pragma weak rallocx
-#pragma weak dallocx
+#define SMALLEST_BITS 5
+#define LARGEST_BITS 14
+#define CHUNK_SIZE ((size_t)4 << LARGEST_BITS)
 
-void __lsan_ignore_object(const void *memory) __attribute__((weak));
+/* It lies just before the caller's memory. */
+struct header {
+    size_t size;   /* of the block; a larger one than the largest is a mapping of its own */
+    size_t offset; /* of the caller's memory in the block */
+};
 
-static pthread_once_t heap_chosen = PTHREAD_ONCE_INIT;
-static int arena_flags; /* 0 without jemalloc */
+struct free_block {
+    struct free_block *next;
+};
+
+/* A list changes by one store, so it is whole wherever a fork or a signal comes. */
+static struct size_class {
+    struct clt_spinlock lock;
+    struct free_block *first;
+} __attribute__((aligned(64))) classes[LARGEST_BITS + 1];
+
 static long countdown;
 
-static void choose_heap(void)
+/* The program's sanitizers are told what malloc would tell them. */
+void __asan_poison_memory_region(const volatile void *memory, size_t size) __attribute__((weak));
+void __asan_unpoison_memory_region(const volatile void *memory, size_t size) __attribute__((weak));
+void __lsan_register_root_region(const void *memory, size_t size) __attribute__((weak));
+
+static void after_fork(void)
 {
-    unsigned arena;
-    size_t size = sizeof arena;
-    if (mallctl && mallocx && rallocx && dallocx &&
-        mallctl("arenas.create", &arena, &size, NULL, 0) == 0)
-        arena_flags = MALLOCX_ARENA(arena) | MALLOCX_TCACHE_NONE;
+    for (int bits = SMALLEST_BITS; bits <= LARGEST_BITS; bits++)
+        classes[bits].lock = (struct clt_spinlock){0};
 }
 
-static bool uses_jemalloc(void)
-{
-    pthread_once(&heap_chosen, choose_heap);
-    return arena_flags != 0;
-}
-
-/* LeakSanitizer does not scan the ledger, which holds the only pointer to some of our memory. */
-static void *exempt(void *memory)
-{
-    if (memory && __lsan_ignore_object)
-        __lsan_ignore_object(memory);
-    return memory;
-}
+CLT_ON_FORK(CLT_FORK_MEMORY, NULL, after_fork)
 
 void clt_alloc_fail_at(unsigned long n)
 {
@@ -54,33 +52,74 @@ bool clt_alloc_should_fail(void)
     return clt_unlikely(clt_load(countdown) > 0) && clt_sub(countdown, 1) == 0;
 }
 
+static void *map_pages(size_t size)
+{
+    void *pages = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    return pages == MAP_FAILED ? NULL : pages;
+}
+
+static void give_block(void *memory, size_t size)
+{
+    struct size_class *class = &classes[__builtin_ctzl(size)];
+    struct free_block *block = memory;
+    if (__asan_poison_memory_region)
+        __asan_poison_memory_region((char *)block + sizeof(struct header),
+                                    size - sizeof(struct header));
+    clt_spin_lock(&class->lock);
+    block->next = class->first;
+    clt_store_release(class->first, block);
+    clt_spin_unlock(&class->lock);
+}
+
+static void *take_block(size_t size)
+{
+    struct size_class *class = &classes[__builtin_ctzl(size)];
+    clt_spin_lock(&class->lock);
+    struct free_block *block = class->first;
+    if (block)
+        clt_store(class->first, block->next);
+    clt_spin_unlock(&class->lock);
+    if (block)
+        return block;
+
+    char *chunk = map_pages(CHUNK_SIZE);
+    if (chunk && __lsan_register_root_region)
+        __lsan_register_root_region(chunk, CHUNK_SIZE);
+    for (size_t offset = CHUNK_SIZE - size; chunk && offset > 0; offset -= size)
+        give_block(chunk + offset, size);
+    return chunk;
+}
+
+static bool is_mapping(size_t size)
+{
+    return size > (size_t)1 << LARGEST_BITS;
+}
+
+static struct header *header_of(void *memory)
+{
+    return (struct header *)memory - 1;
+}
+
 void *clt_alloc_aligned(size_t alignment, size_t size)
 {
-    if (clt_alloc_should_fail())
+    struct header header = {.offset = alignment > sizeof header ? alignment : sizeof header};
+    if (clt_alloc_should_fail() ||
+        __builtin_add_overflow(header.offset, size ? size : 1, &header.size))
         return NULL;
-    size = size ? size : 1;
-    alignment = alignment < sizeof(void *) ? sizeof(void *) : alignment;
-    if (uses_jemalloc())
-        return mallocx(size, arena_flags | MALLOCX_ZERO | MALLOCX_ALIGN(alignment));
-    void *memory;
-    if (posix_memalign(&memory, alignment, size) != 0)
+    if (!is_mapping(header.size))
+        header.size = (size_t)2 << (63 - __builtin_clzl(header.size - 1));
+    char *block = is_mapping(header.size) ? map_pages(header.size) : take_block(header.size);
+    if (!block)
         return NULL;
-    return exempt(memset(memory, 0, size));
+    if (__asan_unpoison_memory_region)
+        __asan_unpoison_memory_region(block, header.offset + size);
+    *header_of(block + header.offset) = header;
+    return is_mapping(header.size) ? block + header.offset : memset(block + header.offset, 0, size);
 }
 
 void *clt_alloc(size_t size)
 {
     return clt_alloc_aligned(_Alignof(max_align_t), size);
-}
-
-void *clt_realloc(void *memory, size_t size)
-{
-    if (!memory)
-        return clt_alloc(size);
-    if (clt_alloc_should_fail())
-        return NULL;
-    size = size ? size : 1;
-    return uses_jemalloc() ? rallocx(memory, size, arena_flags) : exempt(realloc(memory, size));
 }
 
 char *clt_strdup(const char *text)
@@ -92,18 +131,18 @@ char *clt_strdup(const char *text)
 
 void clt_free(void *memory)
 {
-    if (memory && uses_jemalloc())
-        dallocx(memory, MALLOCX_TCACHE_NONE);
+    if (!memory)
+        return;
+    struct header header = *header_of(memory);
+    if (is_mapping(header.size))
+        munmap((char *)memory - header.offset, header.size);
     else
-        free(memory);
+        give_block((char *)memory - header.offset, header.size);
 }
 
 void *clt_alloc_pages(size_t size)
 {
-    if (clt_alloc_should_fail())
-        return NULL;
-    void *pages = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-    return pages == MAP_FAILED ? NULL : pages;
+    return clt_alloc_should_fail() ? NULL : map_pages(size);
 }
 
 void clt_free_pages(void *pages, size_t size)

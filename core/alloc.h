@@ -1,16 +1,17 @@
-/* The tracker's private memory. What fails returns NULL, and the program goes on. */
+/*
+ * The tracker's private memory. What fails returns NULL, and the program goes on. It is not from
+ * malloc: a signal handler that calls exit() may have interrupted that.
+ */
 #ifndef CLT_CORE_ALLOC_H
 #define CLT_CORE_ALLOC_H
 
 #include <stdbool.h>
 #include <stddef.h>
 
-/* Zeroed memory: from a private arena in a program that runs on jemalloc, else from malloc. */
+/* Zeroed memory. */
 void *clt_alloc(size_t size);
-/* The same, aligned to `alignment`, a power of two. */
+/* The same, aligned to `alignment`, a power of two up to a page. */
 void *clt_alloc_aligned(size_t alignment, size_t size);
-/* As realloc: growth is not zeroed, and `memory` stays valid on failure. */
-void *clt_realloc(void *memory, size_t size);
 char *clt_strdup(const char *text);
 void clt_free(void *memory);
 

@@ -1,6 +1,14 @@
 /* Runs the parts' fork handlers in one fixed order. */
 #include "core/fork.h"
 
+#include <errno.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include "core/lock.h"
+
+struct clt_fork_mark clt_fork_mark;
+
 static struct clt_fork_handler *handlers[CLT_FORK_PARTS];
 
 void clt_fork_register(enum clt_fork_part part, struct clt_fork_handler *handler)
@@ -9,35 +17,46 @@ void clt_fork_register(enum clt_fork_part part, struct clt_fork_handler *handler
     handlers[part] = handler;
 }
 
-static void each_lock(int (*operation)(pthread_mutex_t *))
+static void hold_all(bool is_held)
 {
     for (int part = CLT_FORK_PARTS - 1; part >= 0; part--)
         for (const struct clt_fork_handler *each = handlers[part]; each; each = each->next)
-            if (each->lock)
-                operation(each->lock);
+            if (each->hold)
+                each->hold(is_held);
 }
 
-static void lock_all(void)
+static void before_fork(void)
 {
-    each_lock(pthread_mutex_lock);
+    clt_fork_notice();
+    hold_all(true);
 }
 
-static void unlock_all(void)
+static void in_parent(void)
 {
-    each_lock(pthread_mutex_unlock);
+    hold_all(false);
 }
 
-static void reset_all(void)
+void clt_fork_settle(void)
 {
-    unlock_all();
+    pid_t pid = getpid();
+    if (clt_exchange(clt_fork_mark.pid, pid) == pid) {
+        for (unsigned tries = 0; !clt_fork_is_settled() && clt_back_off(&tries);)
+            continue;
+        return;
+    }
     for (int part = 0; part < CLT_FORK_PARTS; part++)
         for (const struct clt_fork_handler *each = handlers[part]; each; each = each->next)
-            if (each->in_child)
-                each->in_child();
+            each->in_child();
+    clt_store_release(clt_fork_mark.is_settled, true);
 }
 
-/* After the parts' constructors, which CLT_ON_FORK gives an earlier priority. */
-__attribute__((constructor)) static void set_handlers(void)
+/* A kernel before 4.14 wipes nothing. Then only the pid tells, and only in the handler. */
+__attribute__((constructor(101))) static void set_handlers(void)
 {
-    pthread_atfork(lock_all, unlock_all, reset_all);
+    clt_fork_mark.pid = getpid();
+    clt_fork_mark.is_settled = true;
+    int saved_errno = errno;
+    madvise(&clt_fork_mark, sizeof clt_fork_mark, MADV_WIPEONFORK);
+    errno = saved_errno;
+    pthread_atfork(before_fork, in_parent, clt_fork_settle);
 }

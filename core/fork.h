@@ -1,12 +1,22 @@
-/* The library's one set of fork handlers, and the order in which its parts take their turns. */
+/*
+ * The library's one set of fork handlers, and the order in which its parts take their turns.
+ *
+ * A child may call OpenCL before any handler of ours has run: from a handler that the program
+ * registered earlier, or after _Fork or a bare system call. So the kernel wipes a mark in the
+ * child, and whatever is about to write the ledger looks at that first.
+ */
 #ifndef CLT_CORE_FORK_H
 #define CLT_CORE_FORK_H
 
-#include <pthread.h>
+#include <sys/types.h>
 
-/* A child resets these from first to last. Before a fork, locks are taken from last to first. */
+#include "core/atomic.h"
+
+/* A child resets these from first to last. Before a fork, they are held from last to first. */
 enum clt_fork_part {
+    CLT_FORK_MEMORY,
     CLT_FORK_THREADS,
+    CLT_FORK_LINKER,
     CLT_FORK_REGISTRY, /* several files, in any order */
     CLT_FORK_CHAINS,
     CLT_FORK_QUARANTINE,
@@ -14,21 +24,43 @@ enum clt_fork_part {
     CLT_FORK_PARTS,
 };
 
-/* `lock` is held across the fork, and `in_child` runs once it is free again. Either may be NULL. */
+/*
+ * `hold`, which may be NULL, gets true before a fork and false in the parent after it. `in_child`
+ * cannot count on it, and must reset every lock of its part.
+ */
 struct clt_fork_handler {
-    pthread_mutex_t *lock;
+    void (*hold)(bool is_held);
     void (*in_child)(void);
     struct clt_fork_handler *next;
 };
 
 void clt_fork_register(enum clt_fork_part part, struct clt_fork_handler *handler);
 
-/* Registers at load time, so that the program's own handlers, which come later, may call OpenCL. */
-#define CLT_ON_FORK(part, lock, in_child)                                                          \
+#define CLT_ON_FORK(part, hold, in_child)                                                          \
     __attribute__((constructor(200))) static void register_for_fork(void)                          \
     {                                                                                              \
-        static struct clt_fork_handler handler = {lock, in_child, NULL};                           \
+        static struct clt_fork_handler handler = {hold, in_child, NULL};                           \
         clt_fork_register(part, &handler);                                                         \
     }
+
+/* Whole pages, whatever their size. */
+extern CLT_HIDDEN struct clt_fork_mark {
+    bool is_settled; /* the parts' state is this process's own */
+    pid_t pid;       /* of the process that has begun to settle it */
+} __attribute__((aligned(65536))) clt_fork_mark;
+
+static inline bool clt_fork_is_settled(void)
+{
+    return clt_likely(clt_load_acquire(clt_fork_mark.is_settled));
+}
+
+CLT_COLD void clt_fork_settle(void);
+
+/* In a child whose handlers have not run, runs them. */
+static inline void clt_fork_notice(void)
+{
+    if (!clt_fork_is_settled())
+        clt_fork_settle();
+}
 
 #endif

@@ -1,5 +1,6 @@
 /* The pool of per-thread states. */
 #include "core/thread.h"
+#include "core/lock.h"
 
 #include <pthread.h>
 #include <sys/syscall.h>
@@ -13,7 +14,7 @@ __thread struct clt_thread *clt_thread_current;
 static pthread_once_t prepared = PTHREAD_ONCE_INIT;
 static pthread_key_t exit_key;
 static bool has_exit_key;
-static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static struct clt_mutex lock;
 static struct clt_thread *all;
 static struct clt_thread *idle;
 
@@ -34,21 +35,23 @@ static void make_idle(struct clt_thread *thread)
 static void detach(void *thread)
 {
     clt_thread_current = NULL;
-    pthread_mutex_lock(&lock);
+    clt_mutex_lock(&lock);
     make_idle(thread);
-    pthread_mutex_unlock(&lock);
+    clt_mutex_unlock(&lock);
 }
 
 static void after_fork(void)
 {
-    pthread_mutex_init(&lock, NULL);
+    lock = (struct clt_mutex){0};
     idle = NULL;
+    /* If this is not the thread that forked, that one's state cannot be told from the rest. */
+    pid_t id = (pid_t)syscall(SYS_gettid);
     for (struct clt_thread *thread = all; thread; thread = thread->next) {
         thread->stacks = NULL;
         thread->registry = NULL;
         if (thread == clt_thread_current)
-            thread->id = (uint32_t)syscall(SYS_gettid);
-        else
+            thread->id = (uint32_t)id;
+        else if (id == getpid())
             make_idle(thread);
     }
 }
@@ -78,10 +81,11 @@ static struct clt_thread *take_state(void)
 
 struct clt_thread *clt_thread_attach(void)
 {
+    clt_fork_notice();
     pthread_once(&prepared, prepare);
-    pthread_mutex_lock(&lock);
+    clt_mutex_lock(&lock);
     struct clt_thread *thread = take_state();
-    pthread_mutex_unlock(&lock);
+    clt_mutex_unlock(&lock);
     if (!thread)
         return NULL;
     thread->id = (uint32_t)syscall(SYS_gettid);

@@ -10,6 +10,7 @@
 #include "core/fence.h"
 #include "core/fork.h"
 #include "core/ledger/ledger.h"
+#include "core/lock.h"
 #include "core/log.h"
 #include "core/options/options.h"
 #include "core/stack/runtimes.h"
@@ -26,13 +27,13 @@ enum status {
 static struct clt_summary stand_in = {.epoch = 1};
 struct clt_summary *clt_summary = &stand_in;
 
-static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static struct clt_mutex lock;
 static enum status status;
 
 /* Most children only exec, so a new ledger waits for the first call. */
 static void after_fork(void)
 {
-    pthread_mutex_init(&lock, NULL);
+    lock = (struct clt_mutex){0};
     /* The epoch carries over, so that the parent's marks still mean the same. */
     stand_in = (struct clt_summary){.epoch = clt_load(clt_summary->epoch)};
     clt_summary = &stand_in;
@@ -70,14 +71,15 @@ static enum status open_registry(void)
 
 bool clt_process_start(void)
 {
+    clt_fork_notice();
     if (clt_load_acquire(status) == NOT_STARTED) {
         int cancellation;
         pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancellation);
-        pthread_mutex_lock(&lock);
+        clt_mutex_lock(&lock);
         bool opens = status == NOT_STARTED;
         if (opens)
             clt_store_release(status, open_registry());
-        pthread_mutex_unlock(&lock);
+        clt_mutex_unlock(&lock);
         /* Outside the lock: a plug-in may call OpenCL, and dlopen takes a lock of its own. */
         if (opens) {
             clt_load_plugins();

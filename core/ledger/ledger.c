@@ -1,9 +1,9 @@
 /* Allocation and interning in the ledger, and its header. */
 #include "core/ledger/ledger.h"
+#include "core/lock.h"
 
 #include <fcntl.h>
 #include <limits.h>
-#include <pthread.h>
 #include <stdlib.h>
 #include <sys/random.h>
 #include <unistd.h>
@@ -23,7 +23,7 @@ static struct clt_ledger_header stand_in;
 struct clt_ledger_header *clt_ledger = &stand_in;
 unsigned clt_ledger_serial;
 
-static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static struct clt_mutex lock;
 static clt_ref heap_next;
 static clt_ref heap_end;
 static struct interned *blobs;
@@ -71,17 +71,17 @@ static clt_ref take_from_heap(size_t size)
 
 clt_ref clt_ledger_new_block(enum clt_block_type type)
 {
-    pthread_mutex_lock(&lock);
+    clt_mutex_lock(&lock);
     clt_ref block = clt_alloc_should_fail() ? 0 : add_block(type);
-    pthread_mutex_unlock(&lock);
+    clt_mutex_unlock(&lock);
     return noting_failure(block);
 }
 
 clt_ref clt_ledger_alloc(size_t size)
 {
-    pthread_mutex_lock(&lock);
+    clt_mutex_lock(&lock);
     clt_ref item = take_from_heap(size);
-    pthread_mutex_unlock(&lock);
+    clt_mutex_unlock(&lock);
     return noting_failure(item);
 }
 
@@ -111,11 +111,11 @@ static clt_ref add_blob(const void *bytes, size_t length)
 clt_ref clt_ledger_intern(const void *bytes, size_t length)
 {
     length = length < CLT_BLOB_MAX ? length : CLT_BLOB_MAX;
-    pthread_mutex_lock(&lock);
+    clt_mutex_lock(&lock);
     struct interned *entry;
     HASH_FIND(hh, blobs, bytes, length, entry);
     clt_ref blob = entry ? entry->blob : add_blob(bytes, length);
-    pthread_mutex_unlock(&lock);
+    clt_mutex_unlock(&lock);
     return noting_failure(blob);
 }
 
@@ -217,7 +217,7 @@ void clt_ledger_select(struct clt_ledger_header *header)
 void clt_ledger_abandon(uint32_t inherited_gaps)
 {
     /* Another thread of the parent may have been changing the table, so it is not even freed. */
-    pthread_mutex_init(&lock, NULL);
+    lock = (struct clt_mutex){0};
     blobs = NULL;
     heap_next = heap_end = 0;
     uint32_t gaps = clt_load(clt_ledger->gaps) & inherited_gaps;

@@ -1,7 +1,7 @@
 /* Writes sites into the ledger, and interns them. */
 #include "core/stack/depot.h"
+#include "core/lock.h"
 
-#include <pthread.h>
 #include <string.h>
 
 #include "core/ledger/ledger.h"
@@ -50,7 +50,7 @@ struct entry {
     UT_hash_handle hh;
 };
 
-static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static struct clt_spinlock lock;
 static struct entry *entries;
 
 /* The parent's table cannot be freed, as a thread may have been changing it. It is no leak. */
@@ -110,6 +110,9 @@ clt_ref clt_site_add(unsigned function, const struct clt_ledger_frame *frames, u
 
 static clt_ref add_entry(const struct key *key, unsigned hash)
 {
+    /* uthash cannot be left half way. */
+    struct clt_shield shield;
+    clt_shield_raise(&shield);
     struct entry *entry = clt_alloc(sizeof *entry);
     clt_ref ref = entry ? clt_site_add(key->function, key->frames, key->depth) : 0;
     if (ref) {
@@ -117,6 +120,7 @@ static clt_ref add_entry(const struct key *key, unsigned hash)
         *entry = (struct entry){.key = {key->function, key->depth, site->frames}, .site = ref};
         HASH_ADD_BYHASHVALUE(hh, entries, key, sizeof entry->key, hash, entry);
     }
+    clt_shield_lower(&shield);
     if (ref && entry->hh.tbl)
         return ref;
     clt_free(entry);
@@ -129,10 +133,10 @@ clt_ref clt_stack_intern(unsigned function, const struct clt_ledger_frame *frame
     unsigned hash = table_hash(&key);
     struct entry *entry;
 
-    pthread_mutex_lock(&lock);
+    clt_spin_lock(&lock);
     HASH_FIND_BYHASHVALUE(hh, entries, &key, sizeof key, hash, entry);
     clt_ref site = entry ? entry->site : add_entry(&key, hash);
-    pthread_mutex_unlock(&lock);
+    clt_spin_unlock(&lock);
 
     if (!site)
         clt_ledger_note_gap(CLT_LEDGER_GAP_MEMORY);
@@ -141,7 +145,7 @@ clt_ref clt_stack_intern(unsigned function, const struct clt_ledger_frame *frame
 
 void clt_site_forget_all(void)
 {
-    pthread_mutex_init(&lock, NULL);
+    lock = (struct clt_spinlock){0};
     if (entries)
         inherited = entries;
     entries = NULL;

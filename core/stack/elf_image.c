@@ -1,14 +1,16 @@
 /*
  * Asks the dynamic linker about loaded files. _dl_find_object, from glibc 2.35, is preferred:
- * dl_iterate_phdr takes a lock, which a forked child may inherit while it is held.
+ * dl_iterate_phdr takes a lock.
  */
 #include "core/stack/elf_image.h"
 
 #include <dlfcn.h>
 #include <link.h>
+#include <pthread.h>
 #include <string.h>
 #include <sys/auxv.h>
 
+#include "core/fork.h"
 #include "core/ledger/layout.h"
 #include "core/linker_data.h"
 
@@ -20,6 +22,44 @@
 
 /* The smallest page. Whatever the file, its first one is readable: it holds the ELF header. */
 #define HEADER_PAGE 4096
+
+/*
+ * A child would inherit the lock of dl_iterate_phdr while it is held, and hang in dlopen. So a fork
+ * waits for our threads to leave that, though not for ever: it may come from a signal handler.
+ */
+#define NO_READERS ((pthread_rwlock_t)PTHREAD_RWLOCK_WRITER_NONRECURSIVE_INITIALIZER_NP)
+#define FORK_PATIENCE_SECONDS 2
+static pthread_rwlock_t readers = PTHREAD_RWLOCK_WRITER_NONRECURSIVE_INITIALIZER_NP;
+
+static void hold_readers(bool is_held)
+{
+    static bool is_locked;
+    if (is_held) {
+        struct timespec limit;
+        clock_gettime(CLOCK_REALTIME, &limit);
+        limit.tv_sec += FORK_PATIENCE_SECONDS;
+        is_locked = pthread_rwlock_timedwrlock(&readers, &limit) == 0;
+    } else if (is_locked) {
+        pthread_rwlock_unlock(&readers);
+    }
+}
+
+static void after_fork(void)
+{
+    readers = NO_READERS;
+}
+
+CLT_ON_FORK(CLT_FORK_LINKER, hold_readers, after_fork)
+
+int clt_elf_image_each(int (*visit)(struct dl_phdr_info *, size_t, void *), void *user)
+{
+    /* It fails in a fork handler of the program's, which runs while this thread holds it. */
+    bool is_locked = pthread_rwlock_rdlock(&readers) == 0;
+    int result = dl_iterate_phdr(visit, user);
+    if (is_locked)
+        pthread_rwlock_unlock(&readers);
+    return result;
+}
 
 static size_t round_up(size_t size, size_t alignment)
 {
@@ -121,7 +161,7 @@ static int visit(struct dl_phdr_info *file, size_t size, void *data)
 static bool find_under_lock(uintptr_t address, struct clt_elf_image *image)
 {
     struct search search = {address, getauxval(AT_BASE), image};
-    return dl_iterate_phdr(visit, &search) != 0;
+    return clt_elf_image_each(visit, &search) != 0;
 }
 
 #if HAS_FIND_OBJECT
@@ -213,6 +253,6 @@ static int read_unloads(struct dl_phdr_info *file, size_t size, void *unloads)
 uintptr_t clt_elf_image_unloads(void)
 {
     uintptr_t unloads = 0;
-    dl_iterate_phdr(read_unloads, &unloads);
+    clt_elf_image_each(read_unloads, &unloads);
     return unloads + 1;
 }

@@ -3,6 +3,7 @@
 #define CLT_CORE_STACK_ELF_IMAGE_H
 
 #include <stdbool.h>
+#include <stddef.h>
 #include <stdint.h>
 
 /* How to tell later that the file at an address is still the same one. */
@@ -34,5 +35,9 @@ bool clt_elf_image_is_loaded(const struct clt_elf_image *image, const uint8_t *b
 
 /* One more than the number of files unloaded so far. It takes the dynamic linker's lock. */
 uintptr_t clt_elf_image_unloads(void);
+
+/* dl_iterate_phdr, in a way that is safe beside a fork. */
+struct dl_phdr_info;
+int clt_elf_image_each(int (*visit)(struct dl_phdr_info *, size_t, void *), void *user);
 
 #endif

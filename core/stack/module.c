@@ -2,7 +2,6 @@
 #include "core/stack/module.h"
 
 #include <inttypes.h>
-#include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -11,6 +10,7 @@
 #include "core/alloc.h"
 #include "core/ledger/ledger.h"
 #include "core/linker_data.h"
+#include "core/lock.h"
 
 #define BUCKETS 251
 
@@ -125,16 +125,16 @@ static clt_ref intern_path(const struct clt_module *module)
         return clt_ledger_intern(module->name, strlen(module->name));
 
     const char *name = *module->name ? module->name : (const char *)getauxval(AT_EXECFN);
-    int cancel_state;
-    pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancel_state);
+    struct clt_shield shield;
+    clt_shield_raise(&shield);
     char *path = mapped_path(module->image.start);
     if (!path)
         path = realpath(name, NULL);
-    pthread_setcancelstate(cancel_state, NULL);
 
     const char *best = path ? path : name;
     clt_ref blob = clt_ledger_intern(best, strlen(best));
     free(path);
+    clt_shield_lower(&shield);
     return blob;
 }
 

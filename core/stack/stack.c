@@ -111,9 +111,12 @@ static clt_ref learn(struct clt_stack_cache *cache, const void *frame, unsigned 
 static CLT_COLD clt_ref miss(struct clt_thread *thread, const void *frame, unsigned function)
 {
     int saved_errno = errno;
-    if (!thread->stacks)
-        thread->stacks = clt_stack_cache_new();
-    clt_ref site = thread->stacks ? learn(thread->stacks, frame, function) : 0;
+    /* A signal handler that interrupts this makes a cache of its own. */
+    struct clt_stack_cache *cache = clt_exchange(thread->stacks, NULL);
+    if (!cache)
+        cache = clt_stack_cache_new();
+    clt_ref site = cache ? learn(cache, frame, function) : 0;
+    clt_store_release(thread->stacks, cache);
     if (!site)
         clt_ledger_note_gap(CLT_LEDGER_GAP_MEMORY);
     errno = saved_errno;

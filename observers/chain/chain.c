@@ -2,31 +2,41 @@
 #include "observers/chain/chain.h"
 
 #include <pthread.h>
-#include <sched.h>
-#include <time.h>
 #include <utlist.h>
 
 #include "core/alloc.h"
 #include "core/fence.h"
 #include "core/fork.h"
+#include "core/lock.h"
 #include "core/thread.h"
 #include "observers/chain/rewrites.h"
 
-#define YIELDS_BEFORE_SLEEP 16
-#define SLEEP_NANOSECONDS 100000
-
 /* Guards every chain's rewrites and all below. No callback runs under it, and nothing waits. */
-static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static struct clt_mutex lock;
 static struct clt_link *standing;
 static struct clt_chain_version *retired;
 
-CLT_ON_FORK(CLT_FORK_CHAINS, &lock, NULL)
+/* A child keeps the observers, so it must not get a chain that is half rewritten. */
+static void hold(bool is_held)
+{
+    if (is_held)
+        pthread_mutex_lock(&lock.mutex);
+    else
+        pthread_mutex_unlock(&lock.mutex);
+}
+
+static void after_fork(void)
+{
+    lock = (struct clt_mutex){0};
+}
+
+CLT_ON_FORK(CLT_FORK_CHAINS, hold, after_fork)
 
 static void take_lock(void)
 {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     pthread_once(&once, clt_fence_init);
-    pthread_mutex_lock(&lock);
+    clt_mutex_lock(&lock);
 }
 
 /* --- Versions --- */
@@ -217,7 +227,7 @@ struct clt_link *clt_chain_add(const struct clt_chain_owner *owner, struct clt_c
         rewrites =
             list_rewrites(link, link->registrations == 1 ? CLT_CHANGE_ADDED : CLT_CHANGE_MERGED);
     }
-    pthread_mutex_unlock(&lock);
+    clt_mutex_unlock(&lock);
     clt_rewrites_tell(rewrites);
     return link;
 }
@@ -256,12 +266,8 @@ static bool is_running(const struct clt_thread *thread, const struct clt_link *l
 static void wait_until_not_running(const struct clt_link *link)
 {
     for (struct clt_thread *thread = clt_thread_first(); thread; thread = thread->next) {
-        for (unsigned round = 0; is_running(thread, link); round++) {
-            if (round < YIELDS_BEFORE_SLEEP)
-                sched_yield();
-            else
-                nanosleep(&(struct timespec){.tv_nsec = SLEEP_NANOSECONDS}, NULL);
-        }
+        for (unsigned tries = 0; is_running(thread, link);)
+            clt_back_off(&tries);
     }
 }
 
@@ -269,7 +275,7 @@ bool clt_chain_remove(struct clt_link *link)
 {
     take_lock();
     if (!is_standing(link)) {
-        pthread_mutex_unlock(&lock);
+        clt_mutex_unlock(&lock);
         return false;
     }
     bool last = --link->registrations == 0;
@@ -279,7 +285,7 @@ bool clt_chain_remove(struct clt_link *link)
     }
     struct clt_rewrite_batch *rewrites =
         list_rewrites(link, last ? CLT_CHANGE_REMOVED : CLT_CHANGE_UNMERGED);
-    pthread_mutex_unlock(&lock);
+    clt_mutex_unlock(&lock);
 
     if (last) {
         /* Two callbacks that remove each other must not wait for each other. */
@@ -288,7 +294,7 @@ bool clt_chain_remove(struct clt_link *link)
             wait_until_not_running(link);
         take_lock();
         drop_link(link);
-        pthread_mutex_unlock(&lock);
+        clt_mutex_unlock(&lock);
     }
     clt_rewrites_tell(rewrites);
     return true;
@@ -307,6 +313,6 @@ size_t clt_chain_list(const struct clt_chain *chain, struct clt_link_summary *li
             links[count] = (struct clt_link_summary){link->request, link->registrations};
         count++;
     }
-    pthread_mutex_unlock(&lock);
+    clt_mutex_unlock(&lock);
     return count;
 }

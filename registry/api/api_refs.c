@@ -38,6 +38,7 @@ clt_object_id clt_api_take(const void *handle)
 
 enum clt_drop clt_api_drop(clt_object_id id)
 {
+    clt_fork_notice();
     struct clt_record *record = clt_id_record(id);
     uint64_t state = clt_load_acquire(record->state);
     if (!clt_id_matches(id, state) || clt_state_phase(state) != CLT_PHASE_HELD)

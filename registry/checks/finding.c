@@ -1,13 +1,13 @@
 /* Keeps one ledger entry for each distinct misuse, and finds it again without a lock. */
 #include "registry/checks/finding.h"
 
-#include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "core/alloc.h"
 #include "core/channel/channel.h"
 #include "core/fork.h"
+#include "core/lock.h"
 #include "core/log.h"
 #include "core/options/options.h"
 #include "registry/notify.h"
@@ -30,14 +30,14 @@ struct slot {
  * its finding is printed, so that no thread gets to the driver before that.
  */
 static struct slot *table;
-static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static struct clt_mutex lock;
 static size_t distinct[2]; /* notes, errors */
 static size_t error_count;
 static bool overflow_logged;
 
 static void after_fork(void)
 {
-    pthread_mutex_init(&lock, NULL);
+    lock = (struct clt_mutex){0};
     table = NULL;
     distinct[0] = distinct[1] = error_count = 0;
     overflow_logged = false;
@@ -200,12 +200,9 @@ bool clt_finding_report(struct clt_call call, const struct clt_misuse *misuse)
     if (find(&occurrence, &slot)) {
         clt_add(finding_at(slot->finding)->count, 1);
     } else {
-        int cancellation;
-        pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancellation);
-        pthread_mutex_lock(&lock);
+        clt_mutex_lock(&lock);
         slot = add(call, &occurrence, misuse->object, is_error);
-        pthread_mutex_unlock(&lock);
-        pthread_setcancelstate(cancellation, NULL);
+        clt_mutex_unlock(&lock);
     }
     bool suppressed = slot && slot->suppressed;
     occurrence.name = slot ? finding_at(slot->finding)->name : 0;

@@ -1,22 +1,20 @@
 /* A create out of line, and its rarer steps. */
 #include "registry/lifetime/create.h"
 
-#include <pthread.h>
-#include <sched.h>
-
 #include "core/alloc.h"
 #include "core/fork.h"
+#include "core/lock.h"
 #include "registry/lifetime/retain.h"
 
 /*
  * Several threads may be given the handle of a kind that repeats at once. Without this lock one
  * could take over a dead record while another replaced it, having seen it still dying.
  */
-static pthread_mutex_t repeat_lock = PTHREAD_MUTEX_INITIALIZER;
+static struct clt_spinlock repeat_lock;
 
 static void after_fork(void)
 {
-    pthread_mutex_init(&repeat_lock, NULL);
+    repeat_lock = (struct clt_spinlock){0};
 }
 
 CLT_ON_FORK(CLT_FORK_REGISTRY, NULL, after_fork)
@@ -59,13 +57,13 @@ static enum clt_put try_claim(struct clt_thread_state *self, clt_kind kind, uint
 struct clt_claim clt_claim_any(struct clt_thread_state *self, clt_kind kind, uint64_t key,
                                clt_ref site)
 {
-    for (;;) {
+    for (unsigned tries = 0;;) {
         struct clt_claim claim;
         if (clt_kind_has(kind, CLT_TRAIT_REPEATS))
-            pthread_mutex_lock(&repeat_lock);
+            clt_spin_lock(&repeat_lock);
         enum clt_put put = try_claim(self, kind, key, &claim);
         if (clt_kind_has(kind, CLT_TRAIT_REPEATS))
-            pthread_mutex_unlock(&repeat_lock);
+            clt_spin_unlock(&repeat_lock);
 
         if (put == CLT_PUT_DONE)
             return claim;
@@ -73,9 +71,9 @@ struct clt_claim clt_claim_any(struct clt_thread_state *self, clt_kind kind, uin
             clt_ledger_note_gap(CLT_GAP_MEMORY);
             return (struct clt_claim){0};
         }
-        if (!claim.is_repeat)
-            sched_yield();
-        else if (clt_kind_has(kind, CLT_TRAIT_ROOT) || clt_lifetime_retain(claim.held, site))
+        if (claim.is_repeat
+                ? clt_kind_has(kind, CLT_TRAIT_ROOT) || clt_lifetime_retain(claim.held, site)
+                : !clt_back_off(&tries))
             return (struct clt_claim){0};
     }
 }

@@ -1,19 +1,19 @@
 /* A search tree of records whose address ranges do not overlap. */
 #include "registry/store/allocations.h"
 
-#include <pthread.h>
 #include <search.h>
 
 #include "core/alloc.h"
 #include "core/fork.h"
 #include "core/ledger/ledger.h"
+#include "core/lock.h"
 
-static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static struct clt_mutex lock;
 static void *tree;
 
 static void after_fork(void)
 {
-    pthread_mutex_init(&lock, NULL);
+    lock = (struct clt_mutex){0};
     tree = NULL;
 }
 
@@ -32,28 +32,28 @@ static int compare(const void *one, const void *other)
 
 void clt_allocations_add(const struct clt_record *allocation)
 {
-    pthread_mutex_lock(&lock);
+    clt_mutex_lock(&lock);
     /* The driver has freed whatever overlaps, though the thread that did so has yet to say it. */
     while (tdelete(allocation, &tree, compare))
         continue;
     if (clt_alloc_should_fail() || !tsearch(allocation, &tree, compare))
         clt_ledger_note_gap(CLT_GAP_MEMORY);
-    pthread_mutex_unlock(&lock);
+    clt_mutex_unlock(&lock);
 }
 
 void clt_allocations_remove(const struct clt_record *allocation)
 {
-    pthread_mutex_lock(&lock);
+    clt_mutex_lock(&lock);
     const struct clt_record *const *found = tfind(allocation, &tree, compare);
     if (found && *found == allocation)
         tdelete(allocation, &tree, compare);
-    pthread_mutex_unlock(&lock);
+    clt_mutex_unlock(&lock);
 }
 
 bool clt_allocations_contain(const void *pointer)
 {
-    pthread_mutex_lock(&lock);
+    clt_mutex_lock(&lock);
     bool found = tfind(&(struct clt_record){.handle = (uintptr_t)pointer}, &tree, compare);
-    pthread_mutex_unlock(&lock);
+    clt_mutex_unlock(&lock);
     return found;
 }

@@ -1,7 +1,8 @@
 /* The counters of shared parents, and the lists of children. */
 #include "registry/store/children.h"
 
-#include <pthread.h>
+#include "core/lock.h"
+#include <string.h>
 
 #include "core/alloc.h"
 #include "core/fork.h"
@@ -14,17 +15,17 @@ _Static_assert(CLT_LEDGER_MAX_SIZE / CLT_LEDGER_UNIT <= CLT_LIST_OF_COUNTER,
 
 /* A list's lock covers its head and the `previous` and `next` of its members. */
 static struct {
-    pthread_mutex_t lock;
+    struct clt_spinlock lock;
 } __attribute__((aligned(64))) list_locks[1 << LIST_LOCK_BITS];
 
-static pthread_mutex_t free_lock = PTHREAD_MUTEX_INITIALIZER;
+static struct clt_spinlock free_lock;
 static clt_ref first_free;
 
 static void after_fork(void)
 {
     for (size_t i = 0; i < sizeof list_locks / sizeof *list_locks; i++)
-        pthread_mutex_init(&list_locks[i].lock, NULL);
-    pthread_mutex_init(&free_lock, NULL);
+        list_locks[i].lock = (struct clt_spinlock){0};
+    free_lock = (struct clt_spinlock){0};
     first_free = 0;
 }
 
@@ -37,20 +38,20 @@ static struct clt_children *children_at(clt_ref ref)
 
 clt_ref clt_children_new(void)
 {
-    pthread_mutex_lock(&free_lock);
+    clt_spin_lock(&free_lock);
     clt_ref ref = first_free;
     if (ref)
         first_free = children_at(ref)->next_free;
-    pthread_mutex_unlock(&free_lock);
+    clt_spin_unlock(&free_lock);
     return ref ? ref : clt_ledger_alloc_lines(sizeof(struct clt_children));
 }
 
 void clt_children_free(clt_ref children)
 {
-    pthread_mutex_lock(&free_lock);
+    clt_spin_lock(&free_lock);
     children_at(children)->next_free = first_free;
     first_free = children;
-    pthread_mutex_unlock(&free_lock);
+    clt_spin_unlock(&free_lock);
 }
 
 /* --- Counting --- */
@@ -124,10 +125,10 @@ void clt_children_synchronize(const struct clt_thread_state *self, clt_ref child
 
 /* --- Lists --- */
 
-static pthread_mutex_t *lock_list(uint32_t list)
+static struct clt_spinlock *lock_list(uint32_t list)
 {
-    pthread_mutex_t *lock = &list_locks[clt_index_hash(list) >> (64 - LIST_LOCK_BITS)].lock;
-    pthread_mutex_lock(lock);
+    struct clt_spinlock *lock = &list_locks[clt_index_hash(list) >> (64 - LIST_LOCK_BITS)].lock;
+    clt_spin_lock(lock);
     return lock;
 }
 
@@ -149,14 +150,14 @@ void clt_children_unlist(clt_ref child)
     struct clt_record *record = clt_record_at(child);
     if (!record->list)
         return;
-    pthread_mutex_t *lock = lock_list(record->list);
+    struct clt_spinlock *lock = lock_list(record->list);
     if (record->next)
         clt_record_at(record->next)->previous = record->previous;
     if (record->previous)
         clt_record_at(record->previous)->next = record->next;
     else
         *head_of(record->list) = record->next;
-    pthread_mutex_unlock(lock);
+    clt_spin_unlock(lock);
     record->list = 0;
 }
 
@@ -166,14 +167,14 @@ void clt_children_relist(const struct clt_thread_state *self, clt_ref child, clt
     clt_children_unlist(child);
     struct clt_record *record = clt_record_at(child);
     record->list = children ? list_of_counter(children, counter_number(self)) : parent;
-    pthread_mutex_t *lock = lock_list(record->list);
+    struct clt_spinlock *lock = lock_list(record->list);
     clt_ref *head = head_of(record->list);
     record->previous = 0;
     record->next = *head;
     if (*head)
         clt_record_at(*head)->previous = child;
     *head = child;
-    pthread_mutex_unlock(lock);
+    clt_spin_unlock(lock);
 }
 
 /* Not a utarray, which cannot go on once memory has run out. */
@@ -187,9 +188,12 @@ static bool append(struct id_array *array, clt_object_id id)
 {
     if (array->count == array->capacity) {
         size_t capacity = array->capacity ? array->capacity * 2 : 16;
-        clt_object_id *larger = clt_realloc(array->ids, capacity * sizeof *larger);
+        clt_object_id *larger = clt_alloc(capacity * sizeof *larger);
         if (!larger)
             return false;
+        if (array->ids)
+            memcpy(larger, array->ids, array->count * sizeof *larger);
+        clt_free(array->ids);
         array->ids = larger;
         array->capacity = capacity;
     }
@@ -200,14 +204,14 @@ static bool append(struct id_array *array, clt_object_id id)
 static bool gather(uint32_t list, clt_ref parent, struct id_array *found)
 {
     bool fits = true;
-    pthread_mutex_t *lock = lock_list(list);
+    struct clt_spinlock *lock = lock_list(list);
     for (clt_ref ref = *head_of(list); ref && fits; ref = clt_record_at(ref)->next) {
         const struct clt_record *record = clt_record_at(ref);
         uint64_t state = clt_load_acquire(record->state);
         if (clt_state_is_live(state) && clt_load(record->parent) == parent)
             fits = append(found, clt_id_make(ref, state));
     }
-    pthread_mutex_unlock(lock);
+    clt_spin_unlock(lock);
     return fits;
 }
 

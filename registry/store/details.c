@@ -2,24 +2,24 @@
 #include "registry/store/details.h"
 
 #include <cltrack/registry.h>
-#include <pthread.h>
 #include <string.h>
 
 #include "core/fork.h"
+#include "core/lock.h"
 
 _Static_assert(CLT_NAME_CELL_SIZE == CLT_NAME_MAX + 1, "a cell holds the longest name");
 
 /* Covers the free list and the text of names. Free details keep their name cell, emptied. */
-static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static struct clt_spinlock lock;
 static clt_ref free_details;
 
 static clt_ref take(void)
 {
-    pthread_mutex_lock(&lock);
+    clt_spin_lock(&lock);
     clt_ref ref = free_details;
     if (ref)
         free_details = ((struct clt_details *)clt_ledger_at(ref))->next_free;
-    pthread_mutex_unlock(&lock);
+    clt_spin_unlock(&lock);
     return ref ? ref : clt_ledger_alloc(sizeof(struct clt_details));
 }
 
@@ -31,12 +31,12 @@ static void give(clt_ref ref)
     clt_store(details->attachment, NULL);
     for (int i = 0; i < CLT_RETAIN_SITES; i++)
         clt_store(details->retained[i], 0);
-    pthread_mutex_lock(&lock);
+    clt_spin_lock(&lock);
     if (details->name)
         *(char *)clt_ledger_at(details->name) = '\0';
     details->next_free = free_details;
     free_details = ref;
-    pthread_mutex_unlock(&lock);
+    clt_spin_unlock(&lock);
 }
 
 struct clt_details *clt_details_of(struct clt_record *record)
@@ -60,13 +60,13 @@ bool clt_details_set_name(struct clt_record *record, const char *name)
     struct clt_details *details = clt_details_of(record);
     if (!details)
         return false;
-    pthread_mutex_lock(&lock);
+    clt_spin_lock(&lock);
     if (!details->name)
         clt_store_release(details->name, clt_ledger_alloc(CLT_NAME_CELL_SIZE));
     bool has_cell = details->name != 0;
     if (has_cell)
         strncpy(clt_ledger_at(details->name), name ? name : "", CLT_NAME_MAX);
-    pthread_mutex_unlock(&lock);
+    clt_spin_unlock(&lock);
     return has_cell;
 }
 
@@ -76,9 +76,9 @@ void clt_details_get_name(const struct clt_record *record, char name[CLT_NAME_CE
     const struct clt_details *details = clt_details_peek(record);
     clt_ref cell = details ? clt_load_acquire(details->name) : 0;
     if (cell) {
-        pthread_mutex_lock(&lock);
+        clt_spin_lock(&lock);
         memcpy(name, clt_ledger_at(cell), CLT_NAME_CELL_SIZE);
-        pthread_mutex_unlock(&lock);
+        clt_spin_unlock(&lock);
     }
 }
 
@@ -102,7 +102,7 @@ void clt_details_add_retain_site(struct clt_record *record, clt_ref site)
 
 void clt_details_reset(void)
 {
-    pthread_mutex_init(&lock, NULL);
+    lock = (struct clt_spinlock){0};
     free_details = 0;
 }
 

@@ -1,11 +1,11 @@
 /* Writes to the index, and its growth. */
 #include "registry/store/index.h"
 
-#include <pthread.h>
 #include <sys/mman.h>
 
 #include "core/alloc.h"
 #include "core/fork.h"
+#include "core/lock.h"
 
 #define STRIPE_BITS 6
 #define STRIPES (1 << STRIPE_BITS)
@@ -21,12 +21,12 @@
  * buckets of the next stripe, so slots and `passed` still change by atomic operations.
  */
 struct stripe {
-    pthread_mutex_t lock;
+    struct clt_spinlock lock;
     size_t count;
 } __attribute__((aligned(64)));
 
 static struct stripe stripes[STRIPES];
-static pthread_mutex_t growth_lock = PTHREAD_MUTEX_INITIALIZER;
+static struct clt_mutex growth_lock;
 static struct clt_bucket empty[2] __attribute__((aligned(128)));
 uintptr_t clt_index_table = (uintptr_t)empty + EMPTY_SHIFT;
 
@@ -54,7 +54,7 @@ static size_t stripe_limit(uintptr_t table, size_t percent)
 static struct stripe *lock_stripe(uint64_t key)
 {
     struct stripe *stripe = &stripes[clt_index_hash(key) >> (64 - STRIPE_BITS)];
-    pthread_mutex_lock(&stripe->lock);
+    clt_spin_lock(&stripe->lock);
     return stripe;
 }
 
@@ -111,8 +111,8 @@ static void move_entries(uintptr_t from, uintptr_t to)
 {
     for (int i = 0; i < STRIPES; i++) {
         /* Writers that come after this wait for growth_lock; this waits for those under way. */
-        pthread_mutex_lock(&stripes[i].lock);
-        pthread_mutex_unlock(&stripes[i].lock);
+        clt_spin_lock(&stripes[i].lock);
+        clt_spin_unlock(&stripes[i].lock);
     }
     struct clt_bucket *buckets = clt_index_buckets(from);
     for (size_t i = 0; i < bucket_count(from); i++)
@@ -125,7 +125,7 @@ static void move_entries(uintptr_t from, uintptr_t to)
 /* Replaces the table `old` by a larger one, unless another thread has. False without memory. */
 static bool grow(uintptr_t old)
 {
-    pthread_mutex_lock(&growth_lock);
+    clt_mutex_lock(&growth_lock);
     bool is_first = clt_index_buckets(old) == empty;
     uintptr_t shift = is_first ? CLT_INDEX_FIRST_SHIFT : (old & 63) - 1;
     size_t size = bucket_count(shift) * sizeof(struct clt_bucket);
@@ -141,7 +141,7 @@ static bool grow(uintptr_t old)
             madvise(clt_index_buckets(old), size / 2, MADV_DONTNEED);
     }
     bool grown = clt_load(clt_index_table) != old;
-    pthread_mutex_unlock(&growth_lock);
+    clt_mutex_unlock(&growth_lock);
     return grown;
 }
 
@@ -155,9 +155,9 @@ static struct stripe *begin_write(uint64_t key, struct clt_entry *found)
             *found = search(table, key);
             return stripe;
         }
-        pthread_mutex_unlock(&stripe->lock);
-        pthread_mutex_lock(&growth_lock);
-        pthread_mutex_unlock(&growth_lock);
+        clt_spin_unlock(&stripe->lock);
+        clt_mutex_lock(&growth_lock);
+        clt_mutex_unlock(&growth_lock);
     }
 }
 
@@ -168,7 +168,7 @@ enum clt_put clt_index_put(uint64_t key, clt_ref old, struct clt_entry *entry)
     size_t percent = GROW_AT_PERCENT;
     while (!found.record && percent == GROW_AT_PERCENT &&
            stripe->count >= stripe_limit(found.table, percent)) {
-        pthread_mutex_unlock(&stripe->lock);
+        clt_spin_unlock(&stripe->lock);
         if (!grow(found.table))
             percent = FULL_AT_PERCENT;
         stripe = begin_write(key, &found);
@@ -188,7 +188,7 @@ enum clt_put clt_index_put(uint64_t key, clt_ref old, struct clt_entry *entry)
     } else {
         result = CLT_PUT_NO_MEMORY;
     }
-    pthread_mutex_unlock(&stripe->lock);
+    clt_spin_unlock(&stripe->lock);
     return result;
 }
 
@@ -204,7 +204,7 @@ void clt_index_remove(uint64_t key, clt_ref ref)
             clt_sub(bucket->passed, 1);
         stripe->count--;
     }
-    pthread_mutex_unlock(&stripe->lock);
+    clt_spin_unlock(&stripe->lock);
 }
 
 void clt_index_clear_hint_of(uint64_t key, clt_ref ref)
@@ -213,7 +213,7 @@ void clt_index_clear_hint_of(uint64_t key, clt_ref ref)
     struct stripe *stripe = begin_write(key, &found);
     if (found.record && found.ref == ref)
         clt_index_clear_hint(&found, key);
-    pthread_mutex_unlock(&stripe->lock);
+    clt_spin_unlock(&stripe->lock);
 }
 
 static void after_fork(void)
@@ -221,9 +221,9 @@ static void after_fork(void)
     if (clt_index_buckets(clt_index_table) != empty && inherited_count < INHERITED_MAX)
         inherited[inherited_count++] = clt_index_table;
     clt_index_table = (uintptr_t)empty + EMPTY_SHIFT;
-    pthread_mutex_init(&growth_lock, NULL);
+    growth_lock = (struct clt_mutex){0};
     for (int i = 0; i < STRIPES; i++)
-        stripes[i] = (struct stripe){.lock = PTHREAD_MUTEX_INITIALIZER};
+        stripes[i] = (struct stripe){0};
 }
 
 CLT_ON_FORK(CLT_FORK_REGISTRY, NULL, after_fork)

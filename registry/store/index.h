@@ -9,6 +9,7 @@
 #ifndef CLT_REGISTRY_STORE_INDEX_H
 #define CLT_REGISTRY_STORE_INDEX_H
 
+#include "core/fork.h"
 #include "core/ledger/ledger.h"
 #include "registry/layout.h"
 
@@ -123,6 +124,7 @@ struct clt_entry clt_index_search(uint64_t key);
 
 static CLT_ALWAYS_INLINE struct clt_entry clt_index_find(uint64_t key)
 {
+    clt_fork_notice();
     struct clt_entry entry = {.table = clt_load_acquire(clt_index_table)};
     struct clt_bucket *home = clt_index_home(entry.table, key);
     if (clt_likely(clt_index_search_bucket(home, key, &entry)))

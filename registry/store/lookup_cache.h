@@ -59,7 +59,13 @@ static inline bool clt_cached_is(const struct clt_cached *cached, const void *ha
 static inline void clt_cached_keep(struct clt_cached_key *cached, uint64_t key,
                                    const struct clt_entry *entry)
 {
-    *cached = (struct clt_cached_key){key, clt_index_record_slot(entry), *entry};
+    /* It is void while it changes, in case a signal handler comes to use it. */
+    cached->key = 0;
+    __atomic_signal_fence(__ATOMIC_SEQ_CST);
+    cached->slot = clt_index_record_slot(entry);
+    cached->entry = *entry;
+    __atomic_signal_fence(__ATOMIC_SEQ_CST);
+    cached->key = key;
 }
 
 /* As clt_index_find_at_home. With `keeps`, what the index gave is cached. */

@@ -1,9 +1,8 @@
 /* Allocation of records, and the history of dead ones. */
 #include "registry/store/pool.h"
 
-#include <pthread.h>
-
 #include "core/fork.h"
+#include "core/lock.h"
 #include "registry/store/children.h"
 #include "registry/store/details.h"
 
@@ -14,7 +13,7 @@
 _Static_assert(sizeof(struct clt_record) % CLT_LEDGER_UNIT == 0, "a ref must reach every record");
 
 /* Free records that no thread has room for, linked by `created`. */
-static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static struct clt_spinlock lock;
 static clt_ref shared;
 
 /* The state of a record that has never been used. */
@@ -26,7 +25,7 @@ static uint64_t first_state;
  */
 static void after_fork(void)
 {
-    pthread_mutex_init(&lock, NULL);
+    lock = (struct clt_spinlock){0};
     shared = 0;
     first_state += UINT64_C(0x9e3779b) * CLT_STATE_GENERATION;
 }
@@ -35,24 +34,24 @@ CLT_ON_FORK(CLT_FORK_REGISTRY, NULL, after_fork)
 
 static void refill(struct clt_thread_state *self)
 {
-    pthread_mutex_lock(&lock);
+    clt_spin_lock(&lock);
     while (shared && self->spare_count < CLT_SPARE_RECORDS / 2) {
         self->spare[self->spare_count++] = shared;
         clt_store(shared, clt_load(clt_record_at(shared)->created));
     }
-    pthread_mutex_unlock(&lock);
+    clt_spin_unlock(&lock);
 }
 
 /* Without this, a thread that only releases would hoard what one that only creates keeps making. */
 static void spill(struct clt_thread_state *self)
 {
-    pthread_mutex_lock(&lock);
+    clt_spin_lock(&lock);
     while (self->spare_count > CLT_SPARE_RECORDS / 2) {
         clt_ref ref = self->spare[--self->spare_count];
         clt_store(clt_record_at(ref)->created, shared);
         clt_store(shared, ref);
     }
-    pthread_mutex_unlock(&lock);
+    clt_spin_unlock(&lock);
 }
 
 clt_ref clt_pool_take(struct clt_thread_state *self)
@@ -174,6 +173,7 @@ bool clt_pool_read_tombstone(clt_object_id id, struct clt_record *copy)
 
 static uint64_t ledger_end(void)
 {
+    clt_fork_notice();
     return clt_load_acquire(clt_load_acquire(clt_ledger)->size) / CLT_LEDGER_UNIT;
 }
 

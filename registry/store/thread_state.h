@@ -57,7 +57,7 @@ struct clt_thread_state *clt_thread_state_attach(void);
 static inline struct clt_thread_state *clt_thread_state_peek(void)
 {
     struct clt_thread *thread = clt_thread_current;
-    return clt_likely(thread) ? thread->registry : NULL;
+    return clt_likely(thread) && clt_fork_is_settled() ? thread->registry : NULL;
 }
 
 /* This thread's state, or NULL when there is no memory for it. */

@@ -3,14 +3,14 @@
 
 #include <cltrack/events.h>
 #include <cltrack/registry.h>
-#include <pthread.h>
 #include <string.h>
 
 #include "core/fork.h"
+#include "core/lock.h"
 
 struct clt_total clt_totals[CLT_TALLIES];
 
-static pthread_mutex_t peak_lock = PTHREAD_MUTEX_INITIALIZER;
+static struct clt_spinlock peak_lock;
 
 void clt_usage_flush(struct clt_thread_state *self, unsigned tally)
 {
@@ -42,7 +42,7 @@ void clt_usage_raise_peak(const struct clt_thread_state *self, unsigned tally)
 {
     struct clt_tally level = level_for(self, tally);
     struct clt_tally *peak = &clt_totals[tally].peak;
-    pthread_mutex_lock(&peak_lock);
+    clt_spin_lock(&peak_lock);
     if (level.count > peak->count)
         clt_store(peak->count, level.count);
     if (level.bytes > peak->bytes) {
@@ -50,7 +50,7 @@ void clt_usage_raise_peak(const struct clt_thread_state *self, unsigned tally)
         if (tally == CLT_TALLY_MEMORY)
             record_memory_peak(level.bytes);
     }
-    pthread_mutex_unlock(&peak_lock);
+    clt_spin_unlock(&peak_lock);
 }
 
 void clt_usage_blame_peak(const struct clt_record *record)
@@ -59,16 +59,16 @@ void clt_usage_blame_peak(const struct clt_record *record)
     if (!created)
         return;
     struct clt_ledger_site *site = clt_ledger_at(created);
-    pthread_mutex_lock(&peak_lock);
+    clt_spin_lock(&peak_lock);
     uint64_t earlier = site->peak_epoch == clt_summary->peak_epoch ? site->peak_bytes : 0;
     clt_store(site->peak_bytes, earlier + clt_load(record->bytes));
     clt_store(site->peak_epoch, clt_summary->peak_epoch);
-    pthread_mutex_unlock(&peak_lock);
+    clt_spin_unlock(&peak_lock);
 }
 
 static void after_fork(void)
 {
-    pthread_mutex_init(&peak_lock, NULL);
+    peak_lock = (struct clt_spinlock){0};
     memset(clt_totals, 0, sizeof clt_totals);
 }
 

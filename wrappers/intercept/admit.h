@@ -11,6 +11,7 @@
 /* A function's flags, once the tracker has started. */
 static inline unsigned clt_admit_flags(unsigned function)
 {
+    clt_fork_notice();
     if (clt_unlikely(clt_load_acquire(clt_call_flags[function]) & CLT_CALL_FLAG_START))
         clt_start_now();
     return clt_load_acquire(clt_call_flags[function]);

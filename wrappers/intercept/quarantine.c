@@ -1,10 +1,9 @@
 /* The queue of delayed releases, and the rules that keep a correct program correct. */
 #include "wrappers/intercept/quarantine.h"
 
-#include <pthread.h>
-
 #include "core/fork.h"
 #include "core/hash.h"
+#include "core/lock.h"
 #include "core/options/options.h"
 #include "wrappers/intercept/forward_tables.h"
 
@@ -15,13 +14,20 @@ struct delayed {
 };
 
 /* No driver call is made with the lock held. */
-static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static struct clt_mutex lock;
 static struct delayed *oldest;
 static uint64_t total_bytes;
 static bool memory_is_watched;
 
 /* The parent's objects are not the child's to release. */
-CLT_ON_FORK(CLT_FORK_QUARANTINE, &lock, clt_quarantine_abandon)
+static void after_fork(void)
+{
+    lock = (struct clt_mutex){0};
+    oldest = NULL;
+    total_bytes = 0;
+}
+
+CLT_ON_FORK(CLT_FORK_QUARANTINE, NULL, after_fork)
 
 static void unlist(struct delayed *item)
 {
@@ -32,12 +38,12 @@ static void unlist(struct delayed *item)
 /* Takes out the oldest item, if there are more than `count` or they hold too many bytes. */
 static struct delayed *take_excess(unsigned count)
 {
-    pthread_mutex_lock(&lock);
+    clt_mutex_lock(&lock);
     bool is_over = HASH_COUNT(oldest) > count || total_bytes > CLT_QUARANTINE_BYTES;
     struct delayed *item = is_over ? oldest : NULL;
     if (item)
         unlist(item);
-    pthread_mutex_unlock(&lock);
+    clt_mutex_unlock(&lock);
     return item;
 }
 
@@ -77,11 +83,11 @@ void clt_quarantine_abandon(void)
 void clt_quarantine_forget(const void *handle)
 {
     struct delayed *item = NULL;
-    pthread_mutex_lock(&lock);
+    clt_mutex_lock(&lock);
     HASH_FIND(hh, oldest, &handle, sizeof handle, item);
     if (item)
         unlist(item);
-    pthread_mutex_unlock(&lock);
+    clt_mutex_unlock(&lock);
     clt_free(item);
 }
 
@@ -115,14 +121,14 @@ static bool add(struct clt_release release, uint64_t bytes)
         return false;
     *item = (struct delayed){.release = release, .bytes = bytes};
     struct delayed *earlier = NULL;
-    pthread_mutex_lock(&lock);
+    clt_mutex_lock(&lock);
     HASH_FIND(hh, oldest, &release.handle, sizeof release.handle, earlier);
     if (!earlier)
         HASH_ADD(hh, oldest, release.handle, sizeof release.handle, item);
     bool added = item->hh.tbl != NULL;
     if (added)
         total_bytes += bytes;
-    pthread_mutex_unlock(&lock);
+    clt_mutex_unlock(&lock);
     if (!added)
         clt_free(item);
     return added;

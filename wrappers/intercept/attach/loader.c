@@ -11,6 +11,7 @@
 #include <unistd.h>
 
 #include "core/linker_data.h"
+#include "core/stack/elf_image.h"
 
 #define LOADER_PATTERN "libOpenCL.so*"
 
@@ -152,7 +153,7 @@ void *clt_loader_open(void)
 {
     struct survey survey = {0};
     clt_linker_data_begin();
-    dl_iterate_phdr(survey_module, &survey);
+    clt_elf_image_each(survey_module, &survey);
     clt_linker_data_end();
     void *loader = open_library(CLT_AUDITED_LOADER);
     if (!loader && survey.loader)

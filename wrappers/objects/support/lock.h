@@ -2,13 +2,11 @@
 #ifndef CLT_OBJECTS_SUPPORT_LOCK_H
 #define CLT_OBJECTS_SUPPORT_LOCK_H
 
-#include <pthread.h>
+#include "core/lock.h"
 
-#include "core/atomic.h"
+extern CLT_HIDDEN struct clt_spinlock clt_objects_spinlock;
 
-extern CLT_HIDDEN pthread_mutex_t clt_objects_mutex;
-
-#define clt_objects_lock() pthread_mutex_lock(&clt_objects_mutex)
-#define clt_objects_unlock() pthread_mutex_unlock(&clt_objects_mutex)
+#define clt_objects_lock() clt_spin_lock(&clt_objects_spinlock)
+#define clt_objects_unlock() clt_spin_unlock(&clt_objects_spinlock)
 
 #endif

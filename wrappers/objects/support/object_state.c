@@ -6,18 +6,15 @@
 #include "core/alloc.h"
 #include "core/fork.h"
 
-static pthread_cond_t unclaimed = PTHREAD_COND_INITIALIZER;
-
 static struct clt_object_state *queues;
 
 /* The child has a new ledger, which has none of the parent's queues. */
 static void in_child(void)
 {
     queues = NULL;
-    pthread_cond_init(&unclaimed, NULL);
 }
 
-CLT_ON_FORK(CLT_FORK_OBJECTS, &clt_objects_mutex, in_child)
+CLT_ON_FORK(CLT_FORK_OBJECTS, NULL, in_child)
 
 static void destroy(struct clt_attachment *attachment)
 {
@@ -98,9 +95,12 @@ bool clt_object_state_claim_queue(clt_object_id queue)
 {
     clt_objects_lock();
     struct clt_object_state *state;
-    while ((state = find_queue(queue)) && state->is_claimed &&
-           !pthread_equal(state->claimant, pthread_self()))
-        pthread_cond_wait(&unclaimed, &clt_objects_mutex);
+    for (unsigned tries = 0; (state = find_queue(queue)) && state->is_claimed &&
+                             !pthread_equal(state->claimant, pthread_self());) {
+        clt_objects_unlock();
+        clt_back_off(&tries);
+        clt_objects_lock();
+    }
     bool claims = state && !state->is_claimed;
     if (claims) {
         state->is_claimed = true;
@@ -116,7 +116,6 @@ void clt_object_state_unclaim_queue(clt_object_id queue)
     struct clt_object_state *state = find_queue(queue);
     if (state)
         state->is_claimed = false;
-    pthread_cond_broadcast(&unclaimed);
     clt_objects_unlock();
 }
 
