@@ -22,6 +22,7 @@
 #define clt_add(field, value) __atomic_add_fetch(&(field), (value), __ATOMIC_SEQ_CST)
 #define clt_sub(field, value) __atomic_sub_fetch(&(field), (value), __ATOMIC_SEQ_CST)
 #define clt_set_bits(field, bits) __atomic_or_fetch(&(field), (bits), __ATOMIC_SEQ_CST)
+#define clt_clear_bits(field, bits) __atomic_and_fetch(&(field), ~(bits), __ATOMIC_SEQ_CST)
 #define clt_exchange(field, value) __atomic_exchange_n(&(field), (value), __ATOMIC_SEQ_CST)
 #define clt_cas(field, expected, value)                                                            \
     __atomic_compare_exchange_n(&(field), (expected), (value), false, __ATOMIC_SEQ_CST,            \

@@ -61,7 +61,8 @@ enum clt_record_flag {
     CLT_RECORD_OWNS_MEMORY = 1 << 1, /* its bytes are device memory that no other record counts */
     CLT_RECORD_NEEDS_TOMBSTONE = 1 << 2,  /* a kernel or the object API refers to it by its id */
     CLT_RECORD_WATCHED = 1 << 3,          /* the program can see when the driver destroys it */
-    CLT_RECORD_SEEN_AFTER_DEATH = 1 << 4, /* dead by our count, but a query has returned it */
+    CLT_RECORD_SEEN_AFTER_DEATH = 1 << 4, /* dead by our count, but there is a sign that it lives */
+    CLT_RECORD_IN_DOUBT = 1 << 5,         /* the command that made or ended it may not have run */
 };
 
 /*
@@ -73,11 +74,12 @@ struct clt_record {
     uint64_t state;
     uint64_t bytes;
     union {
-        uint64_t detail;                 /* whichever of these the kind has, or 0 */
-        uint64_t origin;                 /* of a sub-buffer */
-        uint64_t pointer;                /* of a mapping */
-        uint64_t label;                  /* of an event: its kernel's name, a blob */
-        uint64_t children;               /* of a shared parent; private to the writer */
+        uint64_t detail;   /* whichever of these the kind has, or 0 */
+        uint64_t origin;   /* of a sub-buffer */
+        uint64_t host;     /* of a buffer or image: the memory that it was told to use */
+        uint64_t pointer;  /* of a mapping */
+        uint64_t label;    /* of an event: its kernel's name, a blob */
+        uint64_t children; /* of a shared parent; private to the writer */
         struct clt_arguments *arguments; /* of a kernel; private to the writer */
     };
     clt_ref parent;
@@ -134,6 +136,19 @@ static inline bool clt_record_is_leak(const struct clt_record *record, uint32_t 
     return clt_state_phase(record->state) == CLT_PHASE_HELD &&
            !clt_kind_has(record->kind, CLT_TRAIT_ROOT) && !(record->flags & CLT_RECORD_IGNORED) &&
            record->epoch >= since;
+}
+
+/* How many objects a held record stands for. Repeated maps give one pointer, and so share one. */
+static inline uint32_t clt_record_count(const struct clt_record *record)
+{
+    return record->kind == CLT_MAPPING ? clt_state_references(record->state) : 1;
+}
+
+static inline uint64_t clt_record_bytes(const struct clt_record *record)
+{
+    uint64_t bytes;
+    return __builtin_mul_overflow(record->bytes, clt_record_count(record), &bytes) ? UINT64_MAX
+                                                                                   : bytes;
 }
 
 #define CLT_RETAIN_SITES 7
@@ -206,7 +221,7 @@ struct clt_summary {
     clt_ref findings;   /* the newest */
     clt_ref threads;    /* the newest */
     clt_ref injected;   /* the site of the call that `fail` or `fail-site` made fail */
-    clt_ref unmodelled; /* blob: the first extension function fetched from outside the model */
+    clt_ref unmodelled; /* blob: the first extension function called from outside the model */
 };
 
 #endif

@@ -28,7 +28,7 @@ void clt_track_system_pointers(void);
 /*
  * Records a new object with one reference. `parent` is the handle that it keeps alive, or NULL: its
  * buffer, program or queue if it has one, else its context; a device's is its device or platform.
- * `detail` is a sub-buffer's origin or an event's label, else 0. An object that is held already, of
+ * `detail` is a sub-buffer's origin, an event's label or the host memory that an object uses, else 0. An object that is held already, of
  * a kind that repeats, gains a reference instead.
  */
 void clt_track_create(struct clt_call call, clt_kind kind, const void *handle, const void *parent,
@@ -56,7 +56,7 @@ void clt_track_borrowed(const void *handle);
 /* The program can see the driver destroy `handle`, by a destructor callback or a host pointer. */
 void clt_track_watch(const void *handle);
 
-/* The program fetched a function outside the model, which may create objects unseen. */
+/* The program is calling a function outside the model, which may create objects unseen. */
 void clt_track_unmodelled(const char *name);
 
 /* The call is being made to fail. */
@@ -99,6 +99,18 @@ bool clt_track_release_is_watched(struct clt_release_ticket ticket);
 void clt_track_map(struct clt_call call, const void *object, const void *pointer, uint64_t bytes);
 struct clt_release_ticket clt_track_unmap_begin(struct clt_call call, const void *object,
                                                 const void *pointer);
+
+/* As clt_track_release_begin, for a command that frees an allocation when it runs. */
+struct clt_release_ticket clt_track_enqueued_release_begin(struct clt_call call, const void *handle, enum clt_handle_type type);
+
+/* --- User events, which can hold commands back or terminate them --- */
+
+/* After one has been created. */
+void clt_track_user_event(void);
+/* Before one is set to an error. */
+void clt_track_user_event_fails(const void *event);
+/* After one has been set to anything. */
+void clt_track_user_event_set(void);
 
 /* --- Callbacks --- */
 

@@ -63,6 +63,8 @@ class CallReader:
         if into:
             into.role = role
         parent = self.handle(fields["parent"]) if "parent" in fields else None
+        if "host" in fields:
+            fields["host"].find(self.parameters, "parameter", "host_ptr")
         return Creation(kind, parent, into, self.size(fields), self.optional(fields, "host"))
 
     def mapping(self, node: Node) -> Mapping:
@@ -160,7 +162,7 @@ class CallReader:
             call.export = feature
         for key, node in self.fields.items():
             self.read_key(call, key, node)
-        if call.creates and not call.creates.into:
+        if call.creates and not call.creates.into and "returns" not in self.fields:
             call.returns = call.creates.kind.type
         self.check(call)
         return call

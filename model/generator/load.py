@@ -16,7 +16,7 @@ from .source import ModelError, Node
 PLAIN_TYPES = {"signed": "signed", "unsigned": "unsigned", "flags": "flags", "enums": "enum",
                "pointers": "pointer", "structs": "struct"}
 SECTIONS = ("calls", "shorthands", "handles", *PLAIN_TYPES, "callbacks", "traits", "kinds",
-            "findings", "outcomes", "gaps", "lifetime", "errors", "dispatch", "excluded")
+            "findings", "outcomes", "gaps", "lifetime", "errors", "dispatch", "excluded", "since")
 # What a headline may hold, by what its finding counts.
 PLACEHOLDERS = {"calls": ("{object}", "{ended}", "{expected}", "{other}"),
                 "objects": ("{objects}", "{ended}", "{rate}"), "runs": ()}
@@ -163,6 +163,12 @@ def load(folder: Path, prefix: str) -> Model:
     for call in model.calls:
         call.checks = [finding for finding in model.findings if finding.check and
                        any(getattr(call, key) for key in finding.check.calls)]
+
+    features = {call.feature: call for call in model.calls}
+    for version, added in merge(sections["since"]):
+        names = {each.find(features, "extension").feature for each in added.items()}
+        for call in model.calls:
+            call.since = version.text() if call.feature in names else call.since
 
     modelled = {call.name for call in model.calls}
     for slot in slots:

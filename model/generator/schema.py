@@ -174,6 +174,7 @@ class Call(Signature):
     like: str = ""  # the call that this one is an alias or a variant of
     slot: int | None = None  # in the dispatch table
     export: str = ""  # the loader's symbol version, such as 1.2
+    since: str = ""  # the release that added it, if not the first
     command: str = ""  # the CL_COMMAND_* name of its event
     creates: Creation | None = None
     finds: Creation | None = None  # platforms and root devices

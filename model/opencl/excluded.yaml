@@ -1,5 +1,5 @@
 # Functions that the model leaves out, as shell patterns, each with its reason.
-# None of them creates an object on Linux, so fetching one does not blind the tracker.
+# None of them creates an object on Linux, so calling one does not blind the tracker.
 
 excluded:
   "*D3D1[01]*": Direct3D sharing exists on Windows only.

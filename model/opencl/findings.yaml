@@ -75,7 +75,7 @@ gaps:
   unmodelled:
     hides: calls
     advice: >-
-      the program fetched an extension function that cltrack does not know. Objects made by it are
+      the program called an extension function that cltrack does not know. Objects made by it are
       not tracked, and misuse of a dead handle may show only as an unknown-handle note. Add the
       function to cltrack's model to cover it
   unwrapped:

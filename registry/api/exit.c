@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include "core/channel/channel.h"
+#include "core/exit_order.h"
 #include "core/log.h"
 #include "core/options/options.h"
 #include "registry/checks/finding.h"
@@ -44,12 +45,10 @@ static long summarize_plainly(void)
     return (long)(leaks + misuses);
 }
 
-static void finish(int exit_status, void *unused)
+static int exit_status;
+
+static void finish(void)
 {
-    (void)unused;
-    /* The pid differs in a child that was made without the fork handlers. */
-    if (!clt_process_is_tracking() || clt_ledger->pid != getpid())
-        return;
     if (clt_event_is_observed(CLT_EVENT_FINDING))
         clt_each_held_since(CLT_MARK_START, tell_leak, NULL);
     clt_notify_end();
@@ -62,8 +61,29 @@ static void finish(int exit_status, void *unused)
         exit(clt_options.exitcode);
 }
 
-/* A handler registered by an ELF destructor runs after every other handler and destructor. */
+static bool stop(const clt_object_info *object, void *user)
+{
+    (void)object;
+    (void)user;
+    return false;
+}
+
+static void after_destructors(int status, void *unused)
+{
+    (void)unused;
+    clt_fork_notice();
+    /* The pid differs in a child of vfork. */
+    if (!clt_process_is_tracking() || clt_ledger->pid != getpid())
+        return;
+    exit_status = status;
+    /* Whatever is left may yet be released by an older handler. */
+    if (clt_each_held_since(CLT_MARK_START, stop, NULL) && clt_exit_defer(finish))
+        clt_store_release(clt_ledger->exited, 1);
+    else
+        finish();
+}
+
 __attribute__((destructor)) static void arm_finish(void)
 {
-    on_exit(finish, NULL);
+    on_exit(after_destructors, NULL);
 }

@@ -36,21 +36,24 @@ bool clt_check_set_argument(struct clt_call call, struct clt_argument_place plac
 }
 
 /* It clears an argument that turns out to be a number. */
-static bool check_released(struct clt_call call, struct clt_argument_place place,
-                           struct clt_argument *argument)
+static void check_released(struct clt_call call, struct clt_argument_place place,
+                           struct clt_argument *argument, struct clt_launch *launch)
 {
     /* If it died too long ago to recall, it is most likely a buffer. */
     struct clt_suspect suspect = {.object.kind = CLT_BUFFER, .id = clt_load(argument->id)};
     clt_snapshot_by_id(suspect.id, &suspect.object);
     clt_finding_id id = clt_verdict(&suspect, clt_type_of(suspect.object.kind), CLT_USE_LAUNCHED);
     if (id == CLT_NO_FINDING)
-        return true;
+        return;
     if (!clt_kind_has(suspect.object.kind, CLT_TRAIT_POINTER) &&
         classify(place) == CLT_ARGUMENT_SCALAR) {
         clt_argument_set(argument, 0);
-        return true;
+        return;
     }
-    return clt_finding_report(call, &(struct clt_misuse){id, &suspect.object, .argument = &place});
+    if (launch->released < 0)
+        launch->released = place.index;
+    if (!clt_finding_report(call, &(struct clt_misuse){id, &suspect.object, .argument = &place}))
+        launch->refusal = CL_INVALID_KERNEL_ARGS;
 }
 
 struct clt_launch clt_check_launch(struct clt_call call, const void *kernel,
@@ -60,11 +63,9 @@ struct clt_launch clt_check_launch(struct clt_call call, const void *kernel,
         bool allowed = clt_check_handle(call, kernel, CLT_TYPE_KERNEL, CLT_USE_PASSED);
         return (struct clt_launch){0, allowed ? CL_SUCCESS : CL_INVALID_KERNEL, -1};
     }
-    cl_int refusal = CL_SUCCESS;
+    struct clt_launch launch = {arguments->label, CL_SUCCESS, -1};
     for (int index = 0; (index = clt_arguments_next_released(arguments, index)) >= 0; index++)
-        if (!check_released(call, (struct clt_argument_place){kernel, arguments->label, index},
-                            clt_arguments_slot(arguments, (unsigned)index, false)))
-            refusal = CL_INVALID_KERNEL_ARGS;
-    return (struct clt_launch){arguments->label, refusal,
-                               clt_arguments_next_released(arguments, 0)};
+        check_released(call, (struct clt_argument_place){kernel, arguments->label, index},
+                       clt_arguments_slot(arguments, (unsigned)index, false), &launch);
+    return launch;
 }

@@ -32,6 +32,8 @@ static clt_finding_id verdict_on_dead(const struct clt_suspect *suspect, enum cl
                                       enum clt_use use)
 {
     const struct clt_record *object = &suspect->object;
+    if (object->flags & CLT_RECORD_IN_DOUBT && use != CLT_USE_RELEASED)
+        return CLT_NO_FINDING;
     if (!suspect->is_certain) {
         if (object->flags & CLT_RECORD_SEEN_AFTER_DEATH)
             return CLT_NO_FINDING;

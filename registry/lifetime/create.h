@@ -79,11 +79,11 @@ static CLT_ALWAYS_INLINE struct clt_joined clt_join_parent(struct clt_thread_sta
 
 /* --- Filling the record in --- */
 
-static CLT_ALWAYS_INLINE unsigned clt_first_flags(const struct clt_thread_state *self,
-                                                  clt_kind kind, struct clt_joined parent)
+static CLT_ALWAYS_INLINE unsigned clt_first_flags(const struct clt_thread_state *self, const struct clt_new_object *object, struct clt_joined parent)
 {
-    bool owns_memory =
-        clt_kind_has(kind, CLT_TRAIT_MEMORY) && (parent.kind == CLT_CONTEXT || !parent.ref);
+    /* It may lie in its parent, or in the SVM or USM that it was given as host memory. */
+    bool owns_memory = clt_kind_has(object->kind, CLT_TRAIT_MEMORY) && (parent.kind == CLT_CONTEXT || !parent.ref) &&
+        !(clt_unlikely(object->detail) && clt_allocations_contain((const void *)(uintptr_t)object->detail));
     return (owns_memory ? CLT_RECORD_OWNS_MEMORY : 0) |
            (self->thread->disabled ? CLT_RECORD_IGNORED : 0);
 }
@@ -95,7 +95,7 @@ static CLT_ALWAYS_INLINE void clt_record_init(struct clt_thread_state *self,
 {
     struct clt_record *record = entry->record;
     clt_kind kind = object->kind;
-    unsigned flags = clt_first_flags(self, kind, parent);
+    unsigned flags = clt_first_flags(self, object, parent);
     bool is_shared_parent = clt_kind_has(kind, CLT_TRAIT_SHARED_PARENT);
     /* Release stores, so that a reader who sees one of them also sees the new generation. */
     clt_store_release(record->bytes, object->bytes);

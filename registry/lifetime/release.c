@@ -1,6 +1,7 @@
 /* A release out of line, and its rarer ends. */
 #include "registry/lifetime/release.h"
 
+#include "registry/lifetime/user_events.h"
 #include "registry/store/mapping_key.h"
 
 struct clt_release_ticket clt_track_release_begin(struct clt_call call, const void *handle,
@@ -24,6 +25,14 @@ struct clt_release_ticket clt_track_release_begin(struct clt_call call, const vo
         if (ticket.step != CLT_RELEASE_UNTRACKED)
             return ticket;
     }
+}
+
+struct clt_release_ticket clt_track_enqueued_release_begin(struct clt_call call, const void *handle, enum clt_handle_type type)
+{
+    struct clt_entry entry = clt_index_find_live(handle);
+    if (entry.record && clt_entry_is_held(&entry, type))
+        clt_doubt_command(clt_id_make(entry.ref, entry.state));
+    return clt_track_release_begin(call, handle, type);
 }
 
 void clt_track_release_end(struct clt_release_ticket ticket, bool succeeded)

@@ -92,6 +92,7 @@ void clt_pool_clear(struct clt_thread_state *self, clt_object_id id)
         clt_store_release(tombstone->created, clt_load(record->created));
         clt_store_release(tombstone->released, clt_load(record->last_site));
         clt_store_release(tombstone->kind, clt_load(record->kind));
+        clt_store_release(tombstone->flags, clt_load(record->flags));
         clt_store_release(tombstone->id, id);
     }
     if (clt_load(record->details))
@@ -153,6 +154,7 @@ static bool read_tombstone(const struct clt_tombstone *tombstone, clt_object_id 
         .created = clt_load_acquire(tombstone->created),
         .last_site = clt_load_acquire(tombstone->released),
         .kind = clt_load_acquire(tombstone->kind),
+        .flags = clt_load_acquire(tombstone->flags),
     };
     if (clt_load(tombstone->id) != id)
         return false;

@@ -29,6 +29,7 @@ struct clt_tombstone {
     clt_ref created;
     clt_ref released;
     uint8_t kind;
+    uint8_t flags;
 };
 
 struct clt_thread_state {

@@ -58,8 +58,8 @@ static void add_record(clt_ref ref, const struct clt_record *record, void *user)
     struct clt_report_finding *finding = &group->finding;
     if (added)
         *finding = clt_finding_blank(grouping->id, record->kind);
-    finding->count++;
-    clt_tally(&finding->bytes, record->bytes);
+    finding->count += clt_record_count(record);
+    clt_tally(&finding->bytes, clt_record_bytes(record));
     if (record->kind == CLT_SUB_BUFFER)
         clt_finding_add_region(finding, (struct clt_region){record->origin, record->bytes});
 

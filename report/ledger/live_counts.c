@@ -38,12 +38,14 @@ static void count_record(clt_ref ref, const struct clt_record *record, void *use
                                                   sizeof record->thread, sizeof *thread, NULL);
         thread->thread = record->thread;
     }
-    site->count++;
-    thread->count++;
-    counting->counts.count++;
-    clt_tally(&site->bytes, record->bytes);
-    clt_tally(&thread->bytes, record->bytes);
-    clt_tally(&counting->counts.bytes, record->bytes);
+    uint32_t count = clt_record_count(record);
+    uint64_t bytes = clt_record_bytes(record);
+    site->count += count;
+    thread->count += count;
+    counting->counts.count += count;
+    clt_tally(&site->bytes, bytes);
+    clt_tally(&thread->bytes, bytes);
+    clt_tally(&counting->counts.bytes, bytes);
 }
 
 static int by_site(const void *first, const void *second)

@@ -26,6 +26,15 @@ Test(exit, statics_handlers_and_elf_destructors_may_all_release)
     }
 }
 
+Test(exit, a_handler_from_a_librarys_constructor_may_release)
+{
+#ifdef TEST_SANITIZED
+    cr_skip_test("with LeakSanitizer, the report has to come before that one's");
+#endif
+    EACH_WAY (way)
+        assert_clean(end_by("release_in_a_librarys_exit_handler", way));
+}
+
 Test(exit, code_may_leak_too)
 {
     EACH_WAY (way)

@@ -95,7 +95,8 @@ Test(misuse, of_every_kind_names_its_lines)
     struct run *run = check_program("misuse", "TEST_DRIVER_REUSE=always");
     check_program("misuse", "TEST_DRIVER_REUSE=never");
     assert_run(run, count_findings(run, "double-release", NULL) == 4);
-    assert_run(run, count_findings(run, "use-after-release", NULL) == 4);
+    assert_run(run, count_findings(run, "use-after-release", NULL) == 5);
+    assert_run(run, count_findings(run, "bad-pointer", NULL) == 2);
     assert_run(run, count_findings(run, "wrong-kind", NULL) == 2);
     assert_run(run, count_findings(run, "stale-argument", NULL) == 1);
 }

@@ -38,15 +38,38 @@ Test(extensions, are_tracked_once_by_the_layer)
     track_each_call_once();
 }
 
-Test(extensions, outside_the_model_count_only_when_the_driver_has_them)
+Test(extensions, outside_the_model_count_only_once_they_are_called)
 {
     start(DRIVER_TEST, "");
     cr_assert_null(clGetExtensionFunctionAddressForPlatform(platform, "clCreateThingACME"));
     cr_assert_null(clGetExtensionFunctionAddressForPlatform(platform, NULL));
     cr_assert_not_null(clGetExtensionFunctionAddress("clGetICDLoaderInfoOCLICD"));
     cr_assert_eq(ledger_gaps(), 0);
-    fetch("clCreateBufferUnlistedTEST");
+    clt_pointer_clCreateBuffer create = fetch("clCreateBufferUnlistedTEST");
+    for (int i = 0; i < 100; i++)
+        cr_assert_eq(fetch("clCreateBufferUnlistedTEST"), create);
+    cr_assert_eq(ledger_gaps(), 0);
+    cl_int error = 1;
+    size_t size = 0;
+    cl_mem buffer = create(context, CL_MEM_READ_WRITE, 321, NULL, &error);
+    clGetMemObjectInfo(buffer, CL_MEM_SIZE, sizeof size, &size, NULL);
+    cr_assert(error == CL_SUCCESS && size == 321);
     cr_assert_eq(ledger_gaps(), CLT_GAP_UNMODELLED);
+}
+
+Test(extensions, buffer_or_image_on_svm_adds_nothing_to_the_peak)
+{
+    start(DRIVER_TEST, "");
+    static char plain[64];
+    char *shared = clSVMAlloc(context, CL_MEM_READ_WRITE, 4096, 0);
+    cr_assert(clCreateBuffer(context, CL_MEM_USE_HOST_PTR, 1024, shared, NULL));
+    cr_assert(clCreateImage2D(context, CL_MEM_USE_HOST_PTR,
+                              &(cl_image_format){CL_RGBA, CL_UNORM_INT8}, 4, 4, 0, shared + 1024,
+                              NULL));
+    cr_assert_eq(clt_usage_of_memory().peak_bytes, 4096);
+    cr_assert(clCreateBuffer(context, CL_MEM_COPY_HOST_PTR, 128, shared, NULL));
+    cr_assert(clCreateBuffer(context, CL_MEM_USE_HOST_PTR, sizeof plain, plain, NULL));
+    cr_assert_eq(clt_usage_of_memory().peak_bytes, 4096 + 128 + sizeof plain);
 }
 
 Test(extensions, reach_the_driver_that_they_were_fetched_from)

@@ -222,6 +222,47 @@ static void svm_is_freed_either_way(void)
     clSVMFree(context, first);
 }
 
+static void svm_is_used_while_a_user_event_holds_its_free_back(void)
+{
+    REQUIRE(has_svm() && shared_program());
+    cl_command_queue other = clCreateCommandQueue(context, device, 0, NULL);
+    cl_kernel kernel = clCreateKernel(shared_program(), "idle", NULL);
+    void *pointer = clSVMAlloc(context, CL_MEM_READ_WRITE, 256, 0);
+    cl_event user = clCreateUserEvent(context, NULL);
+    OK(clSetKernelArgSVMPointer(kernel, 0, pointer));
+    OK(clEnqueueSVMFree(other, 1, &pointer, NULL, NULL, 1, &user, NULL));
+    OK(launch(kernel));
+    clEnqueueSVMMemFill(queue, pointer, &(int){0}, sizeof(int), 256, 0, NULL, NULL);
+    OK(clFinish(queue));
+    OK(clSetUserEventStatus(user, CL_COMPLETE));
+    OK(clFinish(other));
+    OK(clReleaseEvent(user));
+    OK(clReleaseKernel(kernel));
+    OK(clReleaseCommandQueue(other));
+}
+
+/* What a driver does after a termination is its own affair, and some hang. */
+static void terminated_commands_may_not_have_run(void)
+{
+    REQUIRE(on_test_driver() && has_svm());
+    cl_mem buffers[] = {make_buffer(), make_buffer(), make_buffer()};
+    void *mapped = map_buffer(buffers[0]);
+    void *pointer = clSVMAlloc(context, CL_MEM_READ_WRITE, 256, 0);
+    cl_event user = clCreateUserEvent(context, NULL);
+    OK(clEnqueueSVMFree(queue, 1, &pointer, NULL, NULL, 1, &user, NULL));
+    OK(clEnqueueUnmapMemObject(queue, buffers[0], mapped, 1, &user, NULL));
+    CHECK(
+        clEnqueueMapBuffer(queue, buffers[1], CL_FALSE, CL_MAP_READ, 0, 64, 1, &user, NULL, NULL));
+    OK(clSetUserEventStatus(user, -1));
+    CHECK(
+        clEnqueueMapBuffer(queue, buffers[2], CL_FALSE, CL_MAP_READ, 0, 64, 1, &user, NULL, NULL));
+    OK(clReleaseEvent(user));
+    clSVMFree(context, pointer);
+    clEnqueueUnmapMemObject(queue, buffers[0], mapped, 0, NULL, NULL);
+    for (int i = 0; i < 3; i++)
+        OK(clReleaseMemObject(buffers[i]));
+}
+
 const struct scenario program_scenarios[] = {
     SCENARIO(null_outputs_and_handles),
     SCENARIO(null_buffer_as_argument),
@@ -239,5 +280,7 @@ const struct scenario program_scenarios[] = {
     SCENARIO(replaced_argument_is_not_stale),
     SCENARIO(mappings_share_a_pointer),
     SCENARIO(svm_is_freed_either_way),
+    SCENARIO(svm_is_used_while_a_user_event_holds_its_free_back),
+    SCENARIO(terminated_commands_may_not_have_run),
     {0},
 };

@@ -50,6 +50,12 @@ void release_in_exit_code()
     hand_over(make_buffer(), clReleaseMemObject);
 }
 
+void release_in_a_librarys_exit_handler()
+{
+    for (int i = 0; i < 2; i++)
+        release_late(make_buffer(), clReleaseMemObject);
+}
+
 void leave_one_held()
 {
     MARK("created");
@@ -110,6 +116,7 @@ void skip_exit_code()
 
 const scenario scenarios[] = {
     SCENARIO(release_in_exit_code),
+    SCENARIO(release_in_a_librarys_exit_handler),
     SCENARIO(leak_with_buffered_output),
     SCENARIO(leak_and_fail),
     SCENARIO(leak_and_end_the_main_thread),

@@ -101,6 +101,19 @@ static void leak_event_of_a_launch(void)
     OK(clReleaseMemObject(values));
 }
 
+static void leak_a_map_in_each_frame(void)
+{
+    REQUIRE(on_test_driver() || on_platform("Portable"));
+    cl_mem buffer = make_buffer();
+    for (int frame = 0; frame < 100; frame++) {
+        if (frame == 0)
+            MARK("created");
+        clEnqueueMapBuffer(queue, buffer, CL_TRUE, CL_MAP_READ, 0, 32, 0, NULL, NULL, NULL);
+    }
+    EXPECT("leak", "mapping", "clEnqueueMapBuffer", 100, 100 * 32);
+    OK(clReleaseMemObject(buffer));
+}
+
 static void leak_mapping(void)
 {
     cl_mem buffer = make_buffer();
@@ -184,6 +197,7 @@ const struct scenario program_scenarios[] = {
     SCENARIO(leak_kernels),
     SCENARIO(leak_event_of_a_launch),
     SCENARIO(leak_mapping),
+    SCENARIO(leak_a_map_in_each_frame),
     SCENARIO(leak_svm),
     SCENARIO(leak_svm_through_a_free_callback),
     SCENARIO(leak_sub_device),

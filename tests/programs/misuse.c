@@ -38,6 +38,21 @@ static void free_svm_twice(void)
     EXPECT("double-release", "svm", "clSVMFree", 1, 256);
 }
 
+static void use_svm_once_nothing_holds_its_free_back(void)
+{
+    REQUIRE(has_svm());
+    void *pointer = clSVMAlloc(context, CL_MEM_READ_WRITE, 256, 0);
+    cl_event user = clCreateUserEvent(context, NULL);
+    MARK("released");
+    clEnqueueSVMFree(queue, 1, &pointer, NULL, NULL, 1, &user, NULL);
+    OK(clSetUserEventStatus(user, CL_COMPLETE));
+    OK(clFinish(queue));
+    OK(clReleaseEvent(user));
+    MARK("used");
+    clEnqueueSVMMap(queue, CL_TRUE, CL_MAP_READ, pointer, 256, 0, NULL, NULL);
+    EXPECT("use-after-release", "svm", "clEnqueueSVMMap", 1, 256);
+}
+
 static void unmap_twice(void)
 {
     cl_mem buffer = make_buffer();
@@ -173,6 +188,7 @@ const struct scenario program_scenarios[] = {
     SCENARIO(release_twice),
     SCENARIO(release_a_parent_that_only_its_child_holds),
     SCENARIO(free_svm_twice),
+    SCENARIO(use_svm_once_nothing_holds_its_free_back),
     SCENARIO(unmap_twice),
     SCENARIO(unmap_with_a_moved_pointer),
     SCENARIO(unmap_an_image_with_the_pointer_of_a_buffer),

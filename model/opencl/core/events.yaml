@@ -22,9 +22,11 @@ calls:
     clCreateUserEvent:
       takes: cl_context context, $error
       creates: {kind: event, parent: context}
+      record: user_event(context)
       command: USER
     clSetUserEventStatus:
       takes: cl_event event, cl_int execution_status
+      by_hand: set_user_event
     clSetEventCallback:
       takes: cl_event event, cl_int command_exec_callback_type, event_callback pfn_notify,
         void *user_data

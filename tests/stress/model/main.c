@@ -118,7 +118,7 @@ static void print_figures(unsigned long calls)
             continue;
         if (object->shared)
             shared_is_held[object->shared - shared_objects] = true;
-        held++;
+        held += object->kind == CLT_MAPPING ? object->references : 1;
     }
     printf("calls=%lu leak=%lu", calls, held);
     for (clt_finding_id id = CLT_FINDING_DOUBLE_RELEASE; id <= CLT_FINDING_KEPT_ALIVE_USE; id++) {

@@ -74,7 +74,7 @@ void clt_record_context_from_type(struct clt_created made)
     size_t size = 0;
     struct clt_query query = {made.slot, CLT_FN_clGetContextInfo, made.handle, CL_CONTEXT_DEVICES};
     cl_device_id *devices = clt_query_all(query, &size);
-    clt_record_borrowed((struct clt_created){made.call, made.slot, CLT_DEVICE, devices}, size,
+    clt_record_borrowed((struct clt_created){made.call, made.slot, CLT_DEVICE, devices, 0}, size,
                         size);
     clt_free(devices);
     clt_track_create(made.call, made.kind, made.handle, NULL, 0, 0);
@@ -120,14 +120,14 @@ void clt_record_image(struct clt_created made, cl_context context, const cl_imag
     const void *parent = description && description->buffer ? (void *)description->buffer : context;
     uint64_t pixels = description ? pixel_count(description) : 0;
     clt_track_create(made.call, made.kind, made.handle, parent,
-                     pixels * pixel_size(made.slot, made.handle), 0);
+                     pixels * pixel_size(made.slot, made.handle), made.host);
 }
 
 void clt_record_plain_image(struct clt_created made, cl_context context, size_t width,
                             size_t height, size_t depth)
 {
     clt_track_create(made.call, made.kind, made.handle, context,
-                     width * height * depth * pixel_size(made.slot, made.handle), 0);
+                     width * height * depth * pixel_size(made.slot, made.handle), made.host);
 }
 
 void clt_record_image_mapping(struct clt_created made, cl_mem image, const size_t *region)
@@ -143,6 +143,12 @@ void clt_record_import(struct clt_created made, cl_context context)
     clt_query_value(query, &size, sizeof size);
     clt_track_create(made.call, made.kind, made.handle, context, size, 0);
     clt_quarantine_watch(made.handle, true);
+}
+
+void clt_record_user_event(struct clt_created made, cl_context context)
+{
+    clt_track_create(made.call, made.kind, made.handle, context, 0, 0);
+    clt_track_user_event();
 }
 
 void clt_record_kernel(struct clt_created made, cl_program program, const char *name)

@@ -12,6 +12,7 @@ struct clt_created {
     unsigned slot;
     clt_kind kind;
     const void *handle;
+    uintptr_t host; /* the memory that it was told to use, or 0 */
 };
 
 /* A platform, or a root device of `platform`, which may be NULL. */
@@ -40,5 +41,7 @@ void clt_record_import(struct clt_created made, cl_context context);
 void clt_record_kernel(struct clt_created made, cl_program program, const char *name);
 void clt_record_unnamed_kernel(struct clt_created made, cl_program program);
 void clt_record_clone(struct clt_created made, cl_kernel source);
+
+void clt_record_user_event(struct clt_created made, cl_context context);
 
 #endif

@@ -1,4 +1,4 @@
-/* The commands that free several objects at once, or whose queue is not an argument. */
+/* The commands that free several objects or take no queue, and the setting of user events. */
 #include <cltrack/registry.h>
 
 #include "core/alloc.h"
@@ -13,7 +13,7 @@ static cl_uint begin_frees(struct clt_call call, void **pointers, cl_uint count,
 {
     for (cl_uint i = 0; i < count; i++) {
         struct clt_release_ticket ticket =
-            clt_track_release_begin(call, pointers[i], CLT_TYPE_ALLOCATION);
+            clt_track_enqueued_release_begin(call, pointers[i], CLT_TYPE_ALLOCATION);
         if (ticket.step == CLT_RELEASE_REFUSED)
             return i;
         if (ticket.step == CLT_RELEASE_UNTRACKED && clt_options.quarantine)
@@ -68,5 +68,16 @@ cl_int clt_forward_enqueue_command_buffer(struct clt_call call, unsigned slot, c
     clt_object_info recorded = {.size = sizeof recorded};
     clt_lookup(commands, &recorded);
     clt_track_event(call, *event, queues && queue_count ? queues[0] : recorded.parent, 0);
+    return status;
+}
+
+cl_int clt_forward_set_user_event(struct clt_call call, unsigned slot, cl_event event, cl_int execution_status)
+{
+    (void)call;
+    if (execution_status < 0)
+        clt_track_user_event_fails(event);
+    cl_int status = CLT_NEXT(slot, clSetUserEventStatus)(event, execution_status);
+    if (status == CL_SUCCESS)
+        clt_track_user_event_set();
     return status;
 }

@@ -1,5 +1,6 @@
 /* Extension pointers: a driver's own would bypass every layer, so the program gets a wrapper. */
 #include "wrappers/intercept/calls/special_calls.h"
+#include "wrappers/intercept/calls/unmodelled.h"
 #include "wrappers/intercept/driver_query.h"
 
 #define PLATFORMS_MAX 32
@@ -58,11 +59,8 @@ static void *wrap(unsigned slot, cl_platform_id platform, const char *name, void
     if (!pointer || !name)
         return pointer;
     int function = clt_function_find(name);
-    if (function < 0) {
-        if (!clt_function_is_excluded(name))
-            clt_track_unmodelled(name);
-        return pointer;
-    }
+    if (function < 0)
+        return clt_function_is_excluded(name) ? pointer : clt_unmodelled_wrap(name, pointer);
     /* Loaders answer some names with their own symbols, or with ours: both lead here already. */
     if (clt_slot_is_layered(slot, pointer) || clt_module_of(pointer) == clt_module_of(clt_entries))
         return pointer;
