@@ -1,6 +1,8 @@
 /* The guarded walk. Each step reads only what libgcc's would. */
 #include "core/stack/walk.h"
 
+#include "core/stack/cgo_x86_64.h"
+
 const uintptr_t clt_guard_kind_slots[CLT_GUARD_KINDS] = {0};
 
 #define CHECKED_MAX 8
@@ -135,6 +137,33 @@ static bool step(struct walk *walk, struct clt_frame_rule rule)
     return true;
 }
 
+/*
+ * Goes on through a goroutine's frames, which all have frame pointers. A callback into Go may have
+ * moved its stack since C was entered. The frame pointer is then stale, and the walk ends.
+ */
+static void follow_goroutine(struct walk *walk, struct clt_frames *frames)
+{
+    struct clt_cgo_frame cgo;
+    if (!walk->module || !walk->frame_pointer_slot || !clt_cgo_frame_at(walk->return_address, &cgo))
+        return;
+    const uintptr_t *bounds = (const uintptr_t *)read_guarded(
+        walk, (const uintptr_t *)(walk->stack_pointer + cgo.goroutine));
+    uintptr_t end = read_guarded(walk, &bounds[1]);
+    uintptr_t reached =
+        end - read_guarded(walk, (const uintptr_t *)(walk->stack_pointer + cgo.depth));
+    const uintptr_t *slot = walk->frame_pointer_slot;
+    do {
+        uintptr_t frame_pointer = read_guarded(walk, slot);
+        if (frame_pointer < reached || frame_pointer > end - 2 * sizeof(uintptr_t))
+            return;
+        slot = (const uintptr_t *)frame_pointer;
+        reached = (uintptr_t)(slot + 2);
+        walk->return_address = read_guarded(walk, slot + 1);
+        identify(walk, frames);
+        guard_module(walk);
+    } while (clt_frames_add(frames, walk->module, walk->return_address, walk->stack_pointer));
+}
+
 /* Stands in the caller of the function whose frame address is `frame`. */
 static struct walk start_above(struct clt_walker *walker, const uintptr_t *frame)
 {
@@ -174,8 +203,12 @@ bool clt_walk(struct clt_walker *walker, struct clt_frames *frames, const void *
             return false;
         guard_module(&walk);
         if (!clt_frames_add(frames, walk.module, walk.return_address, walk.stack_pointer) ||
-            rule.caller == CLT_CALLER_NONE || rule.caller == CLT_CALLER_UNLISTED)
+            rule.caller == CLT_CALLER_NONE)
             break;
+        if (rule.caller == CLT_CALLER_UNLISTED) {
+            follow_goroutine(&walk, frames);
+            break;
+        }
         if (!step(&walk, rule))
             return false;
     }
