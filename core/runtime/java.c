@@ -55,12 +55,24 @@ static clt_ref intern_method(struct clt_runtime_frames *frames, const char *type
 }
 
 /*
- * Java's own traces leave out the glue of lambdas and method handles. The signature of a hidden
- * class has a dot, and then an address that differs in each run.
+ * What Java's own traces leave out. The signature of a hidden class, such as a lambda's, has a dot
+ * and then an address that differs in each run. The JDK marks other methods with an annotation,
+ * which JVMTI does not show.
  */
-static bool is_glue(const char *type)
+static bool is_hidden(const char *type, const char *method)
 {
     static const char handles[] = "Ljava/lang/invoke/";
+    static const char *const marked[][2] = {
+        {"Ljava/lang/Thread;", "runWith"},
+        {"Ljava/lang/VirtualThread$VThreadContinuation$1;", "run"},
+        {"Ljdk/internal/reflect/DirectConstructorHandleAccessor;", "invokeImpl"},
+        {"Ljdk/internal/reflect/DirectMethodHandleAccessor;", "invokeImpl"},
+        {"Ljdk/internal/vm/Continuation;", "enter"},
+        {"Ljdk/internal/vm/Continuation;", "enter0"},
+    };
+    for (size_t i = 0; i < sizeof marked / sizeof *marked; i++)
+        if (strcmp(type, marked[i][0]) == 0 && strcmp(method, marked[i][1]) == 0)
+            return true;
     return strchr(type, '.') ||
            (strncmp(type, handles, strlen(handles)) == 0 && strstr(type, "$Holder;"));
 }
@@ -92,7 +104,7 @@ static CLT_COLD struct known learn(clt_jvmti *jvmti, clt_jni *jni,
     (*jvmti)->get_method_name(jvmti, frame.method, &method, NULL, NULL);
     (*jvmti)->get_source_file_name(jvmti, type, &source);
     (*jni)->delete_local_ref(jni, type);
-    if (signature && method && !is_glue(signature)) {
+    if (signature && method && !is_hidden(signature, method)) {
         known.is_hidden = false;
         known.frame.offset = line_of(jvmti, frame);
         known.frame.module = intern_method(frames, signature, method, source);

@@ -25,17 +25,18 @@ struct clt_memo {
 static inline struct clt_memo_key **clt_memo_slot(const struct clt_memo *memo,
                                                   struct clt_memo_key key)
 {
-    size_t at = (key.first + (key.second << 20) + key.second) * UINT64_C(0x9e3779b97f4a7c15) >> 40;
+    size_t at = (key.first + (key.second << 20)) * UINT64_C(0x9e3779b97f4a7c15) >> 40;
     for (;; at++) {
         struct clt_memo_key **slot = &memo->slots[at & memo->mask];
-        if (!*slot || clt_likely((*slot)->first == key.first && (*slot)->second == key.second))
+        if (clt_unlikely(!*slot) ||
+            (clt_likely((*slot)->first == key.first) && clt_likely((*slot)->second == key.second)))
             return slot;
     }
 }
 
 static inline const void *clt_memo_find(const struct clt_memo *memo, struct clt_memo_key key)
 {
-    return memo->slots ? *clt_memo_slot(memo, key) : NULL;
+    return clt_likely(memo->slots) ? *clt_memo_slot(memo, key) : NULL;
 }
 
 /*

@@ -4,6 +4,7 @@
  */
 #include <string.h>
 
+#include "core/ledger/ledger.h"
 #include "core/runtime/python_layout.h"
 #include "core/runtime/python_lines.h"
 #include "core/runtime/runtime.h"
@@ -11,14 +12,15 @@
 #define FIELD(type, object, offset) (*(type const *)((const char *)(object) + (offset)))
 #define POINTER(object, offset) FIELD(const char *, object, offset)
 
+#define NO_HASH (-1)
 #define OWNED_BY_GENERATOR 1
-#define OWNED_BY_INTERPRETER 3 /* and above: no function's frame, but a mark on the native stack   \
-                                */
+#define OWNED_BY_INTERPRETER                                                                       \
+    3 /* and above: no function's frame, but a mark on the native stack                            \
+       */
 #define REFERENCE_TAGS ((uintptr_t)7)
 
 struct python {
     struct clt_runtime runtime;
-    struct clt_python_layout layout;
     const char *(*this_thread)(void);
     const char *const *finalizing;
 };
@@ -30,6 +32,14 @@ struct span {
     unsigned width; /* of a character */
 };
 
+typedef uint64_t chunk __attribute__((vector_size(16)));
+
+struct known_text {
+    size_t length;
+    int64_t hash; /* Python's own, of 64 bits, or NO_HASH if it has not needed one yet */
+    struct span copy;
+};
+
 /*
  * An instruction, by its code object and offset. Another code object may take over that address,
  * and even those of its strings, so this has a copy of all that the frame was made from.
@@ -38,9 +48,20 @@ struct known {
     struct clt_memo_key key;
     struct clt_ledger_frame frame;
     int first_line;
-    uint16_t name_width, file_width;
-    size_t name_size, file_size, lines_size, lines_used;
-    uint8_t bytes[]; /* the name, the file, and the part of the line table that was used */
+    clt_ref file; /* blob */
+    size_t lines_size, lines_used, image_size;
+    struct known_text name_text, file_text;
+    /*
+     * An image of the part of the line table that was used, then the name and the file. The image
+     * is whole chunks, so it may begin in the size and the hash that come before the table.
+     */
+    _Alignas(chunk) uint8_t bytes[];
+};
+
+/* The latest string that was found to be the name of this file. Callers often share it. */
+struct checked_file {
+    const char *text;
+    clt_ref file;
 };
 
 static CLT_ALWAYS_INLINE struct span text_span(const struct clt_python_layout *layout,
@@ -81,6 +102,20 @@ static void encode(struct clt_name *name, struct span text)
     }
 }
 
+static CLT_ALWAYS_INLINE int64_t text_hash(const struct clt_python_layout *layout, const char *text)
+{
+    return clt_load(FIELD(int64_t, text, 24 + layout->header_extra));
+}
+
+static struct known_text copy_text(const struct clt_python_layout *layout, const char *text,
+                                   uint8_t *room)
+{
+    struct span span = text_span(layout, text);
+    span.bytes = memcpy(room, span.bytes, span.size);
+    return (struct known_text){FIELD(size_t, text, 16 + layout->header_extra),
+                               text_hash(layout, text), span};
+}
+
 static CLT_COLD struct clt_ledger_frame learn(const struct clt_python_layout *layout,
                                               struct clt_runtime_frames *frames,
                                               struct clt_memo_key key)
@@ -99,36 +134,68 @@ static CLT_COLD struct clt_ledger_frame learn(const struct clt_python_layout *la
         .module = clt_function_intern(CLT_LANGUAGE_PYTHON, &frames->file, &frames->function),
     };
 
-    size_t size = sizeof(struct known) + name.size + file.size + found.used;
+    size_t image_size = (found.used + sizeof(chunk) - 1) & ~(sizeof(chunk) - 1);
+    size_t size = sizeof(struct known) + image_size + name.size + file.size;
     struct known *known =
         frame.module ? clt_memo_add(&frames->known[CLT_LANGUAGE_PYTHON], key, size) : NULL;
     if (known) {
-        *known = (struct known){key,       frame,     first_line, name.width, file.width,
-                                name.size, file.size, lines.size, found.used};
-        void *next = mempcpy(known->bytes, name.bytes, name.size);
-        memcpy(mempcpy(next, file.bytes, file.size), lines.bytes, found.used);
+        *known = (struct known){
+            .key = key,
+            .frame = frame,
+            .first_line = first_line,
+            .file = ((const struct clt_ledger_module *)clt_ledger_at(frame.module))->path,
+            .lines_size = lines.size,
+            .lines_used = found.used,
+            .image_size = image_size,
+        };
+        uint8_t *room = mempcpy(known->bytes, lines.bytes + found.used - image_size, image_size);
+        known->name_text = copy_text(layout, POINTER(code, layout->code.name), room);
+        known->file_text = copy_text(layout, POINTER(code, layout->code.file), room + name.size);
     }
     return frame;
 }
 
-static CLT_ALWAYS_INLINE bool is_text(struct span text, const uint8_t *bytes, size_t size,
-                                      unsigned width)
+static CLT_ALWAYS_INLINE bool is_text(const struct clt_python_layout *layout, const char *text,
+                                      const struct known_text *known)
 {
-    return text.size == size && text.width == width && memcmp(text.bytes, bytes, size) == 0;
+    if (clt_unlikely(FIELD(size_t, text, 16 + layout->header_extra) != known->length))
+        return false;
+    if (clt_likely(text_hash(layout, text) == known->hash) && clt_likely(known->hash != NO_HASH))
+        return true;
+    struct span span = text_span(layout, text);
+    return span.width == known->copy.width && memcmp(span.bytes, known->copy.bytes, span.size) == 0;
+}
+
+/* Most are so short that a call would cost more than the comparison. */
+static CLT_ALWAYS_INLINE bool has_lines(struct span lines, const struct known *known)
+{
+    if (clt_unlikely(lines.size != known->lines_size))
+        return false;
+    const uint8_t *image = lines.bytes + known->lines_used - known->image_size;
+    if (clt_unlikely(known->image_size > 8 * sizeof(chunk)))
+        return memcmp(image, known->bytes, known->image_size) == 0;
+    chunk differences = {0, 0};
+    for (size_t at = 0; at < known->image_size; at += sizeof(chunk)) {
+        chunk now;
+        memcpy(&now, image + at, sizeof now);
+        differences |= now ^ FIELD(chunk, known->bytes, at);
+    }
+    return clt_likely(!(differences[0] | differences[1]));
 }
 
 static CLT_ALWAYS_INLINE bool still_holds(const struct clt_python_layout *layout,
-                                          const struct known *known, const char *code)
+                                          const struct known *known, const char *code,
+                                          struct checked_file *checked)
 {
-    const uint8_t *file = known->bytes + known->name_size;
-    struct span lines = bytes_span(layout, POINTER(code, layout->code.lines));
-    return FIELD(int, code, layout->code.first_line) == known->first_line &&
-           is_text(text_span(layout, POINTER(code, layout->code.name)), known->bytes,
-                   known->name_size, known->name_width) &&
-           is_text(text_span(layout, POINTER(code, layout->code.file)), file, known->file_size,
-                   known->file_width) &&
-           lines.size == known->lines_size &&
-           memcmp(lines.bytes, file + known->file_size, known->lines_used) == 0;
+    const char *file = POINTER(code, layout->code.file);
+    if (clt_unlikely(file != checked->text) || clt_unlikely(known->file != checked->file)) {
+        if (!is_text(layout, file, &known->file_text))
+            return false;
+        *checked = (struct checked_file){file, known->file};
+    }
+    return clt_likely(FIELD(int, code, layout->code.first_line) == known->first_line) &&
+           is_text(layout, POINTER(code, layout->code.name), &known->name_text) &&
+           has_lines(bytes_span(layout, POINTER(code, layout->code.lines)), known);
 }
 
 /* Another thread may replace the array of copies, and free the old one, while it is read. */
@@ -159,17 +226,18 @@ static CLT_ALWAYS_INLINE int64_t instruction_offset(const struct clt_python_layo
 /* Python's own tracebacks leave out a frame that is still in its prologue, and so do we. */
 static CLT_ALWAYS_INLINE void add_frame(const struct clt_python_layout *layout,
                                         struct clt_runtime_frames *frames, const char *frame,
-                                        unsigned owner)
+                                        unsigned owner, struct checked_file *checked)
 {
     const char *code =
         (const char *)(FIELD(uintptr_t, frame, layout->frame.code) & ~REFERENCE_TAGS);
     int64_t offset = instruction_offset(layout, frame, code);
-    if (layout->code.first_traceable && owner != OWNED_BY_GENERATOR &&
-        offset < INT64_C(2) * FIELD(int, code, layout->code.first_traceable))
+    if (layout->code.first_traceable &&
+        clt_unlikely(offset < INT64_C(2) * FIELD(int, code, layout->code.first_traceable)) &&
+        owner != OWNED_BY_GENERATOR)
         return;
     struct clt_memo_key key = {(uintptr_t)code, (uintptr_t)offset};
     const struct known *known = clt_memo_find(&frames->known[CLT_LANGUAGE_PYTHON], key);
-    bool is_known = known && still_holds(layout, known, code);
+    bool is_known = clt_likely(known) && still_holds(layout, known, code, checked);
     clt_runtime_frames_add(frames, clt_likely(is_known) ? known->frame : learn(layout, frames, key),
                            CLT_ANCHOR_CALLER);
 }
@@ -184,32 +252,31 @@ static bool is_intact(const struct python *python, const char *thread)
     return !finalizing || finalizing == thread;
 }
 
-static bool read_frames(struct clt_runtime *runtime, struct clt_runtime_frames *frames)
+static CLT_ALWAYS_INLINE void read_frames(const struct clt_python_layout *layout,
+                                          const struct python *python,
+                                          struct clt_runtime_frames *frames)
 {
-    const struct python *python = (const struct python *)runtime;
-    const struct clt_python_layout *layout = &python->layout;
-    if (!layout->minor)
-        return false;
     const char *thread = python->this_thread();
     if (!thread || !is_intact(python, thread))
-        return true;
+        return;
     const char *cframe =
         layout->thread.cframe ? clt_load_acquire(POINTER(thread, layout->thread.cframe)) : NULL;
     if (!is_intact(python, thread))
-        return true;
+        return;
     const char *holder = cframe && layout->minor >= 11 ? cframe : thread;
     const char *frame = clt_load_acquire(POINTER(holder, layout->thread.frame));
     if (!is_intact(python, thread))
-        return true;
+        return;
 
+    struct checked_file checked = {0};
     /* Past the limit, the walk goes on only to find the last frame's anchor. */
     unsigned anchored = frames->depth;
     for (; frame && anchored < frames->limit; frame = POINTER(frame, layout->frame.previous)) {
         unsigned owner = layout->frame.owner ? FIELD(uint8_t, frame, layout->frame.owner) : 0;
         uintptr_t anchor = (uintptr_t)frame;
-        if (owner < OWNED_BY_INTERPRETER) {
-            if (frames->depth < frames->limit)
-                add_frame(layout, frames, frame, owner);
+        if (layout->minor < 12 || clt_likely(owner < OWNED_BY_INTERPRETER)) {
+            if (clt_likely(frames->depth < frames->limit))
+                add_frame(layout, frames, frame, owner, &checked);
             if (layout->minor >= 12 ||
                 (layout->frame.is_entry && !FIELD(bool, frame, layout->frame.is_entry)))
                 continue;
@@ -220,18 +287,42 @@ static bool read_frames(struct clt_runtime *runtime, struct clt_runtime_frames *
             frames->anchors[frames->depth - 1] = anchor;
         anchored = frames->depth;
     }
-    return true;
+}
+
+/* A reader for each layout, in which its offsets are constants. */
+#define READER(index)                                                                              \
+    static bool read_##index(struct clt_runtime *runtime, struct clt_runtime_frames *frames)       \
+    {                                                                                              \
+        read_frames(&clt_python_layouts[index], (const struct python *)runtime, frames);           \
+        return true;                                                                               \
+    }
+
+READER(0)
+READER(1)
+READER(2)
+READER(3)
+READER(4)
+READER(5)
+READER(6)
+READER(7)
+
+static bool read_unknown(struct clt_runtime *runtime, struct clt_runtime_frames *frames)
+{
+    (void)runtime;
+    (void)frames;
+    return false;
 }
 
 static void open_python(struct clt_runtime *runtime, const struct clt_exports *file)
 {
     struct python *python = (struct python *)runtime;
-    runtime->read = read_frames;
+    static const __typeof__(runtime->read) readers[] = {read_0, read_1, read_2, read_3,      read_4,
+                                                        read_5, read_6, read_7, read_unknown};
+    _Static_assert(sizeof readers / sizeof *readers == CLT_PYTHON_LAYOUTS + 1,
+                   "one for each layout");
+    runtime->read = readers[clt_python_layout_of(file, &python->finalizing)];
     runtime->interpreter = clt_export_find(file, "_PyEval_EvalFrameDefault");
     python->this_thread = (const char *(*)(void))clt_export_find(file, clt_python.symbol).address;
-    const struct clt_python_layout *layout = clt_python_layout_of(file, &python->finalizing);
-    if (layout)
-        python->layout = *layout;
 }
 
 const struct clt_runtime_kind clt_python = {"PyGILState_GetThisThreadState", sizeof(struct python),

@@ -38,10 +38,27 @@ struct clt_python_layout {
 };
 
 /*
- * The layout of the interpreter in `file`, or NULL if it is not known. Sets `*finalizing` to where
- * it notes the state of the thread that is shutting it down.
+ * For 64-bit processors. A layout is fixed from the version's first release candidate on, and
+ * scripts/check-runtimes tests each.
  */
-const struct clt_python_layout *clt_python_layout_of(const struct clt_exports *file,
-                                                     const char *const **finalizing);
+static const struct clt_python_layout clt_python_layouts[] = {
+    {9, 0, {0, 24}, 0, {24, 32, 104, 0, 0, 0}, {176, 40, 104, 112, 120, 0, 0}, {2, 48, 72}},
+    {10, 0, {48, 24}, 8, {24, 32, 96, 0, 0, 0}, {176, 40, 104, 112, 120, 0, 0}, {2, 48, 72}},
+    {11, 0, {56, 8}, 16, {48, 32, 56, 69, 68, 0}, {184, 72, 112, 120, 136, 168, 0}, {2, 48, 72}},
+    {12, 0, {56, 0}, 8, {8, 0, 56, 70, 0, 0}, {192, 68, 112, 120, 136, 176, 0}, {2, 40, 56}},
+    {13, 0, {0, 72}, 0, {8, 0, 56, 70, 0, 0}, {200, 68, 112, 120, 136, 184, 0}, {2, 40, 56}},
+    {14, 0, {0, 72}, 0, {8, 0, 56, 74, 0, 0}, {208, 68, 112, 120, 136, 192, 0}, {2, 40, 56}},
+    /* Free-threaded builds. */
+    {13, 16, {0, 72}, 0, {8, 0, 56, 70, 0, 0}, {216, 84, 128, 136, 152, 200, 0}, {2, 56, 72}},
+    {14, 16, {0, 72}, 0, {8, 0, 56, 78, 0, 72}, {232, 84, 128, 136, 152, 208, 224}, {8, 56, 72}},
+};
+
+#define CLT_PYTHON_LAYOUTS (sizeof clt_python_layouts / sizeof *clt_python_layouts)
+
+/*
+ * The index of the layout of the interpreter in `file`, or CLT_PYTHON_LAYOUTS if it has none of
+ * them. Sets `*finalizing` to where it notes the state of the thread that is shutting it down.
+ */
+size_t clt_python_layout_of(const struct clt_exports *file, const char *const **finalizing);
 
 #endif

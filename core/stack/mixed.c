@@ -17,7 +17,8 @@ static struct clt_memo_key key_of(const struct clt_runtime_frames *runtime, clt_
 {
     uintptr_t hash = 0;
     for (unsigned i = 0; i < runtime->depth; i++)
-        hash = 8191 * hash + ((uintptr_t)runtime->kept[i].module << 20) + runtime->kept[i].offset;
+        hash =
+            (hash << 13 | hash >> 51) + runtime->kept[i].module + (runtime->kept[i].offset << 32);
     return (struct clt_memo_key){hash, native};
 }
 
