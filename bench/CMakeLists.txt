@@ -37,6 +37,10 @@ bench_module(calls_plugin workloads/calls.c)
 target_link_libraries(bench_calls_plugin PRIVATE bench_harness ${CLTRACK_OPENCL_LIBRARY})
 bench_program(calls_hosted plugin_host.c cltrack_heap)
 
+# What the Python and Java programs of the runtimes suite call.
+bench_module(runtime_loop runtimes/loop.c)
+target_link_libraries(bench_runtime_loop PRIVATE bench_harness ${CLTRACK_OPENCL_LIBRARY})
+
 # Every suite runs, on tiny sizes. No time is asserted.
 add_test(NAME bench COMMAND "${PROJECT_SOURCE_DIR}/scripts/bench" --quick
   --build "${PROJECT_BINARY_DIR}" --json quick.json --chart quick.svg)

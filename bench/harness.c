@@ -127,6 +127,19 @@ static void conduct(const struct bench_thread *shared, struct runner *runners, u
     pthread_barrier_wait(&turn);
 }
 
+void bench_serve_here(const struct bench_workload *chosen)
+{
+    struct runner runner = {.batch = 1};
+    workload = chosen;
+    scene_open(&runner.thread);
+    scene_announce(&runner.thread);
+    while (fflush(stdout) == 0 && read_slice()) {
+        run_slice(&runner);
+        printf("%.3f\n", 1e9 * runner.seconds / (double)runner.rounds);
+    }
+    scene_close(&runner.thread);
+}
+
 int bench_main(int argc, char **argv, const struct bench_workload *workloads, size_t count)
 {
     unsigned long threads = argc == 4 ? strtoul(argv[2], NULL, 10) : 0;
