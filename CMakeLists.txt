@@ -6,7 +6,7 @@ include(GNUInstallDirs)
 include(cmake/Settings.cmake)
 include(cmake/Dependencies.cmake)
 
-foreach(folder model core observers registry wrappers/intercept wrappers/objects report trace cli)
+foreach(folder model core observers registry wrappers/intercept wrappers/objects report trace cli python)
   add_subdirectory(${folder})
 endforeach()
 include(cmake/Library.cmake)

@@ -1,0 +1,1 @@
+"""`pytest --cltrack` fails the test that leaked or misused an OpenCL handle."""
