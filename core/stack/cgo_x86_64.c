@@ -22,8 +22,9 @@ bool clt_cgo_frame_at(uintptr_t return_address, struct clt_cgo_frame *frame)
         /* mov GOROUTINE(%rsp), %rdi; mov 8(%rdi), %rsi; sub DEPTH(%rsp), %rsi */
         const uint8_t *goroutine =
             after((const uint8_t *)return_address + skipped, "\x48\x8b\x7c\x24");
-        const uint8_t *operand =
-            goroutine ? after(goroutine + 1, "\x48\x8b\x77\x08\x48\x2b") : NULL;
+        if (!goroutine)
+            continue;
+        const uint8_t *operand = after(goroutine + 1, "\x48\x8b\x77\x08\x48\x2b");
         const uint8_t *depth = after(operand, "\x74\x24");
         if (depth || after(operand, "\x34\x24")) {
             *frame = (struct clt_cgo_frame){*goroutine, depth ? *depth : 0};
