@@ -18,5 +18,5 @@ if(TARGET cltrack_record)
 endif()
 if(TARGET cltrack_record AND TARGET cltrack_lttng)
   cltrack_test(lttng SOURCES lttng.c traces.c
-    LIBRARIES test_support DEPENDS program_observed cltrack_lttng)
+    LIBRARIES test_support DEPENDS program_observed cltrack_lttng LABELS slow)
 endif()
