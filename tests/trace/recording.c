@@ -90,6 +90,16 @@ Test(recording, a_check_of_the_model_reaches_every_format_observers_and_replay)
     cr_assert(strstr(file_text(html), headline));
 }
 
+/* Among them are repeated maps, and objects that a terminated command excuses. */
+Test(recording, of_every_kind_of_leak_and_of_correct_programs_replays_to_the_same_report)
+{
+    for (const char *const *program = LIST("leaks", "correct_handles"); *program; program++) {
+        shell("rm -rf trace");
+        struct run *live = RUN(.program = *program, .options = LIST(trace_option()));
+        assert_same_report(live, replay(trace_folder(), NULL));
+    }
+}
+
 Test(recording, survives_sigkill)
 {
     struct run *live =
