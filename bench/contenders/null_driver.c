@@ -216,6 +216,7 @@ static const cl_icd_dispatch dispatch = {
     SERVE(clGetEventInfo, get_info),
     SERVE(clCreateContext, create_context),
     SERVE(clCreateCommandQueue, create_queue),
+    SERVE(clCreateCommandQueueWithProperties, create_queue),
     SERVE(clCreateBuffer, create_buffer),
     SERVE(clCreateSubBuffer, create_sub_buffer),
     SERVE(clCreateProgramWithSource, create_program),
