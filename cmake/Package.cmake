@@ -40,7 +40,7 @@ registry queries, observers and an object API.")
   set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS_POLICY ">=")
   set(CPACK_DEBIAN_PACKAGE_DEPENDS "ocl-icd-libopencl1 | libopencl1")
   set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "opencl-c-headers")
-  set(CPACK_DEBIAN_PACKAGE_SUGGESTS "babeltrace2, lttng-tools, pocl-opencl-icd")
+  set(CPACK_DEBIAN_PACKAGE_SUGGESTS "babeltrace2, libdebuginfod1, lttng-tools, pocl-opencl-icd")
 
   set(CPACK_SOURCE_GENERATOR TGZ)
   set(CPACK_SOURCE_PACKAGE_FILE_NAME "cltrack-${PROJECT_VERSION}")

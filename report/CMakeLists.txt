@@ -16,7 +16,8 @@ configure_file(formats/page.c.in page.c @ONLY)
 cltrack_part(report)
 target_sources(cltrack_report PRIVATE "${CMAKE_CURRENT_BINARY_DIR}/page.c")
 target_link_libraries(cltrack_report PUBLIC
-  PkgConfig::CLTRACK_DW PkgConfig::CLTRACK_JANSSON Threads::Threads elf ${CMAKE_DL_LIBS})
+  PkgConfig::CLTRACK_DW PkgConfig::CLTRACK_JANSSON Threads::Threads elf "${CLTRACK_IBERTY}"
+  ${CMAKE_DL_LIBS})
 
 install(FILES "${CLTRACK_GENERATED}/report/report.schema.json"
         DESTINATION "${CMAKE_INSTALL_DATADIR}/cltrack")

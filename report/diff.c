@@ -3,6 +3,9 @@
  *
  * Another build moves lines and offsets. So sites whose stacks go through the same functions form a
  * family, within which a site that is gone is paired with one that is new.
+ *
+ * A report of cltrack 0.1, or one made without runtime frames, knows less of a stack. Where one has
+ * such a stack, the stacks that it could stand for are compared as 0.1 would have recorded them.
  */
 #include "report/diff.h"
 
@@ -22,6 +25,7 @@ struct family {
 
 struct pairing {
     bool same_build;
+    struct clt_table old_outlines; /* a set: those of stacks that 0.1 would record the same */
     struct clt_table sites;
     struct clt_table families;
 };
@@ -31,27 +35,57 @@ static const char *file_name(const char *path)
     return path ? clt_text_intern(basename(path)) : NULL;
 }
 
-/* The same for stacks through the same functions, whatever their lines, offsets and folders. */
+/* The same for sites in the same functions, whatever their lines, offsets and folders. */
 static const void *outline_of(const struct clt_backtrace *stack)
 {
     if (!stack)
         return NULL;
-    const struct clt_source_frame **frames = clt_xcalloc(stack->depth, sizeof *frames);
+    const struct clt_source_frame *frames[CLT_BACKTRACE_DEPTH_MAX];
+    size_t depth = 0;
     for (size_t index = 0; index < stack->depth; index++) {
         const struct clt_source_frame *frame = stack->frames[index];
         struct clt_source_frame outline = {.function = frame->function};
         if (!frame->function)
             outline.module = file_name(frame->module);
-        frames[index] = clt_source_frame_intern(&outline);
+        if (clt_backtrace_tells(stack, index) && (frame->function || !frame->inlined))
+            frames[depth++] = clt_source_frame_intern(&outline);
     }
-    const struct clt_backtrace *outline = clt_backtrace_intern(stack->call, frames, stack->depth);
-    free(frames);
-    return outline;
+    return clt_backtrace_intern(stack->call, frames, depth);
 }
 
-static struct clt_change *site_of(struct pairing *pairing, const struct clt_report_finding *finding)
+static const struct clt_backtrace *stack_of(const struct clt_report_finding *finding,
+                                            const struct clt_variant *variant)
 {
-    const struct clt_backtrace *stack = clt_finding_stack(finding);
+    struct clt_report_finding part = clt_finding_narrowed(finding, variant);
+    return clt_finding_stack(&part);
+}
+
+static void add_old_outlines(struct pairing *pairing, const struct clt_report *report)
+{
+    for (size_t index = 0; index < report->finding_count; index++) {
+        const struct clt_report_finding *finding = report->findings[index];
+        for (struct clt_variant *variant = finding->variants; variant; variant = variant->next) {
+            const struct clt_backtrace *stack = stack_of(finding, variant);
+            const void *outline = outline_of(stack);
+            if (clt_backtrace_as_of_0_1(stack) == stack)
+                clt_table_add(&pairing->old_outlines, &outline, sizeof outline);
+        }
+    }
+}
+
+static const struct clt_backtrace *comparable(struct pairing *pairing,
+                                              const struct clt_backtrace *stack)
+{
+    const struct clt_backtrace *old = clt_backtrace_as_of_0_1(stack);
+    if (old == stack)
+        return stack;
+    const void *outline = outline_of(old);
+    return clt_table_find(&pairing->old_outlines, &outline, sizeof outline) ? old : stack;
+}
+
+static struct clt_change *site_of(struct pairing *pairing, const struct clt_report_finding *finding,
+                                  const struct clt_backtrace *stack)
+{
     uintptr_t key[] = {finding->id, finding->kind, (uintptr_t)(stack ? stack->identity : NULL)};
     bool added;
     struct clt_change *site = clt_table_get(&pairing->sites, key, sizeof key, sizeof *site, &added);
@@ -65,16 +99,32 @@ static struct clt_change *site_of(struct pairing *pairing, const struct clt_repo
     return site;
 }
 
+static void add_finding(struct clt_change *site, const struct clt_report_finding *finding)
+{
+    if (site->after.count == 0) {
+        site->finding = finding;
+        return;
+    }
+    const struct clt_report_finding *last =
+        site->other_count ? site->others[site->other_count - 1] : site->finding;
+    if (site->other_count < CLT_EXAMPLES_MAX && last != finding)
+        site->others[site->other_count++] = finding;
+}
+
 static void add_sites(struct pairing *pairing, const struct clt_report *report, bool is_newer)
 {
     for (size_t index = 0; index < report->finding_count; index++) {
         const struct clt_report_finding *finding = report->findings[index];
-        struct clt_change *site = site_of(pairing, finding);
-        if (site->after.count == 0)
-            site->finding = finding;
-        struct clt_amount *amount = is_newer ? &site->after : &site->before;
-        clt_tally(&amount->count, finding->count);
-        clt_tally(&amount->bytes, finding->bytes);
+        for (struct clt_variant *variant = finding->variants; variant; variant = variant->next) {
+            struct clt_change *site =
+                site_of(pairing, finding, comparable(pairing, stack_of(finding, variant)));
+            add_finding(site, finding);
+            struct clt_amount *amount = is_newer ? &site->after : &site->before;
+            clt_tally(&amount->count, variant->count);
+            /* Misuse has the size of one object. */
+            if (!clt_finding_is_misuse(finding->id) || amount->bytes == 0)
+                clt_tally(&amount->bytes, variant->bytes);
+        }
     }
 }
 
@@ -193,6 +243,8 @@ static bool share_a_process(const struct clt_report *older, const struct clt_rep
 struct clt_diff clt_report_diff(const struct clt_report *older, const struct clt_report *newer)
 {
     struct pairing pairing = {.same_build = share_a_process(older, newer)};
+    add_old_outlines(&pairing, older);
+    add_old_outlines(&pairing, newer);
     add_sites(&pairing, older, false);
     add_sites(&pairing, newer, true);
 
@@ -204,6 +256,7 @@ struct clt_diff clt_report_diff(const struct clt_report *older, const struct clt
     }
     clt_table_clear(&pairing.families);
     clt_table_clear(&pairing.sites);
+    clt_table_clear(&pairing.old_outlines);
     clt_array_sort(diff.changes, diff.count, sizeof *diff.changes, by_growth);
     return diff;
 }

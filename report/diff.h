@@ -12,8 +12,13 @@ struct clt_amount {
 };
 
 struct clt_change {
-    /* One from the site: the newer report's, if it has any. */
+    /*
+     * The site's findings: the newer report's, if it has any. A site that one report knows only by
+     * its native frames may be several lines of a script in the other.
+     */
     const struct clt_report_finding *finding;
+    const struct clt_report_finding *others[CLT_EXAMPLES_MAX];
+    size_t other_count;
     struct clt_amount before;
     struct clt_amount after;
     bool is_new_error;

@@ -39,7 +39,7 @@ void clt_finding_add_retained_site(struct clt_report_finding *finding,
     if (!site || finding->retained_site_count == CLT_RETAINED_SITES_MAX)
         return;
     for (size_t index = 0; index < finding->retained_site_count; index++) {
-        if (finding->retained_sites[index]->identity == site->identity)
+        if (finding->retained_sites[index]->exact_identity == site->exact_identity)
             return;
     }
     finding->retained_sites[finding->retained_site_count++] = site;
@@ -58,6 +58,29 @@ void clt_finding_add_process(struct clt_report_finding *finding, uint32_t index)
     memmove(finding->processes + place + 1, finding->processes + place,
             (finding->process_count - 1 - place) * sizeof index);
     finding->processes[place] = index;
+}
+
+struct clt_variant clt_variant_of(const struct clt_report_finding *finding)
+{
+    struct clt_variant variant = {.retained_site_count = finding->retained_site_count,
+                                  .count = finding->count,
+                                  .bytes = finding->bytes};
+    memcpy(variant.stacks, finding->stacks, sizeof variant.stacks);
+    memcpy(variant.retained_sites, finding->retained_sites, sizeof variant.retained_sites);
+    return variant;
+}
+
+struct clt_report_finding clt_finding_narrowed(const struct clt_report_finding *finding,
+                                               const struct clt_variant *variant)
+{
+    struct clt_report_finding part = *finding;
+    part.variants = NULL;
+    part.count = variant->count;
+    part.bytes = variant->bytes;
+    part.retained_site_count = variant->retained_site_count;
+    memcpy(part.stacks, variant->stacks, sizeof part.stacks);
+    memcpy(part.retained_sites, variant->retained_sites, sizeof part.retained_sites);
+    return part;
 }
 
 const struct clt_backtrace *clt_finding_stack(const struct clt_report_finding *finding)

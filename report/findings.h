@@ -52,13 +52,27 @@ struct clt_region {
 
 #define CLT_RETAINED_SITES_MAX 16
 
+/*
+ * The part of a finding that came by exactly these stacks, library frames and latest retain
+ * included. Suppressions are matched against each variant alone.
+ */
+struct clt_variant {
+    const struct clt_backtrace *stacks[CLT_ROLE_COUNT];
+    const struct clt_backtrace *retained_sites[CLT_RETAINED_SITES_MAX];
+    size_t retained_site_count;
+    uint64_t count;
+    uint64_t bytes;
+    struct clt_variant *next, *prev; /* a list of utlist's DL_ macros */
+};
+
 struct clt_report_finding {
     unsigned id; /* an index into clt_finding_traits */
     clt_kind kind;
     bool is_error;
-    bool printed; /* in full, when it happened */
-    const struct clt_backtrace *stacks[CLT_ROLE_COUNT];
-    uint64_t count; /* of what its traits say: objects, calls or runs */
+    bool printed;                                       /* in full, when it happened */
+    const struct clt_backtrace *stacks[CLT_ROLE_COUNT]; /* each of the first variant that has it */
+    struct clt_variant *variants; /* outside a report, NULL stands for just one */
+    uint64_t count;               /* of what its traits say: objects, calls or runs */
     uint64_t bytes;
     uint64_t kept_alive_bytes;
     struct clt_kept *keeps;
@@ -91,6 +105,11 @@ void clt_finding_add_region(struct clt_report_finding *finding, struct clt_regio
 void clt_finding_add_retained_site(struct clt_report_finding *finding,
                                    const struct clt_backtrace *site);
 
+/* A finding as its only variant, and a copy of a finding that is only one of its variants. */
+struct clt_variant clt_variant_of(const struct clt_report_finding *finding);
+struct clt_report_finding clt_finding_narrowed(const struct clt_report_finding *finding,
+                                               const struct clt_variant *variant);
+
 /* The stack that a finding is named for: the offending call, else the creation. It may be NULL. */
 const struct clt_backtrace *clt_finding_stack(const struct clt_report_finding *finding);
 
@@ -98,6 +117,12 @@ const struct clt_backtrace *clt_finding_stack(const struct clt_report_finding *f
 static inline bool clt_finding_is_held(unsigned id)
 {
     return id == CLT_FINDING_LEAK || id == CLT_FINDING_LIVE;
+}
+
+/* Whether drivers differ on what it keeps alive. Some destroy a buffer that is still mapped. */
+static inline bool clt_finding_may_keep(const struct clt_report_finding *finding)
+{
+    return finding->kind == CLT_MAPPING;
 }
 
 #endif

@@ -1,5 +1,6 @@
-/* Groups findings by id, kinds and stacks, and leaves out the suppressed ones. */
-#include <string.h>
+/* Groups findings by id, kinds and sites, and leaves out the suppressed ones. */
+#include <sys/param.h>
+#include <utlist.h>
 
 #include "report/report.h"
 #include "report/support/xalloc.h"
@@ -7,6 +8,11 @@
 struct finding_key {
     const void *stacks[CLT_ROLE_COUNT];
     uint64_t id, kind, expected, other_kind, argument; /* wide, so that there is no padding */
+};
+
+struct variant_key {
+    const struct clt_report_finding *group;
+    const void *stacks[CLT_ROLE_COUNT];
 };
 
 struct kept_key {
@@ -52,8 +58,11 @@ static struct clt_report_finding *group_of(struct clt_report *report,
 {
     struct finding_key key = {
         {0}, finding->id, finding->kind, finding->expected, finding->other_kind, finding->argument};
-    for (int role = 0; role < CLT_ROLE_COUNT; role++)
-        key.stacks[role] = identity_of(finding->stacks[role]);
+    /* Objects of one site are one finding, whichever of them were retained, and where. */
+    for (int role = 0; role < CLT_ROLE_COUNT; role++) {
+        if (role != CLT_ROLE_RETAINED)
+            key.stacks[role] = identity_of(finding->stacks[role]);
+    }
     bool added;
     struct clt_report_finding *group =
         clt_table_get(&report->finding_index, &key, sizeof key, sizeof *group, &added);
@@ -61,7 +70,6 @@ static struct clt_report_finding *group_of(struct clt_report *report,
         return group;
 
     *group = clt_finding_blank(finding->id, finding->kind);
-    memcpy(group->stacks, finding->stacks, sizeof group->stacks);
     group->is_error = clt_finding_is_error(finding->id, report->strict);
     group->printed = true;
     group->handle = finding->handle;
@@ -73,26 +81,68 @@ static struct clt_report_finding *group_of(struct clt_report *report,
     return group;
 }
 
+/* Adds what a variant has of its own. */
+static void add_part(struct clt_report_finding *sum, const struct clt_report_finding *part)
+{
+    for (int role = 0; role < CLT_ROLE_COUNT; role++) {
+        if (!sum->stacks[role])
+            sum->stacks[role] = part->stacks[role];
+    }
+    clt_tally(&sum->count, part->count);
+    /* Misuse counts times, and has the size of one object. */
+    if (!clt_finding_is_misuse(part->id) || sum->bytes == 0)
+        clt_tally(&sum->bytes, part->bytes);
+    for (size_t index = 0; index < part->retained_site_count; index++)
+        clt_finding_add_retained_site(sum, part->retained_sites[index]);
+}
+
+static void add_variant(struct clt_report *report, struct clt_report_finding *group,
+                        const struct clt_report_finding *part)
+{
+    struct variant_key key = {group, {0}};
+    for (int role = 0; role < CLT_ROLE_COUNT; role++)
+        key.stacks[role] = part->stacks[role] ? part->stacks[role]->exact_identity : NULL;
+    bool added;
+    struct clt_variant *variant =
+        clt_table_get(&report->variant_index, &key, sizeof key, sizeof *variant, &added);
+    if (added)
+        DL_APPEND(group->variants, variant);
+
+    struct clt_report_finding sum = clt_finding_narrowed(group, variant);
+    add_part(&sum, part);
+    struct clt_variant grown = clt_variant_of(&sum);
+    grown.next = variant->next;
+    grown.prev = variant->prev;
+    *variant = grown;
+    add_part(group, part);
+}
+
 struct clt_report_finding *clt_report_absorb(struct clt_report *report,
                                              const struct clt_report_finding *finding)
 {
-    if (clt_suppressions_match(report->suppressions, finding)) {
-        clt_tally(&report->suppressed, finding->count);
-        return NULL;
+    struct clt_report_finding *group = NULL;
+    struct clt_variant whole = clt_variant_of(finding);
+    double share = 1;
+    for (const struct clt_variant *variant = finding->variants ? finding->variants : &whole;
+         variant; variant = variant->next) {
+        struct clt_report_finding part = clt_finding_narrowed(finding, variant);
+        if (clt_suppressions_match(report->suppressions, &part)) {
+            clt_tally(&report->suppressed, part.count);
+            share -= part.count ? (double)part.count / (double)finding->count : 0;
+            continue;
+        }
+        if (!group)
+            group = group_of(report, &part);
+        add_variant(report, group, &part);
     }
-    struct clt_report_finding *group = group_of(report, finding);
+    if (!group)
+        return NULL;
     group->is_error |= finding->is_error;
     group->printed &= finding->printed;
-    clt_tally(&group->count, finding->count);
-    /* Misuse counts times, and has the size of one object. */
-    if (!clt_finding_is_misuse(finding->id) || group->bytes == 0)
-        clt_tally(&group->bytes, finding->bytes);
     clt_tally(&group->kept_alive_bytes, finding->kept_alive_bytes);
-    group->objects_per_second += finding->objects_per_second;
-    group->bytes_per_second += finding->bytes_per_second;
+    group->objects_per_second += finding->objects_per_second * MAX(share, 0);
+    group->bytes_per_second += finding->bytes_per_second * MAX(share, 0);
     add_tree(report, &group->keeps, finding->keeps);
-    for (size_t index = 0; index < finding->retained_site_count; index++)
-        clt_finding_add_retained_site(group, finding->retained_sites[index]);
     for (size_t index = 0; index < finding->names.count; index++)
         clt_examples_add(&group->names, finding->names.texts[index]);
     for (size_t index = 0; index < finding->kernels.count; index++)

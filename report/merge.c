@@ -77,6 +77,8 @@ size_t clt_report_merge_added(struct clt_report *report, const struct clt_report
         if (!clt_finding_is_misuse(finding.id))
             finding.bytes -= finding.bytes / finding.count * old;
         finding.count -= old;
+        if (old > 0)
+            finding.variants = NULL;
         finding.printed = false;
         added += add_finding(report, &finding, first_process);
     }

@@ -29,6 +29,14 @@ const char *clt_kind_word(unsigned kind)
     return kind < CLT_KIND_COUNT ? clt_kind_name(kind) : "object";
 }
 
+const char *clt_language_name(unsigned language)
+{
+    static const char *const names[CLT_LANGUAGE_COUNT] = {[CLT_LANGUAGE_NATIVE] = "native",
+                                                          [CLT_LANGUAGE_PYTHON] = "python",
+                                                          [CLT_LANGUAGE_JAVA] = "java"};
+    return names[language];
+}
+
 const char clt_no_call_advice[] =
     "no OpenCL call seen, so nothing was checked. If the program does use OpenCL, it may reach its "
     "loader by DT_RPATH or an absolute path: try --attach=audit. `cltrack doctor` checks the "

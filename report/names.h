@@ -19,6 +19,9 @@ const char *clt_role_heading(unsigned id, enum clt_role role);
 /* The name of a kind, or "object" for CLT_NO_KIND. */
 const char *clt_kind_word(unsigned kind);
 
+/* The word in JSON for a clt_language. */
+const char *clt_language_name(unsigned language);
+
 /* What a report of no process says. */
 extern const char clt_no_call_advice[];
 

@@ -30,6 +30,7 @@ void clt_report_free(struct clt_report *report)
     for (size_t index = 0; index < report->finding_count; index++)
         free(report->findings[index]->processes);
     clt_table_clear(&report->finding_index);
+    clt_table_clear(&report->variant_index);
     clt_table_clear(&report->kept_index);
     free(report->processes);
     free(report->findings);
@@ -61,6 +62,8 @@ struct clt_totals clt_report_totals(const struct clt_report *report)
             clt_tally(&totals.leaked_objects, finding->count);
             clt_tally(&totals.leaked_bytes, finding->bytes);
             clt_tally(&totals.kept_alive_bytes, finding->kept_alive_bytes);
+            if (clt_finding_may_keep(finding))
+                clt_tally(&totals.may_keep_alive_bytes, finding->kept_alive_bytes);
         } else if (finding->id == CLT_FINDING_LIVE) {
             clt_tally(&totals.live_objects, finding->count);
             clt_tally(&totals.live_bytes, finding->bytes);
@@ -72,6 +75,8 @@ struct clt_totals clt_report_totals(const struct clt_report *report)
      * but may include leaks that were suppressed after it was read from a file. */
     if (totals.kept_alive_bytes > report->kept_alive_bytes)
         totals.kept_alive_bytes = report->kept_alive_bytes;
+    if (totals.may_keep_alive_bytes > totals.kept_alive_bytes)
+        totals.may_keep_alive_bytes = totals.kept_alive_bytes;
     return totals;
 }
 

@@ -1,5 +1,5 @@
 /*
- * A report: processes, and their findings grouped by id, kind and stacks.
+ * A report: processes, and their findings grouped by id, kind and site.
  *
  * Nothing in report/ is thread-safe, and it ends the process with a message if memory runs out.
  * Text in these structs is interned and untrusted, or NULL.
@@ -61,7 +61,8 @@ struct clt_totals {
     uint64_t notes;
     uint64_t leaked_objects;
     uint64_t leaked_bytes;
-    uint64_t kept_alive_bytes; /* by leaks, each object once */
+    uint64_t kept_alive_bytes;     /* by leaks, each object once */
+    uint64_t may_keep_alive_bytes; /* the part of that which depends on the driver */
     uint64_t live_objects;
     uint64_t live_bytes;
     uint64_t misuses; /* times, of those that are errors */
@@ -83,6 +84,7 @@ struct clt_report {
     uint64_t kept_alive_bytes;
     uint64_t objects_created;
     struct clt_table finding_index; /* owns the findings */
+    struct clt_table variant_index; /* owns their variants */
     struct clt_table kept_index;    /* owns the nodes of their ownership trees */
 };
 
@@ -91,8 +93,8 @@ struct clt_report *clt_report_new(bool strict, const struct clt_suppressions *su
 void clt_report_free(struct clt_report *report);
 
 /*
- * Adds `finding`, but for its processes, to the report's finding of the same id, kinds and stacks,
- * and returns that. If it is suppressed, counts it and returns NULL.
+ * Adds `finding`, but for its processes, to the report's finding of the same id, kinds and sites,
+ * and returns that. Variants that are suppressed are only counted; if all are, it returns NULL.
  */
 struct clt_report_finding *clt_report_absorb(struct clt_report *report,
                                              const struct clt_report_finding *finding);

@@ -90,7 +90,8 @@ static id_set ids_of_frame(const struct clt_suppressions *suppressions,
     id_set *ids = clt_table_get(suppressions->verdicts, &frame, sizeof frame, sizeof *ids, &added);
     if (!added)
         return *ids;
-    *ids = ids_of_text(suppressions, frame->function) | ids_of_text(suppressions, frame->module);
+    *ids = ids_of_text(suppressions, frame->function) | ids_of_text(suppressions, frame->alias) |
+           ids_of_text(suppressions, frame->module);
     const char *files[] = {frame->file, frame->path};
     for (size_t index = 0; index < sizeof files / sizeof *files; index++) {
         char *position = position_text(frame, files[index]);

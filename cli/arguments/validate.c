@@ -12,6 +12,7 @@
 #include <unistd.h>
 
 #include "model/names.h"
+#include "report/formats/output.h"
 #include "report/formats/text_format.h"
 #include "report/support/file.h"
 
@@ -224,6 +225,7 @@ bool clt_validate_options(const struct clt_command *command, struct clt_argument
     good &= validate_table(clt_option_table, options);
     good &= !command->flags || validate_table(command->flags->table, arguments->flags);
     good &= validate_files_differ(options);
+    clt_report_configure(options);
     /* A file that cannot be read has been named already. */
     if (options->suppressions && euidaccess(options->suppressions, R_OK) == 0)
         good &= clt_load_suppressions(options->suppressions, &arguments->suppressions);

@@ -98,6 +98,7 @@ int clt_reporter_main(const char *options_text)
     struct clt_options options;
     clt_options_parse(&given, options_text, "");
     clt_options_resolve(&options, &given, 0, NULL);
+    clt_report_configure(&options);
     clt_reply_send(CLT_REPORTER_DESCRIPTOR, answer(&options, &request, reader));
     clt_options_clear(&given);
     clt_options_clear(&options);

@@ -13,6 +13,7 @@
 #include "cli/supervise/timed_run.h"
 #include "cli/support/log_file.h"
 #include "report/formats/text_format.h"
+#include "report/formats/text_stack.h"
 #include "report/support/xalloc.h"
 
 /* Unless it is given, the time-out is this many plain runs and then these seconds. */

@@ -6,6 +6,7 @@
 
 #include "core/clock.h"
 #include "report/formats/text_format.h"
+#include "report/formats/text_stack.h"
 #include "report/ledger/live_counts.h"
 #include "report/ledger/sites.h"
 #include "report/support/xalloc.h"
@@ -73,27 +74,12 @@ static int heavier_first(const void *first, const void *second)
     return CLT_COMPARE(other->count, one->count);
 }
 
-static void print_site(FILE *out, const struct clt_backtrace *stack)
-{
-    clt_print_place(out, stack);
-    const struct clt_source_frame *place = stack ? clt_backtrace_place(stack) : NULL;
-    if (!place)
-        return;
-    size_t at = 0;
-    while (at < stack->depth && stack->frames[at] != place)
-        at++;
-    for (size_t caller = at + 1; caller < stack->depth && caller <= at + CALLERS_SHOWN; caller++) {
-        fputs(" < ", out);
-        clt_print_frame(out, stack->frames[caller]);
-    }
-}
-
 static void print_row(FILE *out, const struct row *row)
 {
     fprintf(out, "%9" PRIu64 " %10s %+10.1f  %-14s ", row->count,
             row->bytes ? clt_size_words(row->bytes).text : "-", row->rate,
             clt_kind_name(row->kind));
-    print_site(out, row->stack);
+    clt_print_site(out, row->stack, CALLERS_SHOWN);
     fputc('\n', out);
 }
 

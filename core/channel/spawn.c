@@ -39,8 +39,21 @@ int __clone(int (*function)(void *), void *stack, int flags, void *argument, ...
 
 /* All that the reporter gets of the environment: no preload, layer or option. */
 static const char *const inherited[] = {
-    "TERM",     "NO_COLOR",        "CLICOLOR_FORCE", "LANG",           "LC_ALL",
-    "LC_CTYPE", "LD_LIBRARY_PATH", "HOME",           "XDG_CACHE_HOME", "DEBUGINFOD_URLS",
+    "TERM",
+    "NO_COLOR",
+    "CLICOLOR_FORCE",
+    "LANG",
+    "LC_ALL",
+    "LC_CTYPE",
+    "LD_LIBRARY_PATH",
+    "HOME",
+    "XDG_CACHE_HOME",
+    "DEBUGINFOD_URLS",
+    "DEBUGINFOD_CACHE_PATH",
+    "DEBUGINFOD_TIMEOUT",
+    "http_proxy",
+    "https_proxy",
+    "no_proxy",
 };
 #define INHERITED_COUNT (sizeof inherited / sizeof *inherited)
 

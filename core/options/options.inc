@@ -37,6 +37,13 @@ CLT_OPTION(unsigned, stack_depth, 32, "stack-depth", CLT_VALUE_NUMBER, "=N",
            .refusal = "is not a number of frames", .most = CLT_STACK_DEPTH_MAX)
 CLT_OPTION(bool, runtime_frames, true, "runtime-frames", CLT_VALUE_SWITCH, "",
            "record Python and Java frames; =0 turns them off", .commands = "run sweep")
+CLT_OPTION(bool, full_stacks, false, "full-stacks", CLT_VALUE_SWITCH, "",
+           "show every frame, and whole names",
+           .commands = "run sweep replay report snapshot diff top",
+           .details = "Without it, text shows the user's own frames and folds those of libraries.")
+CLT_OPTION(bool, debuginfod, false, "debuginfod", CLT_VALUE_SWITCH, "",
+           "ask the servers in DEBUGINFOD_URLS for symbols",
+           .commands = "run sweep replay snapshot top")
 CLT_OPTION(bool, strict, false, "strict", CLT_VALUE_SWITCH, "",
            "count non-portable use as an error",
            .commands = "run sweep replay report snapshot diff")

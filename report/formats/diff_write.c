@@ -6,6 +6,7 @@
 #include "report/formats/json_value.h"
 #include "report/formats/text.h"
 #include "report/formats/text_format.h"
+#include "report/formats/text_stack.h"
 #include "report/names.h"
 
 static uint64_t distance(uint64_t before, uint64_t after)
@@ -34,6 +35,8 @@ static void print_change(const struct clt_printer *printer, const struct clt_cha
     if (clt_change_grew(change)) {
         fputc('\n', out);
         clt_print_stacks(printer, finding);
+        for (size_t index = 0; index < change->other_count; index++)
+            clt_print_stacks(printer, change->others[index]);
     } else {
         fputs(", at ", out);
         clt_print_place(out, clt_finding_stack(finding));

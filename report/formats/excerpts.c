@@ -10,6 +10,7 @@
 #include "report/formats/json_value.h"
 #include "report/support/file.h"
 #include "report/support/xalloc.h"
+#include "report/symbols/source_path.h"
 
 #define LINE_LENGTH_MAX 240
 #define SOURCE_SIZE_MAX (16 << 20)
@@ -24,9 +25,10 @@ struct source {
 static bool is_source_name(const char *path)
 {
     static const char *const endings[] = {
-        "c",   "h",   "cc", "hh", "cpp", "hpp", "cxx", "hxx", "c++", "h++", "inc",  "inl", "ipp",
-        "tcc", "tpp", "cl", "cu", "cuh", "m",   "mm",  "f",   "for", "f77", "f90",  "f95", "f03",
-        "f08", "rs",  "go", "d",  "zig", "pyx", "adb", "ads", "pas", "nim", "swift"};
+        "c",   "h",   "cc",  "hh",    "cpp", "hpp", "cxx",  "hxx", "c++",   "h++",    "inc",
+        "inl", "ipp", "tcc", "tpp",   "cl",  "cu",  "cuh",  "m",   "mm",    "f",      "for",
+        "f77", "f90", "f95", "f03",   "f08", "rs",  "go",   "d",   "zig",   "pyx",    "adb",
+        "ads", "pas", "nim", "swift", "py",  "pyw", "java", "kt",  "scala", "groovy", "clj"};
     const char *dot = strrchr(basename(path), '.');
     for (size_t index = 0; dot && index < sizeof endings / sizeof *endings; index++) {
         if (strcasecmp(dot + 1, endings[index]) == 0)
@@ -64,7 +66,7 @@ static void want_stack(struct clt_table *sources, const struct clt_backtrace *st
 static json_t *lines_json(const struct source *source)
 {
     size_t size;
-    char *text = read_source(source->frame->path, &size);
+    char *text = read_source(clt_source_path_of_frame(source->frame), &size);
     /* A report from another machine may be opened at the top of a checkout. */
     if (!text)
         text = read_source(source->frame->file, &size);

@@ -23,6 +23,7 @@ static void put_site(json_t *object, const struct clt_backtrace *stack)
 {
     if (stack)
         clt_json_put(object, "call", clt_json_text(stack->call));
+    clt_json_put(object, "site", clt_json_place(stack));
     clt_json_put(object, "stack", clt_json_stack(stack));
 }
 
@@ -189,6 +190,19 @@ static void put_stacks(json_t *object, const struct clt_report_finding *finding)
     clt_json_put_some(object, "retained_sites", sites);
 }
 
+static json_t *variants_json(const struct clt_report_finding *finding)
+{
+    json_t *variants = json_array();
+    for (const struct clt_variant *variant = finding->variants; variant; variant = variant->next) {
+        struct clt_report_finding part = clt_finding_narrowed(finding, variant);
+        json_t *object = json_pack("{so so}", "count", clt_json_count(part.count), "bytes",
+                                   clt_json_count(part.bytes));
+        put_stacks(object, &part);
+        json_array_append_new(variants, object);
+    }
+    return variants;
+}
+
 static json_t *finding_json(const struct clt_report *report,
                             const struct clt_report_finding *finding)
 {
@@ -196,10 +210,14 @@ static json_t *finding_json(const struct clt_report *report,
     clt_json_put(object, "count", clt_json_count(finding->count));
     clt_json_put(object, "bytes", clt_json_count(finding->bytes));
     clt_json_put(object, "kept_alive_bytes", clt_json_count(finding->kept_alive_bytes));
+    if (finding->keeps && clt_finding_may_keep(finding))
+        clt_json_put(object, "may_keep_alive", json_true());
     clt_json_put(object, "message", clt_json_headline(finding));
     put_details(object, finding);
     put_processes(object, report, finding);
     put_stacks(object, finding);
+    if (finding->variants->next)
+        clt_json_put(object, "variants", variants_json(finding));
     clt_json_put_some(object, "keeps_alive", keeps_json(finding->keeps));
     return object;
 }
@@ -213,6 +231,8 @@ static json_t *summary_json(const struct clt_report *report)
     clt_json_put(object, "leaked_objects", clt_json_count(totals.leaked_objects));
     clt_json_put(object, "leaked_bytes", clt_json_count(totals.leaked_bytes));
     clt_json_put(object, "kept_alive_bytes", clt_json_count(totals.kept_alive_bytes));
+    if (totals.may_keep_alive_bytes)
+        clt_json_put(object, "may_keep_alive_bytes", clt_json_count(totals.may_keep_alive_bytes));
     clt_json_put(object, "live_objects", clt_json_count(totals.live_objects));
     clt_json_put(object, "live_bytes", clt_json_count(totals.live_bytes));
     clt_json_put(object, "misuses", clt_json_count(totals.misuses));

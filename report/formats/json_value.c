@@ -62,10 +62,12 @@ void clt_json_print(json_t *value, size_t flags, FILE *out)
     json_decref(value);
 }
 
-static json_t *frame_json(const struct clt_source_frame *frame)
+static json_t *frame_json(const struct clt_backtrace *stack, size_t index)
 {
+    const struct clt_source_frame *frame = stack->frames[index];
     json_t *object = json_object();
     clt_json_put(object, "function", clt_json_text(frame->function));
+    clt_json_put(object, "alias", clt_json_text(frame->alias));
     clt_json_put(object, "file", clt_json_text(frame->file));
     if (frame->line)
         clt_json_put(object, "line", clt_json_count(frame->line));
@@ -77,7 +79,16 @@ static json_t *frame_json(const struct clt_source_frame *frame)
         clt_json_put(object, "inlined", json_true());
     if (frame->replaced)
         clt_json_put(object, "replaced", json_true());
+    if (frame->language != CLT_LANGUAGE_NATIVE)
+        clt_json_put(object, "language", json_string(clt_language_name(frame->language)));
+    if (clt_backtrace_origin(stack, index) != CLT_ORIGIN_USER)
+        clt_json_put(object, "library", json_true());
     return object;
+}
+
+json_t *clt_json_place(const struct clt_backtrace *stack)
+{
+    return clt_backtrace_place(stack) ? frame_json(stack, stack->place) : NULL;
 }
 
 json_t *clt_json_stack(const struct clt_backtrace *stack)
@@ -86,7 +97,7 @@ json_t *clt_json_stack(const struct clt_backtrace *stack)
         return NULL;
     json_t *frames = json_array();
     for (size_t index = 0; index < stack->depth; index++)
-        json_array_append_new(frames, frame_json(stack->frames[index]));
+        json_array_append_new(frames, frame_json(stack, index));
     return frames;
 }
 
@@ -103,6 +114,7 @@ json_t *clt_json_finding_head(const struct clt_report_finding *finding)
     clt_json_put(object, "kind", clt_json_kind(finding->kind));
     const struct clt_backtrace *stack = clt_finding_stack(finding);
     clt_json_put(object, "call", clt_json_text(stack ? stack->call : NULL));
+    clt_json_put(object, "site", clt_json_place(stack));
     return object;
 }
 

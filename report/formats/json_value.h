@@ -20,10 +20,13 @@ void clt_json_print(json_t *value, size_t flags, FILE *out);
 /* An array of frames, or NULL for no stack. */
 json_t *clt_json_stack(const struct clt_backtrace *stack);
 
+/* The frame that names a stack, or NULL if there is none. */
+json_t *clt_json_place(const struct clt_backtrace *stack);
+
 /* The name of a kind, or NULL for CLT_NO_KIND. */
 json_t *clt_json_kind(clt_kind kind);
 
-/* An object with the id, severity, kind and call of a finding. */
+/* An object with the id, severity, kind, call and site of a finding. */
 json_t *clt_json_finding_head(const struct clt_report_finding *finding);
 
 /* The line of the text format that says what is wrong. */

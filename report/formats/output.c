@@ -7,9 +7,19 @@
 
 #include "report/formats/formats.h"
 #include "report/formats/text_format.h"
+#include "report/formats/text_stack.h"
 #include "report/ledger/from_ledger.h"
 #include "report/support/file.h"
 #include "report/support/xalloc.h"
+#include "report/symbols/debuginfod.h"
+
+void clt_report_configure(const struct clt_options *options)
+{
+    clt_full_stacks = options->full_stacks;
+    const char *obstacle = options->debuginfod ? clt_debuginfod_enable() : NULL;
+    if (obstacle)
+        clt_print_error("debuginfod has no effect: %s", obstacle);
+}
 
 static void write_format(const struct clt_printer *printer, enum clt_format format)
 {

@@ -20,6 +20,9 @@ enum clt_format {
     CLT_FORMAT_COUNT,
 };
 
+/* Applies `full_stacks` and `debuginfod` to this process. It warns if no server can be asked. */
+void clt_report_configure(const struct clt_options *options);
+
 /* Prints a report, sorted, in one write. Returns false with errno if that fails. */
 bool clt_report_print(struct clt_report *report, enum clt_format format, unsigned text_flags,
                       FILE *out);

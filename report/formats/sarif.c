@@ -53,8 +53,8 @@ static json_t *location_json(const struct clt_source_frame *frame, const char *r
     if (frame->path && frame->line)
         clt_json_put(location, "physicalLocation",
                      json_pack("{so s{so}}", "artifactLocation",
-                               artifact_json(frame->path, frame->file, root), "region", "startLine",
-                               clt_json_count(frame->line)));
+                               artifact_json(clt_source_path_of_frame(frame), frame->file, root),
+                               "region", "startLine", clt_json_count(frame->line)));
     else if (frame->module)
         clt_json_put(location, "physicalLocation",
                      json_pack("{so s{so}}", "artifactLocation",
@@ -105,17 +105,14 @@ static json_t *stack_json(unsigned role, const struct clt_backtrace *stack, cons
     return json_pack("{so so}", "message", role_message(role, stack), "frames", frames);
 }
 
-/* The innermost of the program's frames that has a line, else the one that names the stack. */
+/* The frame that names the stack or, if that has no line, its nearest such caller that has. */
 static const struct clt_source_frame *reviewed_frame(const struct clt_backtrace *stack)
 {
-    const struct clt_source_frame *place = clt_backtrace_place(stack);
-    bool reached = false;
-    for (size_t index = 0; place && index < stack->depth; index++) {
-        reached |= stack->frames[index] == place;
-        if (reached && stack->frames[index]->line)
+    for (size_t index = stack ? stack->place : 0; stack && index < stack->depth; index++) {
+        if (stack->frames[index]->line && clt_backtrace_tells(stack, index))
             return stack->frames[index];
     }
-    return place;
+    return clt_backtrace_place(stack);
 }
 
 static json_t *result_json(const struct clt_report_finding *finding, const char *root)
@@ -143,6 +140,8 @@ static json_t *result_json(const struct clt_report_finding *finding, const char 
         json_pack("{ss so so so}", "kind", clt_kind_word(finding->kind), "count",
                   clt_json_count(finding->count), "bytes", clt_json_count(finding->bytes),
                   "keptAliveBytes", clt_json_count(finding->kept_alive_bytes));
+    if (finding->keeps && clt_finding_may_keep(finding))
+        clt_json_put(properties, "mayKeepAlive", json_true());
     clt_json_put(properties, "otherKind", clt_json_kind(finding->other_kind));
     clt_json_put(result, "properties", properties);
     return result;

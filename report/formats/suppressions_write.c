@@ -1,4 +1,5 @@
 /* Generates a suppression for each error. */
+#include <fnmatch.h>
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
@@ -35,16 +36,25 @@ static void print_file_name(FILE *out, const char *path)
     print_literal(out, slash ? slash : path);
 }
 
-/* A name outlasts edits. But `main` is in nearly every stack, and gcc names all lambdas alike. */
-static bool is_telling(const char *function)
+/*
+ * A name outlasts edits. But `main` is in nearly every stack, gcc names all lambdas alike, and a
+ * Python function's name lacks its module: `run` is in every thread's stack.
+ */
+static bool has_telling_name(const struct clt_source_frame *frame)
 {
-    return function && strcmp(function, "main") != 0 && strcmp(function, "operator()") != 0;
+    if (!frame->function)
+        return false;
+    if (!frame->line && !frame->module)
+        return true;
+    return frame->language != CLT_LANGUAGE_PYTHON && strcmp(frame->function, "main") != 0 &&
+           strcmp(frame->function, "operator()") != 0 &&
+           fnmatch("*[.:]main", frame->function, 0) != 0;
 }
 
 static void print_pattern(FILE *out, const struct clt_backtrace *stack)
 {
     const struct clt_source_frame *place = clt_backtrace_place(stack);
-    if (place && is_telling(place->function)) {
+    if (place && has_telling_name(place)) {
         fputc('^', out);
         print_literal(out, place->function);
     } else if (place && place->file && place->line) {
@@ -65,15 +75,17 @@ void clt_suppressions_generate(const struct clt_report *report, FILE *out)
     struct clt_table written = {0};
     for (size_t index = 0; index < report->finding_count; index++) {
         const struct clt_report_finding *finding = report->findings[index];
-        if (!finding->is_error)
-            continue;
-        struct clt_strbuf line;
-        fprintf(clt_strbuf_open(&line), "%s:", clt_id_name(finding->id));
-        print_pattern(line.out, clt_finding_stack(finding));
-        clt_strbuf_close(&line);
-        if (clt_table_add(&written, line.text, line.size))
-            fprintf(out, "%s\n", line.text);
-        free(line.text);
+        for (const struct clt_variant *variant = finding->variants; variant && finding->is_error;
+             variant = variant->next) {
+            struct clt_report_finding part = clt_finding_narrowed(finding, variant);
+            struct clt_strbuf line;
+            fprintf(clt_strbuf_open(&line), "%s:", clt_id_name(finding->id));
+            print_pattern(line.out, clt_finding_stack(&part));
+            clt_strbuf_close(&line);
+            if (clt_table_add(&written, line.text, line.size))
+                fprintf(out, "%s\n", line.text);
+            free(line.text);
+        }
     }
     clt_table_clear(&written);
 }

@@ -7,10 +7,12 @@
 #include <unistd.h>
 
 #include "report/formats/text_format.h"
+#include "report/formats/text_stack.h"
 #include "report/names.h"
 #include "report/support/xalloc.h"
 
 #define PEAK_LINES_MAX 3
+#define PEAK_CALLERS_SHOWN 2
 #define THREAD_LINES_MAX 16
 #define PROCESS_NOTES_MAX 8
 
@@ -105,6 +107,16 @@ static void print_unfinished(const struct clt_printer *printer)
     }
 }
 
+static bool shares_its_place(const struct clt_report_process *process, size_t site)
+{
+    const struct clt_source_frame *place = clt_backtrace_place(process->peak_sites[site].created);
+    for (size_t other = 0; other < process->peak_site_count; other++) {
+        if (other != site && clt_backtrace_place(process->peak_sites[other].created) == place)
+            return true;
+    }
+    return false;
+}
+
 static void print_peak(const struct clt_printer *printer)
 {
     const struct clt_report *report = printer->report;
@@ -129,7 +141,8 @@ static void print_peak(const struct clt_printer *printer)
     fputc('\n', out);
     for (size_t index = 0; index < highest->peak_site_count && index < PEAK_LINES_MAX; index++) {
         fprintf(out, "  %s from ", clt_size_words(highest->peak_sites[index].bytes).text);
-        clt_print_place(out, highest->peak_sites[index].created);
+        clt_print_site(out, highest->peak_sites[index].created,
+                       shares_its_place(highest, index) ? PEAK_CALLERS_SHOWN : 0);
         fputc('\n', out);
     }
 }
@@ -171,8 +184,12 @@ static void print_summary(const struct clt_printer *printer, const struct clt_to
     clt_printer_label(printer, 0, totals->errors ? CLT_COLOUR_ERROR : CLT_COLOUR_GOOD, "SUMMARY");
     fprintf(out, "%s leaked (%s", clt_count_words(totals->leaked_objects, "object").text,
             clt_size_words(totals->leaked_bytes).text);
-    if (totals->kept_alive_bytes)
-        fprintf(out, ", keeping %s alive", clt_size_words(totals->kept_alive_bytes).text);
+    uint64_t surely_kept = totals->kept_alive_bytes - totals->may_keep_alive_bytes;
+    if (surely_kept)
+        fprintf(out, ", keeping %s alive", clt_size_words(surely_kept).text);
+    if (totals->may_keep_alive_bytes)
+        fprintf(out, ", %s may keep %s alive", surely_kept ? "and" : "which",
+                clt_size_words(totals->may_keep_alive_bytes).text);
     fprintf(out, "), %s, %" PRIu64 " suppressed", clt_count_words(totals->misuses, "misuse").text,
             totals->suppressed);
     if (totals->crashes)

@@ -1,13 +1,17 @@
 /* One finding as text. */
 #include <inttypes.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "model/names.h"
 #include "report/formats/text.h"
 #include "report/formats/text_format.h"
+#include "report/formats/text_stack.h"
 #include "report/names.h"
+#include "report/support/xalloc.h"
 
 #define KEPT_LINES_MAX 4
+#define RETAIN_CALLERS_SHOWN 1
 #define PROCESSES_LISTED_MAX 32
 
 static void print_size(FILE *out, uint64_t bytes)
@@ -78,26 +82,81 @@ const char *clt_finding_command(const struct clt_report_finding *finding)
     return function < 0 ? NULL : clt_function_command(function);
 }
 
+static void print_call(FILE *out, const char *verb, const struct clt_backtrace *stack)
+{
+    fprintf(out, "  %s ", verb);
+    clt_print_text(out, stack->call ? stack->call : "a call");
+}
+
+/* "3 library frames of cl::Buffer::Buffer(...)", which is what the frame outside them called. */
+static void print_run(FILE *out, const struct clt_backtrace *stack, struct clt_stack_line run)
+{
+    fputs(clt_count_words(run.folded, "library frame").text, out);
+    const struct clt_source_frame *outermost = stack->frames[run.index];
+    if (outermost->function) {
+        fputs(" of ", out);
+        clt_print_text(out, clt_shown_function(outermost));
+    }
+    if (!outermost->line && clt_is_shared_library(outermost->module)) {
+        fputs(" in ", out);
+        clt_print_text(out, basename(outermost->module));
+    }
+}
+
 static void print_stack(const struct clt_printer *printer, const char *verb,
                         const struct clt_backtrace *stack)
 {
     if (!stack)
         return;
     FILE *out = printer->out;
-    fprintf(out, "  %s ", verb);
-    clt_print_text(out, stack->call ? stack->call : "a call");
+    struct clt_stack_line lines[CLT_BACKTRACE_DEPTH_MAX];
+    size_t count = clt_stack_lines(stack, lines), at = 0;
+    print_call(out, verb, stack);
+    /* The frames inside the user's go on the heading, so that the user's leads. */
+    if (count > 0 && lines[0].folded) {
+        fputs(", through ", out);
+        print_run(out, stack, lines[at++]);
+    }
     fputc('\n', out);
-    const struct clt_source_frame *place = clt_backtrace_place(stack);
-    for (size_t index = 0; index < stack->depth; index++) {
-        bool is_place = stack->frames[index] == place;
-        fprintf(out, "    #%zu ", index);
+    for (size_t number = 0; at < count; at++) {
+        if (lines[at].folded) {
+            fprintf(out, "       ... %s\n",
+                    clt_count_words(lines[at].folded, "library frame").text);
+            continue;
+        }
+        bool is_place = lines[at].index == stack->place;
+        fprintf(out, "    #%zu ", number++);
         if (is_place)
             clt_printer_set_colour(printer, CLT_COLOUR_STRONG);
-        clt_print_frame(out, stack->frames[index]);
+        clt_print_frame(out, stack, lines[at].index);
         if (is_place)
             clt_printer_set_colour(printer, CLT_COLOUR_PLAIN);
         fputc('\n', out);
     }
+}
+
+/* A line for a retaining site, unless one of the `printed` lines reads the same. */
+static void print_retain(const struct clt_printer *printer, const struct clt_backtrace *stack,
+                         struct clt_table *printed)
+{
+    if (!stack)
+        return;
+    const char *verb = clt_table_count(printed) ? "also retained by" : "retained by";
+    if (clt_full_stacks) {
+        if (clt_table_add(printed, &stack->exact_identity, sizeof stack->exact_identity))
+            print_stack(printer, verb, stack);
+        return;
+    }
+    struct clt_strbuf site;
+    clt_print_site(clt_strbuf_open(&site), stack, RETAIN_CALLERS_SHOWN);
+    clt_strbuf_close(&site);
+    if (clt_table_add(printed, site.text, site.size)) {
+        print_call(printer->out, verb, stack);
+        if (stack->depth > 0)
+            fprintf(printer->out, " at %s", site.text);
+        fputc('\n', printer->out);
+    }
+    free(site.text);
 }
 
 static void print_role(const struct clt_printer *printer, const struct clt_report_finding *finding,
@@ -109,13 +168,13 @@ static void print_role(const struct clt_printer *printer, const struct clt_repor
 void clt_print_stacks(const struct clt_printer *printer, const struct clt_report_finding *finding)
 {
     print_role(printer, finding, CLT_ROLE_INJECTED);
-    for (enum clt_role role = 0; role <= CLT_ROLE_RETAINED; role++)
+    for (enum clt_role role = 0; role < CLT_ROLE_RETAINED; role++)
         print_role(printer, finding, role);
-    const struct clt_backtrace *latest = finding->stacks[CLT_ROLE_RETAINED];
-    for (size_t index = 0; index < finding->retained_site_count; index++) {
-        if (!latest || finding->retained_sites[index]->identity != latest->identity)
-            print_stack(printer, "also retained by", finding->retained_sites[index]);
-    }
+    struct clt_table printed = {0};
+    print_retain(printer, finding->stacks[CLT_ROLE_RETAINED], &printed);
+    for (size_t index = 0; index < finding->retained_site_count; index++)
+        print_retain(printer, finding->retained_sites[index], &printed);
+    clt_table_clear(&printed);
     print_role(printer, finding, CLT_ROLE_OTHER);
 }
 
@@ -174,13 +233,13 @@ static void count_kinds(const struct clt_kept *level, uint64_t counts[], clt_kin
     }
 }
 
-static void print_kept(FILE *out, const struct clt_kept *node)
+static void print_kept(FILE *out, const char *verb, const struct clt_kept *node)
 {
     const struct clt_holding *objects = &node->objects;
     if (objects->count == 1)
-        fprintf(out, "  keeps alive: a released %s", clt_kind_noun(objects->kind));
+        fprintf(out, "  %s: a released %s", verb, clt_kind_noun(objects->kind));
     else
-        fprintf(out, "  keeps alive: %" PRIu64 " released %ss", objects->count,
+        fprintf(out, "  %s: %" PRIu64 " released %ss", verb, objects->count,
                 clt_kind_noun(objects->kind));
     if (node->name) {
         fputs(objects->count == 1 ? " \"" : " such as \"", out);
@@ -207,19 +266,20 @@ static void print_kept(FILE *out, const struct clt_kept *node)
 
 static void print_keeps(FILE *out, const struct clt_report_finding *finding)
 {
+    const char *verb = clt_finding_may_keep(finding) ? "may keep alive" : "keeps alive";
     size_t sites = 0;
     uint64_t bytes_shown = 0;
     for (const struct clt_kept *node = finding->keeps; node; node = node->next) {
         if (sites++ >= KEPT_LINES_MAX)
             continue;
-        print_kept(out, node);
+        print_kept(out, verb, node);
         bytes_shown += node->objects.bytes;
     }
     if (sites > KEPT_LINES_MAX)
-        fprintf(out, "  keeps alive: objects from %s\n",
+        fprintf(out, "  %s: objects from %s\n", verb,
                 clt_count_words(sites - KEPT_LINES_MAX, "more site").text);
     if (finding->kept_alive_bytes > bytes_shown)
-        fprintf(out, "  keeps alive: %s in all\n", clt_size_words(finding->kept_alive_bytes).text);
+        fprintf(out, "  %s: %s in all\n", verb, clt_size_words(finding->kept_alive_bytes).text);
 }
 
 static int number_of(const struct clt_report *report, uint32_t index, bool by_rank)

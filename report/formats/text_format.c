@@ -1,4 +1,4 @@
-/* Escaping, sizes, counts and frames as text. */
+/* Escaping, sizes and counts as text. */
 #include "report/formats/text_format.h"
 
 #include <inttypes.h>
@@ -56,34 +56,6 @@ void clt_print_text(FILE *out, const char *text)
         if (*text)
             fprintf(out, "\\x%02x", (unsigned char)*text++);
     }
-}
-
-void clt_print_frame(FILE *out, const struct clt_source_frame *frame)
-{
-    if (frame->function) {
-        clt_print_text(out, frame->function);
-        fputc(' ', out);
-    }
-    if (frame->file && frame->line) {
-        clt_print_text(out, frame->file);
-        fprintf(out, ":%" PRIu32, frame->line);
-    } else if (frame->module) {
-        fputc('(', out);
-        clt_print_text(out, frame->module);
-        fprintf(out, "+0x%" PRIx64 "%s)", frame->offset,
-                frame->replaced ? ", a file replaced since it was loaded" : "");
-    } else {
-        fprintf(out, "(0x%" PRIx64 ", in no module)", frame->offset);
-    }
-}
-
-void clt_print_place(FILE *out, const struct clt_backtrace *stack)
-{
-    const struct clt_source_frame *place = clt_backtrace_place(stack);
-    if (place)
-        clt_print_frame(out, place);
-    else
-        clt_print_text(out, stack && stack->call ? stack->call : "an unknown call");
 }
 
 struct clt_short_text clt_size_words(uint64_t bytes)

@@ -2,9 +2,8 @@
 #ifndef CLT_REPORT_FORMATS_TEXT_FORMAT_H
 #define CLT_REPORT_FORMATS_TEXT_FORMAT_H
 
+#include <stdint.h>
 #include <stdio.h>
-
-#include "report/symbols/backtrace.h"
 
 /* The length of the valid UTF-8 character that `text` starts with, or 0. */
 size_t clt_utf8_length(const char *text);
@@ -14,12 +13,6 @@ size_t clt_printable_length(const char *text);
 
 /* Prints untrusted text, with control characters and invalid UTF-8 as \xNN. */
 void clt_print_text(FILE *out, const char *text);
-
-/* "make_tile src/tiles.c:41", or "(/opt/app+0x1267)" after as much as is known. */
-void clt_print_frame(FILE *out, const struct clt_source_frame *frame);
-
-/* The frame that names a stack, or its call if it has no frames. `stack` may be NULL. */
-void clt_print_place(FILE *out, const struct clt_backtrace *stack);
 
 /* "128 B", "1.5 KiB", "64 MiB". Use it as printf("%s", clt_size_words(bytes).text). */
 struct clt_short_text {

@@ -12,6 +12,7 @@ static const struct clt_source_frame *read_frame(struct clt_json_reader *reader,
 {
     struct clt_source_frame frame = {
         .function = clt_field_text(reader, object, "function"),
+        .alias = clt_field_text(reader, object, "alias"),
         .file = clt_field_text(reader, object, "file"),
         .path = clt_field_text(reader, object, "path"),
         .module = clt_field_text(reader, object, "module"),
@@ -20,6 +21,10 @@ static const struct clt_source_frame *read_frame(struct clt_json_reader *reader,
         .inlined = json_is_true(json_object_get(object, "inlined")),
         .replaced = json_is_true(json_object_get(object, "replaced")),
     };
+    /* A later version's language is read as native: its frames have a function and a line. */
+    int language = clt_name_find(clt_field_text(reader, object, "language"), clt_language_name,
+                                 CLT_LANGUAGE_COUNT);
+    frame.language = language < 0 ? CLT_LANGUAGE_NATIVE : (uint16_t)language;
     if (!frame.path)
         frame.path = frame.file;
     return clt_source_frame_intern(&frame);
@@ -234,6 +239,30 @@ static void read_finding_processes(struct clt_json_reader *reader, json_t *objec
     free(indexes);
 }
 
+/* An array to free, which is also a list. NULL if there are none, or an edit has outdated them. */
+static struct clt_variant *read_variants(struct clt_json_reader *reader, json_t *object,
+                                         const struct clt_report_finding *finding)
+{
+    json_t *array = clt_field_of_type(reader, object, "variants", JSON_ARRAY);
+    size_t count = json_array_size(array);
+    struct clt_variant *variants = clt_xcalloc(count, sizeof *variants);
+    uint64_t total = 0;
+    for (size_t index = 0; index < count; index++) {
+        json_t *item = clt_item_of_type(reader, array, index, JSON_OBJECT, "a variant");
+        struct clt_report_finding part = clt_finding_blank(finding->id, finding->kind);
+        part.count = read_amount(reader, item, "count");
+        part.bytes = read_amount(reader, item, "bytes");
+        read_stacks(reader, item, &part);
+        variants[index] = clt_variant_of(&part);
+        variants[index].next = index + 1 < count ? &variants[index + 1] : NULL;
+        clt_tally(&total, part.count);
+    }
+    if (count > 0 && total == finding->count)
+        return variants;
+    free(variants);
+    return NULL;
+}
+
 static void read_finding(struct clt_json_reader *reader, json_t *object, struct clt_report *report)
 {
     clt_field_require(reader, object, "id");
@@ -247,8 +276,10 @@ static void read_finding(struct clt_json_reader *reader, json_t *object, struct 
     finding.kept_alive_bytes = read_amount(reader, object, "kept_alive_bytes");
     read_stacks(reader, object, &finding);
     read_details(reader, object, &finding);
+    finding.variants = read_variants(reader, object, &finding);
 
     struct clt_report_finding *added = clt_report_absorb(report, &finding);
+    free(finding.variants);
     read_keeps(reader, object, report, &added->keeps, 1);
     read_finding_processes(reader, object, report, added);
 }

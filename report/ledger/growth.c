@@ -6,7 +6,6 @@
  */
 #include "report/ledger/growth.h"
 
-#include <stdbool.h>
 #include <sys/param.h>
 
 /* A rise is at least this large and long, and is seen in this many steps. */
@@ -89,6 +88,18 @@ static bool lasts_to_the_end(const struct series *series, double length, double 
         lowest = MIN(lowest, count);
     }
     return true;
+}
+
+bool clt_growth_moves_late(const struct clt_growth_point *points, size_t count)
+{
+    if (count <= MIN_STEPS || points[count - 1].seconds < MIN_SECONDS)
+        return false;
+    double earliest_top = points[count - 1].seconds / (1 + MAX_TIME_AFTER);
+    for (size_t index = count - 1; index > 0 && points[index].seconds >= earliest_top; index--) {
+        if (points[index].count != points[index - 1].count)
+            return true;
+    }
+    return false;
 }
 
 double clt_growth_rate(const struct clt_growth_point *points, size_t count)

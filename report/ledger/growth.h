@@ -2,6 +2,7 @@
 #ifndef CLT_REPORT_LEDGER_GROWTH_H
 #define CLT_REPORT_LEDGER_GROWTH_H
 
+#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
@@ -14,5 +15,8 @@ struct clt_growth_point {
 
 /* The objects gained in a second if the series, which covers a whole run, is growth; else 0. */
 double clt_growth_rate(const struct clt_growth_point *points, size_t count);
+
+/* Whether the run is long enough for growth, and the count changes as late as growth must last. */
+bool clt_growth_moves_late(const struct clt_growth_point *points, size_t count);
 
 #endif

@@ -6,7 +6,7 @@
 #include "report/ledger/sites.h"
 #include "report/support/xalloc.h"
 
-/* The stacks kept for a peak end this many frames past the one that names them. */
+/* The stacks kept for a peak end this many of the user's frames past the first. */
 #define CALLERS_KEPT 2
 
 struct site_bytes {
@@ -47,14 +47,10 @@ static void count_freed(clt_ref ref, const struct clt_ledger_site *site, void *u
 
 static const struct clt_backtrace *shortened(const struct clt_backtrace *stack)
 {
-    const struct clt_source_frame *place = clt_backtrace_place(stack);
-    if (!place)
+    if (!stack || !stack->has_user_frames)
         return stack;
-    size_t depth = 1;
-    while (stack->frames[depth - 1] != place)
-        depth++;
-    depth += CALLERS_KEPT;
-    return depth < stack->depth ? clt_backtrace_intern(stack->call, stack->frames, depth) : stack;
+    size_t depth = clt_backtrace_callers_end(stack, CALLERS_KEPT);
+    return clt_backtrace_intern(stack->call, stack->frames, depth);
 }
 
 void clt_peak_collect(struct clt_report_process *process, struct clt_reader *reader)

@@ -8,11 +8,14 @@
 
 #include <stdlib.h>
 #include <sys/param.h>
+#include <utlist.h>
 
 #include "core/clock.h"
 #include "report/findings.h"
 #include "report/ledger/from_ledger.h"
 #include "report/ledger/growth.h"
+#include "report/ledger/leaks.h"
+#include "report/ledger/sites.h"
 #include "report/support/xalloc.h"
 
 #define PERIODS CLT_GROWTH_POINTS_MAX
@@ -32,6 +35,7 @@ struct site_history {
     struct clt_site_usage highest;
     uint64_t latest; /* the count in the sample being added */
     uint32_t floors[PERIODS];
+    struct site_history *next_of_line;
 };
 
 struct period {
@@ -172,16 +176,82 @@ void clt_ledger_sampler_advance(struct clt_ledger_sampler *sampler, struct clt_r
     clt_live_counts_free(&counts);
 }
 
-static double growth_of(const struct clt_ledger_sampler *sampler, const struct site_history *site)
+/* Gives the sampled periods as points, each with a count of 0, and returns their number. */
+static size_t blank_series(const struct clt_ledger_sampler *sampler,
+                           struct clt_growth_point *points)
 {
-    struct clt_growth_point points[PERIODS];
     size_t count = 0;
     for (size_t index = 0; index < PERIODS; index++) {
-        const struct period *period = &sampler->periods[index];
-        if (period->is_sampled)
-            points[count++] = (struct clt_growth_point){period->began, site->floors[index]};
+        if (sampler->periods[index].is_sampled)
+            points[count++] = (struct clt_growth_point){sampler->periods[index].began, 0};
     }
-    return clt_growth_rate(points, count);
+    return count;
+}
+
+static void add_to_series(const struct clt_ledger_sampler *sampler, const struct site_history *site,
+                          struct clt_growth_point *points)
+{
+    for (size_t index = 0; index < PERIODS; index++) {
+        if (sampler->periods[index].is_sampled)
+            points++->count += site->floors[index];
+    }
+}
+
+static bool moves_late(const struct clt_ledger_sampler *sampler, const struct site_history *site)
+{
+    struct clt_growth_point points[PERIODS];
+    size_t count = blank_series(sampler, points);
+    add_to_series(sampler, site, points);
+    return clt_growth_moves_late(points, count);
+}
+
+/* Tests the sum of a line's sites, or of those that still move. Returns whether that is growth. */
+static bool report_growth(const struct clt_ledger_sampler *sampler, struct clt_ledger_source source,
+                          const struct site_history *sites, bool only_moving)
+{
+    struct clt_growth_point points[PERIODS];
+    size_t count = blank_series(sampler, points);
+    double highest = 0;
+    for (const struct site_history *site = sites; site; site = site->next_of_line) {
+        if (!only_moving || moves_late(sampler, site)) {
+            add_to_series(sampler, site, points);
+            highest += (double)site->highest.count;
+        }
+    }
+    double rate = clt_growth_rate(points, count);
+    for (const struct site_history *site = sites; site && rate > 0; site = site->next_of_line) {
+        if (!only_moving || moves_late(sampler, site))
+            clt_report_add_growth(source.report, source.process, source.reader, site->highest,
+                                  rate * (double)site->highest.count / highest,
+                                  rate * (double)site->highest.bytes / highest);
+    }
+    return rate > 0;
+}
+
+/*
+ * One line of the user's is several sites of the ledger if it has several ways through a library,
+ * or as an interpreter warms up. They are judged together, but suppressed ones apart from the rest.
+ */
+static void find_growth(struct clt_ledger_sampler *sampler, struct clt_ledger_source source)
+{
+    struct clt_table lines = {0};
+    for (struct site_history *site = clt_table_first(&sampler->sites); site;
+         site = clt_table_next(site)) {
+        struct clt_report_finding note = clt_finding_blank(CLT_FINDING_GROWTH, site->highest.kind);
+        const struct clt_backtrace *stack =
+            clt_backtrace_of_site(source.reader, site->highest.site);
+        note.stacks[CLT_ROLE_CREATED] = stack;
+        uintptr_t key[] = {(uintptr_t)(stack ? stack->identity : NULL), note.kind,
+                           clt_suppressions_match(source.report->suppressions, &note)};
+        struct site_history **line = clt_table_get(&lines, key, sizeof key, sizeof site, NULL);
+        LL_PREPEND2(*line, site, next_of_line);
+    }
+    /* A library's large, steady pool must not hide what it leaks by another way. */
+    for (struct site_history **line = clt_table_first(&lines); line; line = clt_table_next(line)) {
+        if (!report_growth(sampler, source, *line, false))
+            report_growth(sampler, source, *line, true);
+    }
+    clt_table_clear(&lines);
 }
 
 void clt_ledger_sampler_close(struct clt_ledger_sampler *sampler, struct clt_reader *reader,
@@ -189,13 +259,12 @@ void clt_ledger_sampler_close(struct clt_ledger_sampler *sampler, struct clt_rea
 {
     sample_now(sampler, reader);
     clt_report_set_timeline(process, sampler->timeline, sampler->sample_count);
-    for (struct site_history *site = clt_table_first(&sampler->sites); site;
-         site = clt_table_next(site)) {
-        double rate = growth_of(sampler, site);
-        if (rate > 0)
-            clt_report_add_growth(report, process, reader, site->highest, rate,
-                                  rate * (double)site->highest.bytes / (double)site->highest.count);
-    }
+    /* Symbols are slow to read, and most runs need none here. */
+    struct site_history *site = clt_table_first(&sampler->sites);
+    while (site && !moves_late(sampler, site))
+        site = clt_table_next(site);
+    if (site)
+        find_growth(sampler, (struct clt_ledger_source){report, process, reader});
     clt_ledger_sampler_free(sampler);
 }
 

@@ -5,12 +5,8 @@ const byId = (id) => document.getElementById(id);
 const report = JSON.parse(byId("report").textContent);
 const context = JSON.parse(byId("context").textContent);
 
-const SYSTEM_HEADERS = new RegExp(context.system_headers.map(escapePattern).join("|"));
+const shortNames = new Map(context.short_names);
 const PAGE_SIZE = 200;
-
-function escapePattern(text) {
-  return text.replace(/[^\w/]/g, "\\$&");
-}
 
 // Shows control characters, and those that change the direction of text, as escapes.
 function visible(text) {
@@ -56,6 +52,7 @@ function processWords(process) {
 
 function positionWords(frame) {
   if (frame.file && frame.line) return `${frame.file}:${frame.line}`;
+  if (frame.language) return frame.file ?? "no source file";
   return `${frame.module ?? "no module"}+0x${frame.offset.toString(16)}`;
 }
 
@@ -65,24 +62,20 @@ function frameWords(frame) {
 
 const pathOf = (frame) => frame.path ?? frame.file;
 
-// The frame that names a stack: the innermost outside system headers.
-function placeOf(frames = []) {
-  return frames.find((frame) => !SYSTEM_HEADERS.test(pathOf(frame) ?? "")) ?? frames[0];
+const nameOf = (frame) => shortNames.get(frame.function) ?? frame.function;
+
+// The frames of a stack that are the user's, or all of them if none is.
+function leadingFrames(frames = []) {
+  const own = frames.filter((frame) => !frame.library);
+  return own.length ? own : frames;
 }
 
-// The report has a finding's stacks in the order of their roles, the main one first.
-function mainPlaceOf(finding) {
-  return placeOf(Object.values(finding.stacks)[0]);
+// Of anything that has a `site`. Its `call` stands in where stacks were turned off.
+function siteElement({site, call}) {
+  if (!site) return element("span", {class: "site"}, call);
+  return element("span", {class: "site", title: visible(frameWords(site))},
+    site.function && `${nameOf(site)} `, element("span", {class: "muted"}, positionWords(site)));
 }
-
-// `call` stands in where stacks were turned off.
-function siteElement(frame, call) {
-  if (!frame) return element("span", {class: "site"}, call);
-  return element("span", {class: "site"}, frame.function && `${frame.function} `,
-    element("span", {class: "muted"}, positionWords(frame)));
-}
-
-const mainSiteElement = (finding) => siteElement(mainPlaceOf(finding), finding.call);
 
 const emptyElement = (text) => element("p", {class: "empty"}, text);
 

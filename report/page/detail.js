@@ -19,7 +19,7 @@ function excerptElement(frame) {
 function frameElement(frame, index, isOpen) {
   const label = [
     element("span", {class: "muted"}, `#${index} `),
-    siteElement(frame),
+    siteElement({site: frame}),
     frame.inlined && element("span", {class: "muted"}, " (inlined)"),
     frame.replaced && element("span", {class: "muted"}, " (a file replaced since it was loaded)"),
   ];
@@ -29,20 +29,37 @@ function frameElement(frame, index, isOpen) {
     element("summary", {class: "site"}, label), excerpt));
 }
 
+// Each of the user's frames is an item. A run of other frames is one item, which opens.
+function frameElements(frames) {
+  const leading = new Set(leadingFrames(frames));
+  const [place] = leading;
+  const items = [];
+  frames.forEach((frame, index) => {
+    const item = frameElement(frame, index, frame === place);
+    if (leading.has(frame)) items.push(item);
+    else if (Array.isArray(items.at(-1))) items.at(-1).push(item);
+    else items.push([item]);
+  });
+  return items.map((item) => !Array.isArray(item) ? item
+    : element("li", {}, element("details", {class: "folded"},
+      element("summary", {class: "site muted"}, countWords(item.length, "library frame")),
+      element("ol", {class: "frames"}, item))));
+}
+
 function stackElements(heading, call, frames) {
-  const place = placeOf(frames);
   return [
     element("h3", {}, `${heading[0].toUpperCase()}${heading.slice(1)} `,
       element("code", {}, call ?? "a call")),
-    element("ol", {class: "frames"},
-      frames.map((frame, index) => frameElement(frame, index, frame === place))),
+    element("ol", {class: "frames"}, frameElements(frames)),
   ];
 }
 
 function allStackElements(finding) {
   const {headings} = context.ids[finding.id];
-  const latest = JSON.stringify(finding.stacks.retained);
-  const earlier = (finding.retained_sites ?? []).filter((site) => JSON.stringify(site) !== latest);
+  const wordsOf = (frames) => leadingFrames(frames).map(frameWords).join("\n");
+  const shown = new Set(finding.stacks.retained && [wordsOf(finding.stacks.retained)]);
+  const earlier = (finding.retained_sites ?? [])
+    .filter((site) => !shown.has(wordsOf(site)) && shown.add(wordsOf(site)));
   return [
     Object.entries(finding.stacks)
       .map(([role, frames]) => stackElements(headings[role], finding.calls[role], frames)),
@@ -84,5 +101,8 @@ function showDetail(finding) {
     element("p", {class: "hint"}, context.ids[finding.id].meaning),
     factsElement(finding),
     allStackElements(finding),
-    finding.keeps_alive && [element("h3", {}, "Keeps alive"), treeElement(finding.keeps_alive)]);
+    finding.keeps_alive && [
+      element("h3", {}, finding.may_keep_alive ? "May keep alive" : "Keeps alive"),
+      treeElement(finding.keeps_alive),
+    ]);
 }

@@ -1,17 +1,15 @@
 // The table of findings: filtering, sorting, and moving through it by keyboard.
 
-const siteWords = (finding) => {
-  const place = mainPlaceOf(finding);
-  return place ? frameWords(place) : finding.call ?? "";
-};
+const siteWords = ({site, call}) => site ? frameWords(site) : call ?? "";
 
 const COLUMNS = [
   {title: "Finding", key: (finding) => finding.id, cell: badge},
   {title: "Kind", key: (finding) => finding.kind ?? ""},
   {title: "Count", key: (finding) => finding.count, words: numberWords},
   {title: "Size", key: (finding) => finding.bytes, words: sizeWords},
-  {title: "Keeps", key: (finding) => finding.kept_alive_bytes, words: sizeWords},
-  {title: "Site", key: siteWords, cell: mainSiteElement},
+  {title: "Keeps", key: (finding) => finding.kept_alive_bytes,
+    words: (bytes, finding) => `${finding.may_keep_alive ? "maybe " : ""}${sizeWords(bytes)}`},
+  {title: "Site", key: siteWords, cell: siteElement},
 ];
 
 const table = {findings: [], selected: null, column: null, direction: 1, reach: null};
@@ -50,7 +48,9 @@ function sorted(findings) {
 
 function cellElement(column, finding) {
   const value = column.key(finding);
-  if (column.words) return element("td", {class: "number"}, value ? column.words(value) : "");
+  if (column.words) {
+    return element("td", {class: "number"}, value ? column.words(value, finding) : "");
+  }
   return element("td", {title: visible(value)}, column.cell ? column.cell(finding) : value);
 }
 

@@ -16,8 +16,8 @@ function buildFlame(findings, weigh) {
   for (const finding of findings) {
     const value = weigh(finding);
     if (!context.ids[finding.id].is_held || value === 0) continue;
-    const frames = [...finding.stacks.created ?? []].reverse();
-    const names = frames.map((frame) => frame.function ?? positionWords(frame));
+    const frames = [...leadingFrames(finding.stacks.created)].reverse();
+    const names = frames.map((frame) => nameOf(frame) ?? positionWords(frame));
     let node = root;
     root.value += value;
     for (const name of [...names, finding.call ?? "unknown"]) {

@@ -28,6 +28,7 @@ function showSubject() {
 
 function showTiles() {
   const summary = report.summary;
+  const mayKeep = summary.may_keep_alive_bytes ?? 0;
   const tile = (name, value, aside, tone = "") => element("div", {class: tone},
     element("dt", {}, name), element("dd", {}, value, aside && element("small", {}, aside)));
   fill(byId("tiles"),
@@ -35,7 +36,8 @@ function showTiles() {
       `${countWords(summary.notes, "note")}, ${numberWords(summary.suppressed)} suppressed`,
       summary.errors ? "error" : "good"),
     tile("Leaked", sizeWords(summary.leaked_bytes), countWords(summary.leaked_objects, "object")),
-    tile("Kept alive by leaks", sizeWords(summary.kept_alive_bytes)),
+    tile("Kept alive by leaks", sizeWords(summary.kept_alive_bytes - mayKeep),
+      mayKeep > 0 && `may keep ${sizeWords(mayKeep)} alive`),
     summary.live_objects > 0 &&
       tile("Still held", sizeWords(summary.live_bytes), countWords(summary.live_objects, "object")),
     tile("Misuses", numberWords(summary.misuses)),

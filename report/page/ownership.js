@@ -5,15 +5,17 @@ function treeElement(nodes) {
     countWords(node.count, `released ${node.kind}`),
     node.name && ` "${node.name}"`,
     node.bytes > 0 && element("strong", {}, ` ${sizeWords(node.bytes)}`),
-    siteElement(placeOf(node.stack), node.call),
+    siteElement(node),
     node.keeps_alive && treeElement(node.keeps_alive))));
 }
 
 function ownerElement(finding) {
   const button = element("button", {title: "Show this finding"}, badge(finding),
-    ` ${finding.message}`, mainSiteElement(finding));
+    ` ${finding.message}`, siteElement(finding));
   button.onclick = () => revealFinding(finding);
-  return element("div", {class: "owner"}, button, treeElement(finding.keeps_alive));
+  return element("div", {class: "owner"}, button,
+    finding.may_keep_alive && element("span", {class: "muted"}, " may keep alive:"),
+    treeElement(finding.keeps_alive));
 }
 
 function showOwnership(findings) {

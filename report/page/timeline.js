@@ -72,7 +72,7 @@ function peakElements(peak) {
     return element("tr", {},
       element("td", {class: "number"}, sizeWords(site.bytes)),
       element("td", {}, share),
-      element("td", {}, siteElement(placeOf(site.stack), site.call)));
+      element("td", {}, siteElement(site)));
   });
   return [
     element("h3", {}, `The peak of ${sizeWords(peak.bytes)}, ${when}, was held by`),

@@ -8,29 +8,23 @@
 #include <stdbool.h>
 #include <stddef.h>
 
-#include "core/ledger/layout.h"
-
-/* Text that is not known is NULL. All of it is untrusted: print it with clt_print_text. */
-struct clt_source_frame {
-    const char *function; /* demangled */
-    const char *file;     /* as it is shown: short where it can be */
-    const char *path;     /* the same file in full */
-    const char *module;
-    uint64_t offset;
-    uint32_t line;
-    uint8_t inlined;   /* 1 if its code lies inside the next frame's */
-    uint8_t replaced;  /* 1 if the module's file is no longer the one that ran */
-    uint16_t language; /* clt_language. Unless it is native, there is no module and no offset */
-};
+#include "report/symbols/origin.h"
 
 /* The most frames in a stack, with the inlined ones. */
 #define CLT_BACKTRACE_DEPTH_MAX (4 * CLT_STACK_DEPTH_MAX)
 
 struct clt_backtrace {
     const char *call; /* the OpenCL function, or NULL */
-    /* The same for two stacks through the same source lines, in any process. */
+    /*
+     * Two stacks, in any process, are one site if they have the same `identity`: the call, and the
+     * source lines of the frames that tell. `exact_identity` takes the lines of all frames.
+     */
     const void *identity;
+    const void *exact_identity;
     size_t depth;
+    size_t place; /* the index of clt_backtrace_place */
+    bool has_user_frames;
+    bool has_runtime_frames;
     const struct clt_source_frame *const *frames;
 };
 
@@ -42,11 +36,27 @@ const struct clt_source_frame *clt_source_frame_intern(const struct clt_source_f
 const struct clt_backtrace *
 clt_backtrace_intern(const char *call, const struct clt_source_frame *const *frames, size_t depth);
 
-/* Parts of the paths of the C++ bindings and the standard library. It ends with NULL. */
-extern const char *const clt_system_headers[];
+/* Whose code the frame at `index` is. */
+enum clt_frame_origin clt_backtrace_origin(const struct clt_backtrace *stack, size_t index);
 
-/* The frame that best names a stack: the innermost outside system headers. NULL if it has none. */
+/* Whether a frame only runs the stack's Python or Java frames. Those vary as code warms up. */
+bool clt_backtrace_is_interpreter(const struct clt_backtrace *stack, size_t index);
+
+/* Whether a frame tells sites apart: the user's do, and if there are none, all but an
+ * interpreter's. */
+bool clt_backtrace_tells(const struct clt_backtrace *stack, size_t index);
+
+/*
+ * The frame that names a stack in every output: the innermost of the user's. Failing that it is the
+ * innermost of a library, with a name if one has. NULL only if `stack` is NULL or has no frames.
+ */
 const struct clt_source_frame *clt_backtrace_place(const struct clt_backtrace *stack);
+
+/* How many frames reach to the place and `callers` more that tell. The stack must have a frame. */
+size_t clt_backtrace_callers_end(const struct clt_backtrace *stack, size_t callers);
+
+/* The stack as cltrack 0.1 recorded it: without runtime frames, and with aliases for names. */
+const struct clt_backtrace *clt_backtrace_as_of_0_1(const struct clt_backtrace *stack);
 
 /* Orders stacks, which may be NULL, in a way that is the same in every run. */
 int clt_backtrace_compare(const struct clt_backtrace *left, const struct clt_backtrace *right);

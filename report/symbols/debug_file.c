@@ -1,4 +1,4 @@
-/* The search for debug files. libdw's own would ask debuginfod servers, and wait on a FIFO. */
+/* The search for debug files. libdw's own would ask servers unbidden, and wait on a FIFO. */
 #include "report/symbols/debug_file.h"
 
 #include <elfutils/libdwelf.h>
@@ -10,6 +10,7 @@
 #include "core/ledger/layout.h"
 #include "report/support/file.h"
 #include "report/support/xalloc.h"
+#include "report/symbols/debuginfod.h"
 
 #define DEBUG_ROOT "/usr/lib/debug"
 
@@ -57,15 +58,41 @@ static int open_by_build_id(const uint8_t *build_id, size_t length, char **path)
     return descriptor;
 }
 
+static int download(const uint8_t *build_id, size_t length, char **path)
+{
+    char *cached = NULL;
+    int descriptor = clt_debuginfod_open(build_id, length, &cached);
+    if (descriptor >= 0 && !has_build_id(descriptor, build_id, length)) {
+        close(descriptor);
+        descriptor = -1;
+    }
+    if (descriptor >= 0 && path)
+        *path = cached;
+    else
+        free(cached);
+    return descriptor;
+}
+
+/* The file in which dwz keeps what several debug files share. libdw finds a local one by itself. */
+static int download_shared_file(Dwfl_Module *module, char **path)
+{
+    Dwarf_Addr bias;
+    const char *name;
+    const void *build_id;
+    ssize_t length =
+        dwelf_dwarf_gnu_debugaltlink(dwfl_module_getdwarf(module, &bias), &name, &build_id);
+    return length > 0 && access(name, R_OK) != 0 ? download(build_id, length, path) : -1;
+}
+
 static int find_debug_file(Dwfl_Module *module, void **user, const char *name, Dwarf_Addr base,
                            const char *file, const char *link, GElf_Word link_checksum, char **path)
 {
     (void)user, (void)base, (void)file;
-    /* Once DWARF is loaded, the request is for dwz's shared file, which libdw finds by itself. */
+    /* Once DWARF is loaded, the request is for dwz's shared file. */
     Dwarf_Addr dwarf_bias;
     dwfl_module_info(module, NULL, NULL, NULL, &dwarf_bias, NULL, NULL, NULL);
     if (dwarf_bias != (Dwarf_Addr)-1)
-        return -1;
+        return download_shared_file(module, path);
 
     const uint8_t *build_id;
     GElf_Addr address;
@@ -89,7 +116,7 @@ static int find_debug_file(Dwfl_Module *module, void **user, const char *name, D
         descriptor = -1;
         free(candidate);
     }
-    return descriptor;
+    return descriptor < 0 && length > 0 ? download(build_id, length, path) : descriptor;
 }
 
 struct clt_debug_file clt_debug_file_open(const char *path, const uint8_t *build_id,
@@ -109,6 +136,8 @@ struct clt_debug_file clt_debug_file_open(const char *path, const uint8_t *build
     }
     if (descriptor < 0)
         descriptor = open_by_build_id(build_id, build_id_length, NULL);
+    if (descriptor < 0)
+        descriptor = download(build_id, build_id_length, NULL);
     if (descriptor < 0)
         return file;
 

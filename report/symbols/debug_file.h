@@ -1,4 +1,4 @@
-/* Opens a module and its separate debug file, from local regular files only. */
+/* Opens a module and its separate debug file, from regular files or with debuginfod. */
 #ifndef CLT_REPORT_SYMBOLS_DEBUG_FILE_H
 #define CLT_REPORT_SYMBOLS_DEBUG_FILE_H
 

@@ -116,13 +116,18 @@ static bool descend(Dwarf_Die *scope, Dwarf_Addr address)
 bool clt_scopes_find(struct clt_scope_index *index, Dwarf_Addr address, struct clt_scopes *scopes)
 {
     scopes->depth = 0;
+    scopes->lacks_functions = false;
     struct range *unit = find_range(&index->units, address);
     if (!unit)
         return false;
     scopes->unit = unit->entry;
     struct range *function = find_range(functions_of(index, &unit->entry), address);
-    if (!function)
+    if (!function) {
+        uint8_t type = 0;
+        dwarf_cu_info(unit->entry.cu, NULL, &type, NULL, NULL, NULL, NULL, NULL);
+        scopes->lacks_functions = type == DW_UT_skeleton;
         return true;
+    }
 
     Dwarf_Die scope = function->entry;
     scopes->functions[scopes->depth++] = scope;

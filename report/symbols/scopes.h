@@ -15,6 +15,7 @@ struct clt_scopes {
     Dwarf_Die unit;                            /* the one with the line table */
     Dwarf_Die functions[CLT_INLINE_DEPTH_MAX]; /* outermost first */
     size_t depth;                              /* 0 if no function is described */
+    bool lacks_functions; /* they are in a .dwo or .dwp file that libdw did not read */
 };
 
 struct clt_scope_index *clt_scope_index_new(Dwarf *dwarf);

@@ -1,4 +1,4 @@
-/* Joins, tidies and shortens the paths of source files, without touching the files. */
+/* Joins, tidies and shortens the paths of source files, and finds those of Java. */
 #include "report/symbols/source_path.h"
 
 #include <limits.h>
@@ -40,6 +40,21 @@ const char *clt_path_below(const char *path, const char *folder)
     return length > 1 && strncmp(path, folder, length) == 0 && path[length] == '/'
                ? path + length + 1
                : NULL;
+}
+
+const char *clt_source_path_of_frame(const struct clt_source_frame *frame)
+{
+    static const char *const roots[] = {"src/main/java", "src/test/java", "src/main/kotlin",
+                                        "src/main/scala", "src"};
+    if (frame->language != CLT_LANGUAGE_JAVA || !frame->path)
+        return frame->path;
+    const char *found = NULL;
+    for (size_t index = 0; !found && index < sizeof roots / sizeof *roots; index++) {
+        char *candidate = clt_xasprintf("%s/%s", roots[index], frame->path);
+        found = access(candidate, F_OK) == 0 ? clt_text_intern(candidate) : NULL;
+        free(candidate);
+    }
+    return found ? found : frame->path;
 }
 
 struct clt_source_path clt_source_path(const char *build_folder, const char *file)

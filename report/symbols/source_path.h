@@ -2,6 +2,8 @@
 #ifndef CLT_REPORT_SYMBOLS_SOURCE_PATH_H
 #define CLT_REPORT_SYMBOLS_SOURCE_PATH_H
 
+#include "report/symbols/frame.h"
+
 /* Both are interned, or both NULL. */
 struct clt_source_path {
     const char *shown;
@@ -13,6 +15,9 @@ struct clt_source_path {
  * shown from the current folder if it lies below that, else likewise from the build folder.
  */
 struct clt_source_path clt_source_path(const char *build_folder, const char *file);
+
+/* A frame's `path`. A class knows only its package, so the usual source folders are tried first. */
+const char *clt_source_path_of_frame(const struct clt_source_frame *frame);
 
 /* The rest of `path` after `folder` and a slash, or NULL if it does not lie below it. */
 const char *clt_path_below(const char *path, const char *folder);

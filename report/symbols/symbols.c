@@ -1,7 +1,6 @@
 /* Names the functions, files and lines at an address, from DWARF or else the symbol table. */
 #include "report/symbols/symbols.h"
 
-#include <dlfcn.h>
 #include <dwarf.h>
 #include <stdlib.h>
 #include <string.h>
@@ -9,6 +8,7 @@
 #include "report/support/table.h"
 #include "report/support/xalloc.h"
 #include "report/symbols/debug_file.h"
+#include "report/symbols/function_name.h"
 #include "report/symbols/scopes.h"
 #include "report/symbols/source_path.h"
 
@@ -59,40 +59,19 @@ static void open_module(struct clt_module_symbols *module)
         module->scopes = clt_scope_index_new(dwarf);
 }
 
-typedef char *demangler(const char *name, char *buffer, size_t *length, int *status);
-
-/* Loaded on demand, so that the command starts without the C++ runtime and does not need it. */
-static demangler *find_demangler(void)
+/* Either name may be NULL. */
+static void set_function(struct clt_source_frame *frame, const char *symbol, const char *name)
 {
-    static const char *const runtimes[] = {"libstdc++.so.6", "libc++abi.so.1"};
-    static demangler *found;
-    static size_t tried;
-    while (!found && tried < sizeof runtimes / sizeof *runtimes) {
-        void *runtime = dlopen(runtimes[tried++], RTLD_LAZY | RTLD_LOCAL);
-        if (runtime)
-            found = (demangler *)dlsym(runtime, "__cxa_demangle");
-    }
-    return found;
-}
-
-static bool is_mangled(const char *name)
-{
-    return name && strncmp(name, "_Z", 2) == 0;
-}
-
-/* Without a symbol version, or the suffix of a copy that the compiler made (".isra.0", ".cold"). */
-static const char *readable_name(const char *name)
-{
-    if (!name)
-        return NULL;
-    char *plain = clt_xcheck(strndup(name, *name ? 1 + strcspn(name + 1, ".@") : 0));
-    demangler *demangle = is_mangled(plain) ? find_demangler() : NULL;
-    int status;
-    char *demangled = demangle ? demangle(plain, NULL, NULL, &status) : NULL;
-    const char *readable = clt_text_intern(demangled ? demangled : plain);
-    free(demangled);
-    free(plain);
-    return readable;
+    frame->function = frame->alias = NULL;
+    if (!symbol && !name)
+        return;
+    char *function = clt_function_name_demangle(symbol, name);
+    char *alias = clt_function_name_alias(symbol, name);
+    frame->function = clt_text_intern(function);
+    if (strcmp(alias, function) != 0)
+        frame->alias = clt_text_intern(alias);
+    free(function);
+    free(alias);
 }
 
 static const char *symbol_at(const struct clt_module_symbols *module, uint64_t address)
@@ -127,8 +106,9 @@ static bool is_c(Dwarf_Die *unit)
            language == DW_LANG_C11;
 }
 
-static const char *function_name(const struct clt_module_symbols *module, struct clt_scopes *scopes,
-                                 size_t level, uint64_t address)
+static void set_function_of_scope(struct clt_source_frame *frame,
+                                  const struct clt_module_symbols *module,
+                                  struct clt_scopes *scopes, size_t level, uint64_t address)
 {
     Dwarf_Die *function = &scopes->functions[level];
     const char *linkage = text_attribute(function, DW_AT_linkage_name);
@@ -138,7 +118,7 @@ static const char *function_name(const struct clt_module_symbols *module, struct
     /* gcc leaves the linkage name out for static C++ functions and lambdas. */
     if (!linkage && level == 0 && !(name && is_c(&scopes->unit)))
         linkage = symbol_at(module, address);
-    return is_mangled(linkage) || !name ? readable_name(linkage) : clt_text_intern(name);
+    set_function(frame, linkage, name);
 }
 
 static void set_position(struct clt_source_frame *frame, Dwarf_Die *unit, const char *file,
@@ -185,12 +165,19 @@ static struct clt_frame_list look_up(struct clt_module_symbols *module, uint64_t
     if (module->scopes && clt_scopes_find(module->scopes, address - module->dwarf_bias, &scopes))
         set_position_of_address(&frame, &scopes.unit, address - module->dwarf_bias);
 
+    /* The line may be that of any function inlined here, so it is not given to the symbol. */
+    if (scopes.lacks_functions && frame.line) {
+        struct clt_source_frame line = frame;
+        line.inlined = true;
+        CLT_APPEND(list.frames, list.count, clt_source_frame_intern(&line));
+        set_position(&frame, &scopes.unit, NULL, 0);
+    }
     if (scopes.depth == 0) {
-        frame.function = readable_name(symbol_at(module, address));
+        set_function(&frame, symbol_at(module, address), NULL);
         CLT_APPEND(list.frames, list.count, clt_source_frame_intern(&frame));
     }
     for (size_t level = scopes.depth; level-- > 0;) {
-        frame.function = function_name(module, &scopes, level, address);
+        set_function_of_scope(&frame, module, &scopes, level, address);
         frame.inlined = level > 0;
         CLT_APPEND(list.frames, list.count, clt_source_frame_intern(&frame));
         if (level > 0)

@@ -2,6 +2,7 @@
 #include "tests/report/forge.h"
 
 #include <fcntl.h>
+#include <fnmatch.h>
 #include <stdlib.h>
 #include <sys/mman.h>
 #include <unistd.h>
@@ -155,15 +156,33 @@ char *render(struct clt_report *report, enum clt_format format, unsigned text_fl
     return kept(text.text);
 }
 
+static void place_by_ending(struct clt_source_frame *frame)
+{
+    if (!frame->file)
+        return;
+    if (fnmatch("*.java", frame->file, 0) == 0)
+        frame->language = CLT_LANGUAGE_JAVA;
+    else if (fnmatch("*.py", frame->file, 0) == 0 || *frame->file == '<')
+        frame->language = CLT_LANGUAGE_PYTHON;
+    if (frame->language != CLT_LANGUAGE_NATIVE) {
+        frame->module = NULL;
+        frame->offset = 0;
+    } else if (strstr(frame->file, ".so") || strstr(frame->file, "/bin/")) {
+        *frame = (struct clt_source_frame){
+            .function = frame->function, .module = frame->file, .offset = frame->line};
+    }
+}
+
 const struct clt_backtrace *stack_of(const char *call, const char *words)
 {
-    const struct clt_source_frame *frames[8];
+    const struct clt_source_frame *frames[16];
     size_t depth = 0;
     for (char *rest = kept(strdup(words)); rest && *rest;) {
         struct clt_source_frame frame = {.module = clt_text_intern("/opt/app"), .offset = 0x10};
         frame.function = clt_text_intern(strsep(&rest, "@"));
         frame.file = frame.path = clt_text_intern(strsep(&rest, ":"));
         frame.line = strtoul(strsep(&rest, " "), NULL, 10);
+        place_by_ending(&frame);
         frames[depth++] = clt_source_frame_intern(&frame);
     }
     return clt_backtrace_intern(call, frames, depth);

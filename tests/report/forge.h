@@ -49,7 +49,11 @@ struct clt_suppressions *rules_of(const char *text);
 struct clt_report *sample_report(const char *name);
 char *render(struct clt_report *report, enum clt_format format, unsigned text_flags);
 
-/* A stack from words such as "make_tile@src/tiles.c:41 main@src/main.c:88", in /opt/app. */
+/*
+ * A stack from words such as "make_tile@src/tiles.c:41 main@src/main.c:88", in /opt/app. A Python
+ * or Java file makes a runtime frame, and "run@/lib/a.so:16" is an offset in a module without
+ * lines.
+ */
 const struct clt_backtrace *stack_of(const char *call, const char *words);
 struct clt_report_finding buffers_from(unsigned id, uint64_t count, const char *words);
 

@@ -151,8 +151,8 @@ Test(collect, shows_names_kernels_commands_and_every_retaining_site)
            .created = forge_site(forge, CLT_FN_clEnqueueNDRangeKernel, 1),
            .details = forge_details(forge, "step", details));
     assert_has(render(report_of(forge, NULL), CLT_FORMAT_TEXT, 0),
-               "  retained by clRetainEvent\n    #0 (/opt/app+0xa)\n"
-               "  also retained by clRetainEvent\n    #0 (/opt/app+0xb)\n"
+               "  retained by clRetainEvent at (/opt/app+0xa)\n"
+               "  also retained by clRetainEvent at (/opt/app+0xb)\n"
                "  name: \"step\"\n  kernel: \"saxpy\"\n  command: CL_COMMAND_NDRANGE_KERNEL\n");
 }
 

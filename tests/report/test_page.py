@@ -114,6 +114,35 @@ class Page(CommandTest):
         self.assertIn("make_context", self.text("#detail"))
         self.assertIn("drop", self.text("#rows tr"))
 
+    def test_a_stack_leads_with_the_users_line_and_folds_the_rest(self):
+        (self.scratch / "job.py").write_text("import pyopencl\nHELD.append(upload(x))\n")
+        long = "void tiles::fill<std::vector<int, std::allocator<int> > >(int)"
+        report = sample("least.json")
+        report["findings"] = [{"id": "leak", "kind": "buffer", "count": 1, "bytes": 8, "stacks": {
+            "created": [{"function": "create", "module": "/usr/lib/libvendor.so", "offset": 9},
+                        {"function": "upload", "file": "/v/site-packages/gpu.py", "line": 7,
+                         "language": "python"},
+                        {"function": "keep", "file": "job.py", "line": 2, "language": "python"},
+                        {"function": long, "file": "host.cpp", "line": 4}]}}]
+        self.show(report)
+        self.assertIn("keep job.py:2", self.text("#rows tr"))
+        self.assertEqual(self.text("#detail .hit"), "HELD.append(upload(x))")
+        self.assertIn("tiles::fill<...>(int) host.cpp:4", self.text("#detail"))
+        self.assertNotIn("gpu.py", self.text("#detail"))
+        self.assertEqual(self.text("#detail .folded"), "2 library frames")
+        self.all("#detail .folded summary")[0].click()
+        self.assertIn("upload /v/site-packages/gpu.py:7", self.text("#detail"))
+
+    def test_a_mapping_only_may_keep_its_buffer_alive(self):
+        report = sample()
+        report["findings"][0]["kind"] = "mapping"
+        self.show(report)
+        self.assertIn("May keep alive", self.text("#detail"))
+        self.assertIn("maybe 64 MiB", self.text("#rows tr"))
+        self.assertRegex(self.text("#tiles"), r"by leaks\s+0 B\s*may keep 64 MiB alive")
+        self.all("#tab-ownership")[0].click()
+        self.assertIn("may keep alive:", self.text("#owners"))
+
     def test_5000_findings_sort_filter_and_zoom_by_keyboard(self):
         self.show(many_findings(5000))
         self.assertEqual(self.text("#matches"), "5,000 findings")

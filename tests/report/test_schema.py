@@ -43,6 +43,16 @@ class Schema(CommandTest):
         self.assertIn("other", self.load("out.json")["findings"][0]["stacks"])
         VALIDATOR.validate(self.load("out.json"))
 
+    def test_describes_runtime_frames_aliases_variants_and_mappings(self):
+        report = sample()
+        report["findings"][0]["kind"] = "mapping"
+        (self.scratch / "mapped.json").write_text(json.dumps(report))
+        self.execute(COMMAND, "report", "--json=out.json", "mapped.json",
+                     HERE / "samples" / "upgrade" / "0.2", status=23)
+        VALIDATOR.validate(self.load("out.json"))
+        for field in ("language", "alias", "variants", "may_keep_alive", "may_keep_alive_bytes"):
+            self.assertIn(f'"{field}":', (self.scratch / "out.json").read_text())
+
     def test_lists_the_ids_that_the_command_knows(self):
         self.execute(COMMAND, "report", "--format=sarif", "--output=out.json",
                      HERE / "samples" / "version1.json", status=23)

@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "report/formats/text_format.h"
+#include "report/formats/text_stack.h"
 #include "report/ledger/sites.h"
 #include "trace/replay/reader.h"
 #include "trace/replay/traced.h"
