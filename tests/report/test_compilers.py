@@ -83,7 +83,7 @@ class Debuginfod(CompilerTest):
     def setUp(self):
         super().setUp()
         self.build("inlined.c", f"-Wl,--build-id=0x{self.BUILD_ID}")
-        self.execute("objcopy", "--only-keep-debug", "app", "served", status=0)
+        self.execute("objcopy", "--only-keep-debug", "app", self.BUILD_ID, status=0)
         self.execute("strip", "app", status=0)
         self.requests = []
         test = self
@@ -91,9 +91,10 @@ class Debuginfod(CompilerTest):
         class Handler(BaseHTTPRequestHandler):
             def do_GET(self):
                 test.requests.append(self.path)
-                if self.path != f"/buildid/{test.BUILD_ID}/debuginfo":
+                wanted = re.fullmatch(r"/buildid/([0-9a-f]+)/debuginfo", self.path)
+                if not wanted or not (test.scratch / wanted[1]).exists():
                     return self.send_error(404)
-                body = (test.scratch / "served").read_bytes()
+                body = (test.scratch / wanted[1]).read_bytes()
                 self.send_response(200)
                 self.send_header("Content-Length", str(len(body)))
                 self.end_headers()
@@ -118,6 +119,20 @@ class Debuginfod(CompilerTest):
         self.assertEqual((site["function"], site["line"]),
                          ("make_context", leaking_line("inlined.c")))
 
+    def test_gives_the_lines_of_a_program_that_is_gone(self):
+        self.execute(COMMAND, "--debuginfod", "--json=r.json", "sh", "-c",
+                     "exec 3<app; rm app; exec /proc/self/fd/3", status=23, **self.environment)
+        self.assertEqual(self.load("r.json")["findings"][0]["site"]["function"], "make_context")
+
+    @skipUnless(shutil.which("dwz"), "needs dwz: run scripts/install-packages test")
+    def test_also_fetches_the_file_that_debug_files_share(self):
+        shutil.copy(self.scratch / self.BUILD_ID, self.scratch / "twin")
+        self.execute("dwz", "-m", "shared", "-M", "/absent/shared", self.BUILD_ID, "twin", status=0)
+        notes = self.execute("readelf", "-n", "shared", status=0, LC_ALL="C")
+        (self.scratch / "shared").rename(self.scratch / re.search(r"Build ID: (\w+)", notes)[1])
+        site = self.only_finding("--debuginfod", **self.environment)["site"]
+        self.assertEqual((site["function"], len(self.requests)), ("make_context", 2))
+
     def test_works_without_the_command(self):
         self.execute("./app", status=0, OPENCL_LAYERS=os.environ["LAYER"],
                      CLTRACK_OPTIONS="debuginfod:json=r.json", **self.environment)
@@ -125,7 +140,7 @@ class Debuginfod(CompilerTest):
         self.assertTrue((self.scratch / "cache" / self.BUILD_ID).exists())
 
     def test_a_file_of_another_build_is_not_used(self):
-        shutil.copy(COMMAND, self.scratch / "served")
+        shutil.copy(COMMAND, self.scratch / self.BUILD_ID)
         self.assertNotIn("function", self.only_finding("--debuginfod", **self.environment)["site"])
         self.assertNotEqual(self.requests, [])
 
