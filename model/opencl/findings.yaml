@@ -26,8 +26,8 @@ findings:
     headline: "{object} {ended} before the launch of a kernel that has it as an argument"
   kept-alive-use:
     severity: strict
-    meaning: A released object was used while a child kept it alive, which is not portable.
-    headline: "{object} used after it was released, while a child keeps it alive"
+    meaning: A released object was used while a child may have kept it alive, which is not portable.
+    headline: "{object} used after it was released, while a child may keep it alive"
   unknown-handle:
     severity: note
     meaning: A call was given a handle whose creation was not seen.
