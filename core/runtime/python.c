@@ -30,6 +30,7 @@ struct span {
     const uint8_t *bytes;
     size_t size;
     unsigned width; /* of a character */
+    bool is_inside; /* the object, as it is in all but a subclass of str */
 };
 
 typedef uint64_t chunk __attribute__((vector_size(16)));
@@ -58,11 +59,26 @@ struct known {
     _Alignas(chunk) uint8_t bytes[];
 };
 
-/* The latest string that was found to be the name of this file. Callers often share it. */
-struct checked_file {
-    const char *text;
+/* One reading of a thread's frames. */
+struct reading {
+    const struct python *python;
+    const char *thread;
+    /* The latest string that was found to name this file. Callers often share it. */
+    const char *file_text;
     clt_ref file;
 };
+
+/*
+ * The thread that shuts Python down frees the states of the others, and from 3.13 on the names in
+ * their code, though not their frames. So what was read from those is followed only if that had
+ * still not begun afterwards.
+ */
+static CLT_ALWAYS_INLINE bool is_intact(struct reading reading)
+{
+    __atomic_signal_fence(__ATOMIC_SEQ_CST);
+    const char *finalizing = clt_load_ordered(*reading.python->finalizing);
+    return clt_likely(!finalizing) || finalizing == reading.thread;
+}
 
 static CLT_ALWAYS_INLINE struct span text_span(const struct clt_python_layout *layout,
                                                const char *text)
@@ -77,14 +93,15 @@ static CLT_ALWAYS_INLINE struct span text_span(const struct clt_python_layout *l
                         : state & ASCII                  ? text + layout->text.ascii_size
                                                          : text + layout->text.compact_size;
     size_t length = FIELD(size_t, text, 16 + layout->header_extra);
-    return (struct span){(const uint8_t *)bytes, length * (state & KIND), state & KIND};
+    return (struct span){(const uint8_t *)bytes, length * (state & KIND), state & KIND,
+                         state & COMPACT};
 }
 
 static CLT_ALWAYS_INLINE struct span bytes_span(const struct clt_python_layout *layout,
                                                 const char *bytes)
 {
     return (struct span){(const uint8_t *)bytes + 32 + layout->header_extra,
-                         FIELD(size_t, bytes, 16 + layout->header_extra), 1};
+                         FIELD(size_t, bytes, 16 + layout->header_extra), 1, true};
 }
 
 /* Python keeps a byte of a path that is no UTF-8 as a surrogate from U+DC80 on. */
@@ -108,22 +125,22 @@ static CLT_ALWAYS_INLINE int64_t text_hash(const struct clt_python_layout *layou
 }
 
 static struct known_text copy_text(const struct clt_python_layout *layout, const char *text,
-                                   uint8_t *room)
+                                   struct span span, uint8_t *room)
 {
-    struct span span = text_span(layout, text);
     span.bytes = memcpy(room, span.bytes, span.size);
-    return (struct known_text){FIELD(size_t, text, 16 + layout->header_extra),
-                               text_hash(layout, text), span};
+    return (struct known_text){span.size / span.width, text_hash(layout, text), span};
 }
 
 static CLT_COLD struct clt_ledger_frame learn(const struct clt_python_layout *layout,
                                               struct clt_runtime_frames *frames,
-                                              struct clt_memo_key key)
+                                              struct clt_memo_key key, struct reading reading)
 {
     const char *code = (const char *)key.first;
     struct span name = text_span(layout, POINTER(code, layout->code.name));
     struct span file = text_span(layout, POINTER(code, layout->code.file));
     struct span lines = bytes_span(layout, POINTER(code, layout->code.lines));
+    if (!is_intact(reading))
+        return (struct clt_ledger_frame){0};
     int first_line = FIELD(int, code, layout->code.first_line);
     struct clt_python_line found =
         clt_python_line_at(layout->minor, lines.bytes, lines.size, first_line, (int64_t)key.second);
@@ -149,8 +166,9 @@ static CLT_COLD struct clt_ledger_frame learn(const struct clt_python_layout *la
             .image_size = image_size,
         };
         uint8_t *room = mempcpy(known->bytes, lines.bytes + found.used - image_size, image_size);
-        known->name_text = copy_text(layout, POINTER(code, layout->code.name), room);
-        known->file_text = copy_text(layout, POINTER(code, layout->code.file), room + name.size);
+        known->name_text = copy_text(layout, POINTER(code, layout->code.name), name, room);
+        known->file_text =
+            copy_text(layout, POINTER(code, layout->code.file), file, room + name.size);
     }
     return frame;
 }
@@ -163,7 +181,8 @@ static CLT_ALWAYS_INLINE bool is_text(const struct clt_python_layout *layout, co
     if (clt_likely(text_hash(layout, text) == known->hash) && clt_likely(known->hash != NO_HASH))
         return true;
     struct span span = text_span(layout, text);
-    return span.width == known->copy.width && memcmp(span.bytes, known->copy.bytes, span.size) == 0;
+    return span.is_inside && span.width == known->copy.width &&
+           memcmp(span.bytes, known->copy.bytes, span.size) == 0;
 }
 
 /* Most are so short that a call would cost more than the comparison. */
@@ -185,13 +204,14 @@ static CLT_ALWAYS_INLINE bool has_lines(struct span lines, const struct known *k
 
 static CLT_ALWAYS_INLINE bool still_holds(const struct clt_python_layout *layout,
                                           const struct known *known, const char *code,
-                                          struct checked_file *checked)
+                                          struct reading *reading)
 {
     const char *file = POINTER(code, layout->code.file);
-    if (clt_unlikely(file != checked->text) || clt_unlikely(known->file != checked->file)) {
+    if (clt_unlikely(file != reading->file_text) || clt_unlikely(known->file != reading->file)) {
         if (!is_text(layout, file, &known->file_text))
             return false;
-        *checked = (struct checked_file){file, known->file};
+        reading->file_text = file;
+        reading->file = known->file;
     }
     return clt_likely(FIELD(int, code, layout->code.first_line) == known->first_line) &&
            is_text(layout, POINTER(code, layout->code.name), &known->name_text) &&
@@ -226,7 +246,7 @@ static CLT_ALWAYS_INLINE int64_t instruction_offset(const struct clt_python_layo
 /* Python's own tracebacks leave out a frame that is still in its prologue, and so do we. */
 static CLT_ALWAYS_INLINE void add_frame(const struct clt_python_layout *layout,
                                         struct clt_runtime_frames *frames, const char *frame,
-                                        unsigned owner, struct checked_file *checked)
+                                        unsigned owner, struct reading *reading)
 {
     const char *code =
         (const char *)(FIELD(uintptr_t, frame, layout->frame.code) & ~REFERENCE_TAGS);
@@ -237,19 +257,10 @@ static CLT_ALWAYS_INLINE void add_frame(const struct clt_python_layout *layout,
         return;
     struct clt_memo_key key = {(uintptr_t)code, (uintptr_t)offset};
     const struct known *known = clt_memo_find(&frames->known[CLT_LANGUAGE_PYTHON], key);
-    bool is_known = clt_likely(known) && still_holds(layout, known, code, checked);
-    clt_runtime_frames_add(frames, clt_likely(is_known) ? known->frame : learn(layout, frames, key),
-                           CLT_ANCHOR_CALLER);
-}
-
-/*
- * The thread that shuts Python down frees the states of the others, though not their frames. So
- * what was read from a state counts only if that had still not begun afterwards.
- */
-static bool is_intact(const struct python *python, const char *thread)
-{
-    const char *finalizing = clt_load_acquire(*python->finalizing);
-    return !finalizing || finalizing == thread;
+    bool is_known = clt_likely(known) && still_holds(layout, known, code, reading);
+    clt_runtime_frames_add(
+        frames, clt_likely(is_known) ? known->frame : learn(layout, frames, key, *reading),
+        CLT_ANCHOR_CALLER);
 }
 
 static CLT_ALWAYS_INLINE void read_frames(const struct clt_python_layout *layout,
@@ -257,26 +268,26 @@ static CLT_ALWAYS_INLINE void read_frames(const struct clt_python_layout *layout
                                           struct clt_runtime_frames *frames)
 {
     const char *thread = python->this_thread();
-    if (!thread || !is_intact(python, thread))
+    struct reading reading = {.python = python, .thread = thread};
+    if (!thread || !is_intact(reading))
         return;
     const char *cframe =
         layout->thread.cframe ? clt_load_acquire(POINTER(thread, layout->thread.cframe)) : NULL;
-    if (!is_intact(python, thread))
+    if (!is_intact(reading))
         return;
     const char *holder = cframe && layout->minor >= 11 ? cframe : thread;
     const char *frame = clt_load_acquire(POINTER(holder, layout->thread.frame));
-    if (!is_intact(python, thread))
+    if (!is_intact(reading))
         return;
 
-    struct checked_file checked = {0};
     /* Past the limit, the walk goes on only to find the last frame's anchor. */
-    unsigned anchored = frames->depth;
+    unsigned start = frames->depth, anchored = start;
     for (; frame && anchored < frames->limit; frame = POINTER(frame, layout->frame.previous)) {
         unsigned owner = layout->frame.owner ? FIELD(uint8_t, frame, layout->frame.owner) : 0;
         uintptr_t anchor = (uintptr_t)frame;
         if (layout->minor < 12 || clt_likely(owner < OWNED_BY_INTERPRETER)) {
             if (clt_likely(frames->depth < frames->limit))
-                add_frame(layout, frames, frame, owner, &checked);
+                add_frame(layout, frames, frame, owner, &reading);
             if (layout->minor >= 12 ||
                 (layout->frame.is_entry && !FIELD(bool, frame, layout->frame.is_entry)))
                 continue;
@@ -287,6 +298,8 @@ static CLT_ALWAYS_INLINE void read_frames(const struct clt_python_layout *layout
             frames->anchors[frames->depth - 1] = anchor;
         anchored = frames->depth;
     }
+    if (!is_intact(reading))
+        frames->depth = start;
 }
 
 /* A reader for each layout, in which its offsets are constants. */

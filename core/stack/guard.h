@@ -29,7 +29,7 @@ enum clt_guard_kind {
     CLT_GUARD_KIND_MODULE,  /* go on if the value, a clt_module, is still loaded */
     CLT_GUARD_KIND_UNLOADS, /* go on if the value is still clt_elf_image_unloads() */
     CLT_GUARD_KIND_FOREIGN, /* go on if the value, an address, still has no module and no caller */
-    CLT_GUARD_KIND_RUNTIME, /* the native stack is proven, and a runtime may have frames to add */
+    CLT_GUARD_KIND_RUNTIME, /* the value, a site, is proven, but lacks any runtime's frames */
     CLT_GUARD_KINDS,
 };
 

@@ -48,9 +48,9 @@ static bool walk_or_unwind(struct clt_stack_cache *cache, const void *frame)
 }
 
 /* The site with the runtimes' frames too. Many lines of a script share one `native` site. */
-static __attribute__((noinline)) clt_ref add_runtime_frames(struct clt_stack_cache *cache,
-                                                            const void *frame, unsigned function,
-                                                            clt_ref native)
+static __attribute__((hot)) clt_ref add_runtime_frames(struct clt_stack_cache *cache,
+                                                       const void *frame, unsigned function,
+                                                       clt_ref native)
 {
     int saved_errno = errno;
     if (!cache->mixer)
@@ -102,7 +102,7 @@ static clt_ref learn(struct clt_stack_cache *cache, const void *frame, unsigned 
     bool is_mixed = frames->limit > 0 && has_runtime();
     if (is_mixed)
         cache->walker.guards[cache->walker.guard_count++] =
-            (struct clt_guard){&clt_guard_kind_slots[CLT_GUARD_KIND_RUNTIME], true};
+            (struct clt_guard){&clt_guard_kind_slots[CLT_GUARD_KIND_RUNTIME], site};
     if (is_proven)
         clt_stack_cache_add(cache, clt_stack_first_key(frame, function), site);
     return is_mixed ? add_runtime_frames(cache, frame, function, site) : site;
@@ -123,6 +123,15 @@ static CLT_COLD clt_ref miss(struct clt_thread *thread, const void *frame, unsig
     return site;
 }
 
+/* Apart from its caller, whose registers are all needed for the stacks of other programs. */
+static CLT_COLD clt_ref stop_at(struct clt_thread *thread, const void *frame, unsigned function,
+                                const struct clt_guard *guard)
+{
+    return clt_guard_kind(guard) == CLT_GUARD_KIND_RUNTIME
+               ? add_runtime_frames(thread->stacks, frame, function, (clt_ref)guard->value)
+               : miss(thread, frame, function);
+}
+
 clt_ref clt_stack_resume(const struct clt_run *run, const struct clt_guard *guard,
                          struct clt_thread *thread)
 {
@@ -140,10 +149,8 @@ clt_ref clt_stack_resume(const struct clt_run *run, const struct clt_guard *guar
             } while (guard->value == CLT_GUARD_FORK);
         } else if (clt_guard_kind(guard) < CLT_GUARD_KIND_RUNTIME && clt_guard_check(guard)) {
             guard++;
-        } else if (clt_guard_kind(guard) == CLT_GUARD_KIND_RUNTIME) {
-            return add_runtime_frames(thread->stacks, frame, function, run->site);
         } else {
-            return miss(thread, frame, function);
+            return stop_at(thread, frame, function, guard);
         }
         guard = clt_guard_first_failing(guard);
     }
