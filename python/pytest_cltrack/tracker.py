@@ -1,6 +1,7 @@
 """The tracker in this process: its marks, and the text of what it finds."""
 
 import os
+import tempfile
 import threading
 from typing import Any, Dict, List, Optional, Tuple
 
@@ -22,7 +23,8 @@ class Tracker:
         self._has_started = False
 
         # Never closed: the report at exit goes there too, and so repeats nothing.
-        self._log = os.memfd_create("cltrack-log")
+        with tempfile.TemporaryFile() as log:
+            self._log = os.dup(log.fileno())
         self._users_options = os.environ.get(OPTIONS, "")
         # Many a driver crashes on misuse, which would end the whole run.
         options = ["on-misuse=refuse", self._users_options, "quiet"]

@@ -28,6 +28,7 @@ class PytestTest(RuntimeTest):
                          "PATH": f"{COMMAND.parent}:{os.environ['PATH']}", **environment})
         if status > 1:
             return None
+        self.assertNotIn("Traceback", self.done.stderr)
         return {case.get("name"): "".join(case.itertext())
                 for case in ElementTree.parse(self.scratch / "results.xml").iter("testcase")
                 if len(case)}
