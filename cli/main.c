@@ -25,7 +25,7 @@ int main(int argc, char **argv)
         return CLT_STATUS_USAGE;
     /* The library, cltrack.bash and the build use these three flags, which --help leaves out. */
     if (argc > 1 && strcmp(argv[1], CLT_REPORTER_FLAG) == 0)
-        return clt_reporter_main(argc == 3 ? argv[2] : NULL);
+        return clt_reporter_main(argc == 4 ? argv[2] : NULL, argv[argc - 1]);
     if (argc > 2 && strcmp(argv[1], "--complete") == 0)
         clt_command_complete(&clt_run_command, argv + 2);
     else if (argc == 2 && strcmp(argv[1], "--manual") == 0)

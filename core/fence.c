@@ -1,22 +1,40 @@
 /* The heavy half of the fence, on the kernel's membarrier. */
 #include "core/fence.h"
 
+#include <errno.h>
 #include <linux/membarrier.h>
 #include <sys/syscall.h>
+#include <time.h>
 #include <unistd.h>
 
-bool clt_fence_is_asymmetric;
+#include "core/sandbox.h"
 
-static long membarrier(int command)
-{
-    return syscall(SYS_membarrier, command, 0, 0);
-}
+#define LANDING_NANOSECONDS 10000000
+
+bool clt_fence_is_asymmetric;
+/* From the moment that light fences may rely on heavy ones, until none of them still does. */
+static bool is_relied_on;
 
 void clt_fence_init(void)
 {
-    long commands = membarrier(MEMBARRIER_CMD_QUERY);
-    if (commands > 0 && (commands & MEMBARRIER_CMD_PRIVATE_EXPEDITED))
-        clt_store(clt_fence_is_asymmetric, true);
+    static bool has_begun;
+    if (clt_exchange(has_begun, true))
+        return;
+    (void)clt_exchange(is_relied_on, true);
+    (void)clt_exchange(clt_fence_is_asymmetric, true);
+}
+
+static bool membarrier(int command)
+{
+    return syscall(SYS_membarrier, command, 0, 0) == 0;
+}
+
+/* Registering can take milliseconds, so it waits for the first use. */
+static bool fence_all_threads(void)
+{
+    return membarrier(MEMBARRIER_CMD_PRIVATE_EXPEDITED) ||
+           (membarrier(MEMBARRIER_CMD_REGISTER_PRIVATE_EXPEDITED) &&
+            membarrier(MEMBARRIER_CMD_PRIVATE_EXPEDITED));
 }
 
 void clt_fence_full(void)
@@ -33,12 +51,11 @@ void clt_fence_full(void)
 void clt_fence_heavy(void)
 {
     clt_fence_full();
-    if (!clt_load(clt_fence_is_asymmetric) || membarrier(MEMBARRIER_CMD_PRIVATE_EXPEDITED) == 0)
+    if (!clt_load(is_relied_on) || (!clt_is_sandboxed() && fence_all_threads()))
         return;
-    /* Registering can take milliseconds, so it waits for the first use. */
-    if (membarrier(MEMBARRIER_CMD_REGISTER_PRIVATE_EXPEDITED) == 0 &&
-        membarrier(MEMBARRIER_CMD_PRIVATE_EXPEDITED) == 0)
-        return;
-    /* A sandbox has since forbidden it. Light fences rely on us, so let their stores land. */
-    usleep(10000);
+    /* Both halves are full fences from now on. Let the stores before earlier light ones land. */
+    (void)clt_exchange(clt_fence_is_asymmetric, false);
+    struct timespec rest = {.tv_nsec = LANDING_NANOSECONDS};
+    TEMP_FAILURE_RETRY(syscall(SYS_clock_nanosleep, CLOCK_MONOTONIC, 0, &rest, &rest));
+    clt_store(is_relied_on, false);
 }

@@ -7,10 +7,10 @@
 
 #include "core/atomic.h"
 
-/* True once the kernel is known to offer membarrier; until then both halves are full fences. */
+/* True until membarrier turns out to be missing or unsafe. Otherwise both are full fences. */
 extern CLT_HIDDEN bool clt_fence_is_asymmetric;
 
-/* Asks the kernel. Repeatable. */
+/* Makes light fences light. Repeatable. */
 void clt_fence_init(void);
 
 void clt_fence_full(void);

@@ -9,11 +9,17 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "core/standard_error.h"
+
+/* The command's programs leave these out, since their descriptor 2 stays what it is. */
+#pragma weak clt_standard_error_open
+#pragma weak clt_standard_error_close
+
 #define LINE_MAX_BYTES 1024
 #define ESCAPE_BYTES 4
 
 /* Writes without the signals that a closed pipe or a file size limit would send. */
-static void write_quietly(const char *bytes, size_t length)
+static void write_quietly(int descriptor, const char *bytes, size_t length)
 {
     sigset_t fatal, previous, pending;
     sigemptyset(&fatal);
@@ -21,7 +27,7 @@ static void write_quietly(const char *bytes, size_t length)
     sigaddset(&fatal, SIGXFSZ);
     pthread_sigmask(SIG_BLOCK, &fatal, &previous);
     sigpending(&pending);
-    if (TEMP_FAILURE_RETRY(write(STDERR_FILENO, bytes, length)) < 0 &&
+    if (TEMP_FAILURE_RETRY(write(descriptor, bytes, length)) < 0 &&
         !sigismember(&pending, SIGPIPE) && !sigismember(&pending, SIGXFSZ))
         sigtimedwait(&fatal, NULL, &(struct timespec){0});
     pthread_sigmask(SIG_SETMASK, &previous, NULL);
@@ -58,6 +64,12 @@ void clt_log(const char *format, ...)
         }
     }
     line[length++] = '\n';
-    write_quietly(line, length);
+    if (clt_standard_error_open) {
+        struct clt_standard_error errors = clt_standard_error_open();
+        write_quietly(errors.descriptor, line, length);
+        clt_standard_error_close(errors);
+    } else {
+        write_quietly(STDERR_FILENO, line, length);
+    }
     errno = saved;
 }

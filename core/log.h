@@ -3,8 +3,8 @@
 #define CLT_CORE_LOG_H
 
 /*
- * Writes "cltrack: MESSAGE\n" to standard error in one write, with control characters escaped. It
- * allocates nothing, keeps errno, and raises no SIGPIPE.
+ * Writes "cltrack: MESSAGE\n" to clt_standard_error_open() in one write, with control characters
+ * escaped. It allocates nothing, keeps errno, and raises no SIGPIPE.
  */
 void clt_log(const char *format, ...) __attribute__((format(printf, 1, 2)));
 

@@ -8,9 +8,9 @@
 #include <limits.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
+#include "cli/arguments/overwrite.h"
 #include "model/names.h"
 #include "report/formats/output.h"
 #include "report/formats/text_format.h"
@@ -61,13 +61,7 @@ bool clt_validate_operands(const struct clt_command *command, struct clt_argumen
 
 bool clt_validate_separate_value(const struct clt_option *flag, const char *word)
 {
-    int file = clt_option_is_output(flag) ? clt_file_open_regular(word) : -1;
-    if (file < 0)
-        return true;
-    char start[SELFMAG];
-    bool is_program = read(file, start, SELFMAG) == SELFMAG &&
-                      (memcmp(start, ELFMAG, SELFMAG) == 0 || memcmp(start, "#!", 2) == 0);
-    close(file);
+    bool is_program = clt_option_is_output(flag) && clt_is_program_file(word);
     if (is_program)
         clt_print_error("--%s needs a value before the program '%s'; to overwrite that file, write "
                         "--%s=%s",
@@ -84,17 +78,6 @@ bool clt_load_suppressions(const char *path, struct clt_suppressions **suppressi
     clt_print_error("%s", error);
     free(error);
     return false;
-}
-
-bool clt_is_same_file(const char *one, const char *other)
-{
-    struct stat first;
-    struct stat second;
-    if (!one || !other || strncmp(one, "/dev/std", strlen("/dev/std")) == 0)
-        return false;
-    if (stat(one, &first) != 0 || stat(other, &second) != 0)
-        return strcmp(one, other) == 0;
-    return S_ISREG(first.st_mode) && first.st_dev == second.st_dev && first.st_ino == second.st_ino;
 }
 
 static bool validate_output(const char *name, const char *path)
@@ -193,27 +176,6 @@ static bool validate_table(const struct clt_option *table, const void *values)
     return good;
 }
 
-static const char *file_of(const struct clt_option *option, const struct clt_options *options)
-{
-    bool is_file = option->type == CLT_VALUE_INPUT || clt_option_is_output(option);
-    return is_file ? *(char **)clt_option_field(option, options) : NULL;
-}
-
-static bool validate_files_differ(const struct clt_options *options)
-{
-    bool good = true;
-    for (const struct clt_option *option = clt_option_table; option->name; option++) {
-        for (const struct clt_option *other = option + 1; other->name; other++) {
-            if (clt_is_same_file(file_of(option, options), file_of(other, options))) {
-                clt_print_error("%s and %s both name '%s'; give each its own file", option->name,
-                                other->name, file_of(option, options));
-                good = false;
-            }
-        }
-    }
-    return good;
-}
-
 bool clt_validate_options(const struct clt_command *command, struct clt_arguments *arguments,
                           pid_t pid)
 {
@@ -224,8 +186,8 @@ bool clt_validate_options(const struct clt_command *command, struct clt_argument
 
     good &= validate_table(clt_option_table, options);
     good &= !command->flags || validate_table(command->flags->table, arguments->flags);
-    good &= validate_files_differ(options);
     clt_report_configure(options);
+    good &= clt_outputs_are_safe(command, arguments);
     /* A file that cannot be read has been named already. */
     if (options->suppressions && euidaccess(options->suppressions, R_OK) == 0)
         good &= clt_load_suppressions(options->suppressions, &arguments->suppressions);

@@ -17,7 +17,4 @@ bool clt_validate_separate_value(const struct clt_option *flag, const char *word
 /* Loads the file at `path`, unless that is NULL. */
 bool clt_load_suppressions(const char *path, struct clt_suppressions **suppressions);
 
-/* Whether writing one of these would destroy the other. Streams and devices can be shared. */
-bool clt_is_same_file(const char *one, const char *other);
-
 #endif

@@ -16,6 +16,6 @@ CLT_SUBCOMMANDS(CLT_DECLARE_COMMAND)
 extern const struct clt_command clt_run_command;
 
 /* The hidden mode that reports for a process without a command. It gets its options as text. */
-int clt_reporter_main(const char *options_text);
+int clt_reporter_main(const char *options_text, const char *request_text);
 
 #endif

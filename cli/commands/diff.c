@@ -3,7 +3,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "cli/arguments/validate.h"
 #include "cli/commands/commands.h"
 #include "report/diff.h"
 #include "report/formats/text.h"
@@ -42,24 +41,10 @@ static int compare(const struct clt_report *older, const struct clt_report *newe
     return clt_status_of(diff.new_errors > 0, written, options);
 }
 
-static bool would_overwrite(const char *output, char *const *inputs)
-{
-    for (; *inputs; inputs++) {
-        if (clt_is_same_file(output, *inputs)) {
-            clt_print_error("json: '%s' is one of the reports to compare; choose another path",
-                            output);
-            return true;
-        }
-    }
-    return false;
-}
-
 static int run(struct clt_arguments *arguments)
 {
     const struct clt_options *options = &arguments->options;
     char **paths = arguments->operands;
-    if (would_overwrite(options->json, paths))
-        return CLT_STATUS_USAGE;
     struct clt_report *older = clt_report_new(options->strict, arguments->suppressions);
     struct clt_report *newer = clt_report_new(options->strict, arguments->suppressions);
     bool are_read = read_side(older, paths[0]);

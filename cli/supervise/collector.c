@@ -1,4 +1,4 @@
-/* The command's socket, and the loop that serves it. */
+/* The command's sockets, and the loop that serves them. */
 #include "cli/supervise/collector.h"
 
 #include <errno.h>
@@ -13,7 +13,10 @@
 
 #include "cli/supervise/child.h"
 #include "cli/supervise/followed_process.h"
+#include "cli/supervise/process_status.h"
+#include "cli/supervise/run_folder.h"
 #include "cli/supervise/signals.h"
+#include "cli/supervise/unfollowed.h"
 #include "cli/support/deadline.h"
 #include "report/formats/text_format.h"
 #include "report/support/xalloc.h"
@@ -24,19 +27,29 @@
 /* A tracked process takes two descriptors: its ledger and its pidfd. */
 #define DESCRIPTORS_PER_PROCESS 2
 
+/* The first is open to any user who knows the folder, and the second to this user alone. */
+enum listener {
+    IN_FOLDER,
+    ABSTRACT,
+    LISTENERS,
+};
+
 struct clt_collector {
     const struct clt_collector_setup *setup;
     struct clt_report *report;
     char *name;
+    char *folder;
     int poller;
-    int listener;
+    int listeners[LISTENERS]; /* -1 for none */
     int signals;
+    int watched;
     int connections[CONNECTIONS_MAX]; /* accepted and not yet answered; -1 where free */
     size_t connection_count;
     struct clt_followed *followed;
     size_t followed_count;
     size_t followed_max;
     struct clt_unfollowed unfollowed;
+    size_t nested;
     double next_visit;
 };
 
@@ -47,15 +60,26 @@ static void poll_for(struct clt_collector *collector, int operation, int descrip
     epoll_ctl(collector->poller, operation, descriptor, &event);
 }
 
-static bool listen_on(struct clt_collector *collector)
+static void poll_listeners(struct clt_collector *collector, int operation, uint32_t events)
 {
+    for (int index = 0; index < LISTENERS; index++)
+        poll_for(collector, operation, collector->listeners[index], events);
+}
+
+/* `name` is the abstract socket's, or NULL for the one in the folder. Returns -1 on failure. */
+static int listen_on(const char *folder, const char *name)
+{
+    int listener = socket(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC | SOCK_NONBLOCK, 0);
+    if (listener < 0)
+        return -1;
     struct sockaddr_un address;
-    socklen_t length = clt_channel_address(&address, collector->name);
-    collector->poller = epoll_create1(EPOLL_CLOEXEC);
-    collector->listener = socket(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC | SOCK_NONBLOCK, 0);
-    return collector->poller >= 0 && collector->listener >= 0 &&
-           bind(collector->listener, (struct sockaddr *)&address, length) == 0 &&
-           listen(collector->listener, SOMAXCONN) == 0;
+    socklen_t length = name ? clt_socket_address(&address, NULL, name) : 0;
+    bool is_bound = name ? bind(listener, (struct sockaddr *)&address, length) == 0
+                         : clt_run_folder_bind(folder, listener, CLT_CHANNEL_SOCKET);
+    if (is_bound && listen(listener, SOMAXCONN) == 0)
+        return listener;
+    close(listener);
+    return -1;
 }
 
 struct clt_collector *clt_collector_open(const struct clt_collector_setup *setup)
@@ -70,20 +94,27 @@ struct clt_collector *clt_collector_open(const struct clt_collector_setup *setup
     *collector = (struct clt_collector){
         .setup = setup,
         .report = clt_report_new(setup->requests.options->strict, setup->requests.suppressions),
-        .name = clt_xasprintf("cltrack-%d-%016" PRIx64, getpid(), salt),
         .signals = clt_signals_take(),
+        .poller = epoll_create1(EPOLL_CLOEXEC),
+        .watched = -1,
         .followed_max = 1 + (limit > reserved ? (limit - reserved) / DESCRIPTORS_PER_PROCESS : 0),
         .next_visit = INFINITY,
     };
     memset(collector->connections, -1, sizeof collector->connections);
-    if (!listen_on(collector)) {
+    char *name = clt_xasprintf("cltrack-%d-%016" PRIx64, getpid(), salt);
+    collector->folder = clt_run_folder_make();
+    collector->name = clt_xasprintf("%s%s", name, collector->folder ? collector->folder : "");
+    collector->listeners[IN_FOLDER] = listen_on(collector->folder, NULL);
+    collector->listeners[ABSTRACT] = listen_on(NULL, name);
+    free(name);
+    if (collector->poller < 0 || collector->listeners[ABSTRACT] < 0) {
         clt_print_error("cannot listen on a Unix socket: %s; where that is forbidden, link the "
                         "program with -lcltrack",
                         strerror(errno));
         clt_report_free(clt_collector_close(collector));
         return NULL;
     }
-    poll_for(collector, EPOLL_CTL_ADD, collector->listener, EPOLLIN);
+    poll_listeners(collector, EPOLL_CTL_ADD, EPOLLIN);
     poll_for(collector, EPOLL_CTL_ADD, collector->signals, EPOLLIN);
     return collector;
 }
@@ -93,9 +124,20 @@ const char *clt_collector_name(const struct clt_collector *collector)
     return collector->name;
 }
 
-struct clt_unfollowed clt_collector_unfollowed(const struct clt_collector *collector)
+const char *clt_collector_folder(const struct clt_collector *collector)
 {
-    return collector->unfollowed;
+    return collector->folder;
+}
+
+void clt_collector_watch(struct clt_collector *collector, int descriptor)
+{
+    collector->watched = descriptor;
+    poll_for(collector, EPOLL_CTL_ADD, descriptor, EPOLLIN);
+}
+
+size_t clt_collector_nested(const struct clt_collector *collector)
+{
+    return collector->nested;
 }
 
 static void stop_following(struct clt_collector *collector, struct clt_followed *process,
@@ -126,14 +168,14 @@ static struct clt_followed *find_sender(struct clt_collector *collector, pid_t p
         stop_following(collector, process, false);
 
     if (request->type != CLT_REQUEST_OPEN || collector->followed_count >= collector->followed_max) {
-        collector->unfollowed.refused += request->type == CLT_REQUEST_OPEN;
+        clt_unfollowed_note(&collector->unfollowed, pid, request->identity);
         if (ledger >= 0)
             close(ledger);
         return NULL;
     }
     process = clt_followed_open(pid, ledger, is_live, collector->setup->samples);
     if (!process) {
-        collector->unfollowed.refused++;
+        clt_unfollowed_note(&collector->unfollowed, pid, request->identity);
         return NULL;
     }
     LL_APPEND(collector->followed, process);
@@ -149,18 +191,17 @@ static void answer(struct clt_collector *collector, int connection)
 {
     struct clt_request request;
     int ledger;
-    pid_t pid;
-    if (!clt_channel_peer_is_ours(connection, &pid) ||
-        !clt_request_receive(connection, &request, &ledger))
+    if (!clt_request_receive(connection, &request, &ledger))
         return;
     if (request.type == CLT_REQUEST_NESTED) {
         if (ledger >= 0)
             close(ledger);
-        collector->unfollowed.nested++;
+        collector->nested++;
         clt_reply_send(connection, 0);
         return;
     }
-    struct clt_followed *sender = find_sender(collector, pid, &request, ledger);
+    struct clt_followed *sender =
+        find_sender(collector, clt_channel_peer(connection).pid, &request, ledger);
     if (sender)
         clt_reply_send(connection,
                        clt_requests_answer(&collector->setup->requests, &request, sender->reader));
@@ -176,20 +217,23 @@ static int *find_connection(struct clt_collector *collector, int connection)
 }
 
 /* While every slot is taken, further callers wait in the listener's backlog. */
-static void accept_one(struct clt_collector *collector)
+static void accept_one(struct clt_collector *collector, int listener)
 {
-    int connection = accept4(collector->listener, NULL, NULL, SOCK_CLOEXEC);
+    int connection = accept4(listener, NULL, NULL, SOCK_CLOEXEC);
     if (connection < 0)
         return;
-    if (!clt_channel_peer_is_ours(connection, NULL)) {
-        collector->unfollowed.other_users++;
+    struct ucred peer = clt_channel_peer(connection);
+    if (listener == collector->listeners[ABSTRACT] && peer.uid != geteuid()) {
+        /* Anyone can come here, so only a descendant leaves a mark on the report. */
+        if (clt_pid_descends_from(peer.pid, getpid()))
+            clt_unfollowed_note(&collector->unfollowed, peer.pid, 0);
         close(connection);
         return;
     }
     *find_connection(collector, -1) = connection;
     poll_for(collector, EPOLL_CTL_ADD, connection, EPOLLIN);
     if (++collector->connection_count == CONNECTIONS_MAX)
-        poll_for(collector, EPOLL_CTL_MOD, collector->listener, 0);
+        poll_listeners(collector, EPOLL_CTL_MOD, 0);
 }
 
 static void hang_up(struct clt_collector *collector, int *slot)
@@ -198,7 +242,7 @@ static void hang_up(struct clt_collector *collector, int *slot)
     close(*slot);
     *slot = -1;
     if (collector->connection_count-- == CONNECTIONS_MAX)
-        poll_for(collector, EPOLL_CTL_MOD, collector->listener, EPOLLIN);
+        poll_listeners(collector, EPOLL_CTL_MOD, EPOLLIN);
 }
 
 static void handle(struct clt_collector *collector, int descriptor)
@@ -207,8 +251,9 @@ static void handle(struct clt_collector *collector, int descriptor)
     if (slot) {
         answer(collector, descriptor);
         hang_up(collector, slot);
-    } else if (descriptor == collector->listener) {
-        accept_one(collector);
+    } else if (descriptor == collector->listeners[IN_FOLDER] ||
+               descriptor == collector->listeners[ABSTRACT]) {
+        accept_one(collector, descriptor);
     } else {
         struct clt_followed *process;
         LL_SEARCH_SCALAR(collector->followed, process, pidfd, descriptor);
@@ -240,7 +285,7 @@ bool clt_collector_serve(struct clt_collector *collector, double deadline)
         struct epoll_event event;
         double wake = deadline < collector->next_visit ? deadline : collector->next_visit;
         if (epoll_wait(collector->poller, &event, 1, clt_milliseconds_until(wake)) == 1) {
-            if (event.data.fd == collector->signals)
+            if (event.data.fd == collector->signals || event.data.fd == collector->watched)
                 return true;
             handle(collector, event.data.fd);
         }
@@ -249,23 +294,24 @@ bool clt_collector_serve(struct clt_collector *collector, double deadline)
     return false;
 }
 
-static void warn_of_unfollowed(struct clt_unfollowed unfollowed)
+/* Every process waits for the call that is to fail, and it is enough that one of them made it. */
+static void forgive_unreached_failure(struct clt_report *report)
 {
-    if (unfollowed.refused)
-        clt_print_error(
-            "this report is incomplete: %zu of the processes could not be followed, and "
-            "report by themselves; raise 'ulimit -Hn' if many ran at once",
-            unfollowed.refused);
-    if (unfollowed.other_users)
-        clt_print_error(
-            "a process of another user is not in this report, and reports by itself; to "
-            "include it, run cltrack as that user");
+    bool is_reached = false;
+    for (size_t index = 0; index < report->process_count; index++) {
+        const struct clt_report_process *process = report->processes[index];
+        is_reached |= process->injected && !(process->gaps & CLT_GAP_FAIL_UNREACHED);
+    }
+    for (size_t index = 0; is_reached && index < report->process_count; index++)
+        report->processes[index]->gaps &= ~(uint32_t)CLT_GAP_FAIL_UNREACHED;
 }
 
 struct clt_report *clt_collector_close(struct clt_collector *collector)
 {
     /* From here on, a process that is still running reports by itself. */
-    close(collector->listener);
+    for (int index = 0; index < LISTENERS; index++)
+        close(collector->listeners[index]);
+    close(collector->watched);
     for (size_t index = 0; index < CONNECTIONS_MAX; index++) {
         if (collector->connections[index] >= 0)
             close(collector->connections[index]);
@@ -274,8 +320,9 @@ struct clt_report *clt_collector_close(struct clt_collector *collector)
         stop_following(collector, collector->followed,
                        clt_followed_is_running(collector->followed));
 
-    warn_of_unfollowed(collector->unfollowed);
     struct clt_report *report = collector->report;
+    clt_unfollowed_collect(&collector->unfollowed, collector->folder, collector->setup, report);
+    forgive_unreached_failure(report);
     close(collector->poller);
     free(collector->name);
     free(collector);

@@ -5,18 +5,9 @@
 #ifndef CLT_CLI_SUPERVISE_COLLECTOR_H
 #define CLT_CLI_SUPERVISE_COLLECTOR_H
 
-#include "cli/supervise/requests.h"
-#include "report/ledger/reader.h"
+#include "cli/supervise/collector_setup.h"
 
 struct clt_collector;
-
-struct clt_collector_setup {
-    struct clt_requests requests;
-    bool samples; /* for growth and the timeline */
-    /* Called with each ledger just before it is closed, unless NULL. */
-    void (*inspect)(struct clt_reader *reader, void *user);
-    void *user;
-};
 
 /* Listens on a new socket. `setup` must outlive the collector. Returns NULL with a message. */
 struct clt_collector *clt_collector_open(const struct clt_collector_setup *setup);
@@ -24,17 +15,20 @@ struct clt_collector *clt_collector_open(const struct clt_collector_setup *setup
 /* The value of CLT_CHANNEL_VARIABLE that leads to it. */
 const char *clt_collector_name(const struct clt_collector *collector);
 
-/* Serves until a signal waits (see cli/supervise/signals.h), or returns false at `deadline`. */
+/* Its folder, as in cli/supervise/run_folder.h; NULL if it has none. */
+const char *clt_collector_folder(const struct clt_collector *collector);
+
+/*
+ * Serves until a signal waits (see cli/supervise/signals.h) or the watched descriptor is readable.
+ * Returns false at `deadline`.
+ */
 bool clt_collector_serve(struct clt_collector *collector, double deadline);
 
-/* Those that connected but are not followed, and so report by themselves. */
-struct clt_unfollowed {
-    size_t nested;      /* commands under this one */
-    size_t refused;     /* processes whose ledger could not be taken */
-    size_t other_users; /* connections from other users */
-};
+/* Takes over `descriptor`, which may be -1, as the watched one. */
+void clt_collector_watch(struct clt_collector *collector, int descriptor);
 
-struct clt_unfollowed clt_collector_unfollowed(const struct clt_collector *collector);
+/* How many commands have run under this one. They report by themselves. */
+size_t clt_collector_nested(const struct clt_collector *collector);
 
 /* Frees the collector, and returns the report of all processes, also those still running. */
 struct clt_report *clt_collector_close(struct clt_collector *collector);

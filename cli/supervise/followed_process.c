@@ -2,6 +2,7 @@
 #include "cli/supervise/followed_process.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <math.h>
 #include <poll.h>
 #include <signal.h>
@@ -27,14 +28,22 @@ static int open_pidfd(pid_t pid)
 #endif
 }
 
+/* The lock tells the process that it need not report: see core/channel/channel.c. */
+static void set_lock(const struct clt_followed *process, short type)
+{
+    if (process->is_live)
+        fcntl(process->ledger, F_SETLK, &(struct flock){.l_type = type});
+}
+
 struct clt_followed *clt_followed_open(pid_t pid, int ledger, bool is_live, bool samples)
 {
-    const char *why = "it could not be shared; check 'ulimit -f' and 'ulimit -n'";
-    struct clt_reader *reader = ledger >= 0 ? clt_reader_open(ledger, &why) : NULL;
+    if (ledger < 0)
+        return NULL;
+    const char *why;
+    struct clt_reader *reader = clt_reader_open(ledger, &why);
     if (!reader) {
         clt_print_error("cannot read the ledger of process %d: %s", pid, why);
-        if (ledger >= 0)
-            close(ledger);
+        close(ledger);
         return NULL;
     }
     struct clt_followed *process = clt_xcheck(malloc(sizeof *process));
@@ -47,7 +56,9 @@ struct clt_followed *clt_followed_open(pid_t pid, int ledger, bool is_live, bool
         .pidfd = open_pidfd(pid),
         .sampler = samples && is_live ? clt_ledger_sampler_new() : NULL,
         .next_visit = clt_now() + CLT_SAMPLE_SECONDS,
+        .go = clt_go_program_of(pid),
     };
+    set_lock(process, F_RDLCK);
     return process;
 }
 
@@ -57,15 +68,17 @@ void clt_followed_update(struct clt_followed *process, int ledger, bool is_live)
         return;
     const char *why;
     struct clt_reader *reader = process->is_live ? NULL : clt_reader_open(ledger, &why);
-    if (!reader) {
+    if (reader) {
+        clt_reader_close(process->reader);
+        close(process->ledger);
+        process->reader = reader;
+        process->ledger = ledger;
+        process->is_live = is_live;
+    } else {
         close(ledger);
-        return;
     }
-    clt_reader_close(process->reader);
-    close(process->ledger);
-    process->reader = reader;
-    process->ledger = ledger;
-    process->is_live = is_live;
+    /* Closing any descriptor of a file drops its lock. */
+    set_lock(process, F_RDLCK);
 }
 
 bool clt_followed_is_running(const struct clt_followed *process)
@@ -89,16 +102,22 @@ bool clt_followed_visit(struct clt_followed *process, size_t process_count)
 
 void clt_followed_close(struct clt_followed *process, struct clt_report *report, bool is_running)
 {
+    /* First, so that a process which is just exiting is reported by one of the two. */
+    set_lock(process, F_UNLCK);
     enum clt_end end = is_running ? CLT_END_RUNNING : CLT_END_ABRUPT;
-    if (clt_reader_header(process->reader).exited)
+    uint32_t gaps = 0;
+    if (clt_reader_header(process->reader).exited) {
         end = CLT_END_EXIT;
-    else if (!process->is_live)
-        clt_print_error(
-            "this report is incomplete: process %d could not share its ledger, and never "
-            "sent the last copy; check 'ulimit -f'",
-            process->pid);
+    } else if (!process->is_live) {
+        gaps = CLT_GAP_UNREPORTED;
+    } else if (process->go.is_go && !clt_followed_is_running(process)) {
+        enum clt_go_end go_end = clt_go_end_of(&process->go, process->pid, process->pidfd);
+        end = go_end == CLT_GO_RETURNED ? CLT_END_EXIT : CLT_END_ABRUPT;
+        gaps = go_end == CLT_GO_UNKNOWN ? CLT_GAP_UNKNOWN_END : 0;
+    }
 
     struct clt_report_process *reported = clt_report_add_ledger(report, process->reader, end);
+    reported->gaps |= gaps;
     if (process->sampler)
         clt_ledger_sampler_close(process->sampler, process->reader, report, reported);
     clt_reader_close(process->reader);

@@ -4,6 +4,7 @@
 
 #include <sys/types.h>
 
+#include "cli/supervise/go_exit.h"
 #include "report/ledger/reader.h"
 #include "report/report.h"
 
@@ -16,10 +17,11 @@ struct clt_followed {
     int pidfd; /* readable once the process has ended; -1 on older kernels */
     struct clt_ledger_sampler *sampler; /* NULL if it is not sampled */
     double next_visit;                  /* on the clock of clt_now */
+    struct clt_go_program go;
     struct clt_followed *next;
 };
 
-/* Takes over `ledger`, which may be -1. Returns NULL, with a message, if it cannot be read. */
+/* Takes over `ledger`, which may be -1. Returns NULL if it cannot be read. */
 struct clt_followed *clt_followed_open(pid_t pid, int ledger, bool is_live, bool samples);
 /* Takes over `ledger` likewise, and reads it from now on if the earlier one was a copy. */
 void clt_followed_update(struct clt_followed *process, int ledger, bool is_live);

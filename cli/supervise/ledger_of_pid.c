@@ -10,11 +10,9 @@
 #include <utlist.h>
 
 #include "report/formats/text_format.h"
-#include "report/support/file.h"
 #include "report/support/xalloc.h"
 
 #define LEDGER_LINK "/memfd:" CLT_LEDGER_NAME " (deleted)"
-#define STAT_SIZE_MAX 4096
 
 struct search {
     struct clt_pid_ledger *found;
@@ -22,27 +20,6 @@ struct search {
     const char *why; /* the reason that a ledger could not be read */
     int error;       /* errno, if the descriptors could not be listed */
 };
-
-/* Returns the parent of a process, 0 if it has none, or -1 if it has ended. */
-static pid_t parent_of(pid_t pid)
-{
-    char *path = clt_xasprintf("/proc/%d/stat", pid);
-    size_t size;
-    char *text = clt_file_read(path, STAT_SIZE_MAX, &size);
-    /* The line is "PID (NAME) STATE PARENT ...", and the name may hold anything. */
-    const char *rest = text ? strrchr(text, ')') : NULL;
-    pid_t parent = -1;
-    if (rest && strlen(rest) > strlen(") S ") && rest[2] != 'Z' && rest[2] != 'X')
-        parent = (pid_t)strtol(rest + strlen(") S "), NULL, 10);
-    free(text);
-    free(path);
-    return parent;
-}
-
-bool clt_pid_is_running(pid_t pid)
-{
-    return parent_of(pid) >= 0;
-}
 
 /* Takes over `descriptor`. A process holds its ledger twice while it sends it. */
 static void add_ledger(struct search *search, int descriptor)
@@ -112,7 +89,7 @@ struct clt_pid_ledger *clt_pid_ledgers_open(pid_t pid, bool explains)
 
     /* A program may have closed every descriptor. A command above it still has its ledger. */
     search.only = pid;
-    for (pid_t above = parent_of(pid); !search.found && above > 0; above = parent_of(above))
+    for (pid_t above = pid; !search.found && (above = clt_process_status(above).parent) > 0;)
         search_process(&search, above);
 
     if (!search.found && explains)

@@ -4,6 +4,7 @@
 
 #include <sys/types.h>
 
+#include "cli/supervise/process_status.h"
 #include "report/ledger/reader.h"
 
 struct clt_pid_ledger {
@@ -19,8 +20,5 @@ struct clt_pid_ledger {
  */
 struct clt_pid_ledger *clt_pid_ledgers_open(pid_t pid, bool explains);
 void clt_pid_ledgers_close(struct clt_pid_ledger *ledgers);
-
-/* Whether the process exists and has not ended. */
-bool clt_pid_is_running(pid_t pid);
 
 #endif

@@ -9,6 +9,8 @@
 #include <sys/prctl.h>
 #include <unistd.h>
 
+#include "cli/supervise/group_witness.h"
+#include "cli/supervise/process_status.h"
 #include "cli/support/status.h"
 #include "core/log.h"
 
@@ -47,29 +49,34 @@ void clt_signals_restore(void)
     sigprocmask(SIG_SETMASK, &original_mask, NULL);
 }
 
-static bool is_for_program(const struct signalfd_siginfo *signal, pid_t program)
+/* The process that would have got the signal without the command in between, or 0. */
+static pid_t addressee(const struct signalfd_siginfo *signal, pid_t program)
 {
     int number = (int)signal->ssi_signo;
-    if (number == SIGCHLD || number == SIGXCPU)
-        return false;
-    /* Our own SIGPIPE comes from us. The program's kill(0, ...) has reached it already. */
-    if (signal->ssi_code != SI_KERNEL)
-        return (pid_t)signal->ssi_pid != getpid() && (pid_t)signal->ssi_pid != program;
+    pid_t sender = (pid_t)signal->ssi_pid;
+    bool is_sent = signal->ssi_code <= 0;
+    /* Our own SIGPIPE comes from us. */
+    if (is_sent ? sender == getpid() : number == SIGCHLD || number == SIGXCPU)
+        return 0;
+    bool is_from_below = is_sent && clt_pid_descends_from(sender, program);
+    bool is_for_group = clt_witness_saw(number);
+    if (is_from_below)
+        return is_for_group ? 0 : getppid();
     /* An alarm set before our exec was meant for the program; a hang-up goes to the leader only. */
-    if (number == SIGALRM || (number == SIGHUP && getsid(0) == getpid()))
-        return true;
+    if (is_sent || number == SIGALRM || (number == SIGHUP && getsid(0) == getpid()))
+        return program;
     /* The terminal signals its whole foreground group. */
-    return getpgid(program) != getpgrp();
+    return getpgid(program) != getpgrp() ? program : 0;
 }
 
 void clt_signal_forward(const struct signalfd_siginfo *signal, pid_t program)
 {
-    if (!is_for_program(signal, program))
-        return;
-    if (signal->ssi_code == SI_QUEUE)
-        sigqueue(program, (int)signal->ssi_signo, (union sigval){.sival_int = signal->ssi_int});
-    else
-        kill(program, (int)signal->ssi_signo);
+    pid_t target = addressee(signal, program);
+    if (target && signal->ssi_code == SI_QUEUE)
+        sigqueue(target, (int)signal->ssi_signo,
+                 (union sigval){.sival_ptr = (void *)(uintptr_t)signal->ssi_ptr});
+    else if (target)
+        kill(target, (int)signal->ssi_signo);
 }
 
 bool clt_signal_stops(int signal)

@@ -15,7 +15,10 @@ bool clt_signals_next(struct signalfd_siginfo *signal);
 /* In a child: back to the mask and dispositions that the command started with. */
 void clt_signals_restore(void);
 
-/* Sends a signal on to `program`, unless that has had it too, or it concerns the command alone. */
+/*
+ * Sends a signal on to `program`, unless that has had it too, or it concerns the command alone. One
+ * that the program sent to its parent goes to the command's, if there is a group witness.
+ */
 void clt_signal_forward(const struct signalfd_siginfo *signal, pid_t program);
 
 /* Whether `signal` is one of job control's requests to stop. */

@@ -73,7 +73,7 @@ static void wait_for_program(struct clt_collector *collector, pid_t pid, double 
     }
     result->seconds = clt_now() - started;
     kill(-pid, SIGKILL);
-    waitpid(pid, &result->wait_status, 0);
+    waitid(P_PID, (id_t)pid, &(siginfo_t){0}, WEXITED | WNOWAIT);
 }
 
 int clt_run_timed(const struct clt_timed_run *timed_run, struct clt_timed_run_result *result)
@@ -92,6 +92,7 @@ int clt_run_timed(const struct clt_timed_run *timed_run, struct clt_timed_run_re
     if (status == CLT_STATUS_OK) {
         wait_for_program(collector, child.pid, timed_run->timeout, result);
         result->report = clt_collector_close(collector);
+        waitpid(child.pid, &result->wait_status, 0);
     } else {
         clt_report_free(clt_collector_close(collector));
     }

@@ -74,7 +74,7 @@ static int spawn_recorder(char **arguments, int input, int listener)
 static int listen_at(const char *name)
 {
     struct sockaddr_un address;
-    socklen_t length = clt_channel_address(&address, name);
+    socklen_t length = clt_socket_address(&address, NULL, name);
     int listener = socket(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC | SOCK_NONBLOCK, 0);
     if (listener >= 0 && (bind(listener, (struct sockaddr *)&address, length) != 0 ||
                           listen(listener, SOMAXCONN) != 0)) {

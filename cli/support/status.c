@@ -12,7 +12,8 @@ int clt_status_of(bool has_errors, bool is_whole, const struct clt_options *opti
 
 int clt_conclude(struct clt_report *report, const struct clt_options *options, FILE *log)
 {
-    bool is_written = clt_report_publish(report, options, log);
+    bool is_written =
+        log ? clt_report_publish(report, options, log) : clt_report_save_all(report, options);
     bool has_errors = clt_report_totals(report).errors > 0;
     clt_report_free(report);
     return clt_status_of(has_errors, is_written, options);

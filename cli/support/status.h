@@ -17,7 +17,7 @@ enum clt_status {
 /* `is_whole` says that every input was read and every output written. */
 int clt_status_of(bool has_errors, bool is_whole, const struct clt_options *options);
 
-/* Publishes `report`, frees it, and returns the status that it calls for. */
+/* Publishes `report`, as text too unless `log` is NULL, frees it, and returns its status. */
 int clt_conclude(struct clt_report *report, const struct clt_options *options, FILE *log);
 
 /* Returns `is_written`. If that is false, says that standard output failed, and errno's reason. */

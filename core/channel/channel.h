@@ -4,7 +4,7 @@
  * Under the command that is the command, through its socket. Otherwise, or once the command is
  * gone, it is the reporter: the command's executable, started for each message in a way that the
  * program cannot see. Either way symbols and formatting stay out of the tracked process. All of
- * these functions keep errno.
+ * these functions but the last keep errno.
  */
 #ifndef CLT_CORE_CHANNEL_CHANNEL_H
 #define CLT_CORE_CHANNEL_CHANNEL_H

@@ -11,39 +11,50 @@ union one_descriptor {
     char bytes[CMSG_SPACE(sizeof(int))];
 };
 
-socklen_t clt_channel_address(struct sockaddr_un *address, const char *name)
+socklen_t clt_socket_address(struct sockaddr_un *address, const char *folder, const char *name)
 {
+    size_t start = folder ? strlen(folder) + 1 : 1;
     size_t length = strlen(name);
-    if (length == 0 || length >= sizeof address->sun_path)
+    if (length == 0 || start + length >= sizeof address->sun_path)
         return 0;
     *address = (struct sockaddr_un){.sun_family = AF_UNIX};
-    memcpy(address->sun_path + 1, name, length);
-    return (socklen_t)(offsetof(struct sockaddr_un, sun_path) + 1 + length);
+    if (folder)
+        *stpcpy(address->sun_path, folder) = '/';
+    memcpy(address->sun_path + start, name, length);
+    return (socklen_t)(offsetof(struct sockaddr_un, sun_path) + start + length);
 }
 
-bool clt_channel_peer_is_ours(int connection, pid_t *pid)
+struct ucred clt_channel_peer(int connection)
 {
-    struct ucred peer;
-    socklen_t size = sizeof peer;
-    if (getsockopt(connection, SOL_SOCKET, SO_PEERCRED, &peer, &size) != 0)
-        return false;
-    if (pid)
-        *pid = peer.pid;
-    return peer.uid == geteuid();
+    struct ucred peer = {.uid = (uid_t)-1};
+    getsockopt(connection, SOL_SOCKET, SO_PEERCRED, &peer, &(socklen_t){sizeof peer});
+    return peer;
 }
 
-int clt_channel_connect(const char *name)
+static int connect_to(const char *folder, const char *name)
 {
     struct sockaddr_un address;
-    socklen_t length = clt_channel_address(&address, name);
+    socklen_t length = clt_socket_address(&address, folder, name);
     int connection = length ? socket(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0) : -1;
     if (connection < 0)
         return -1;
+    /* Anyone can take over an abstract name, but only the command can have made the folder. */
     if (TEMP_FAILURE_RETRY(connect(connection, (struct sockaddr *)&address, length)) == 0 &&
-        clt_channel_peer_is_ours(connection, NULL))
+        (folder || clt_channel_peer(connection).uid == geteuid()))
         return connection;
     close(connection);
     return -1;
+}
+
+int clt_channel_connect(const char *channel)
+{
+    const char *folder = strchrnul(channel, '/');
+    int connection = *folder ? connect_to(folder, CLT_CHANNEL_SOCKET) : -1;
+    char name[sizeof(struct sockaddr_un)] = "";
+    if (connection >= 0 || (size_t)(folder - channel) >= sizeof name)
+        return connection;
+    memcpy(name, channel, (size_t)(folder - channel));
+    return connect_to(NULL, name);
 }
 
 bool clt_request_send(int connection, const struct clt_request *request, int ledger)
@@ -89,9 +100,9 @@ void clt_reply_send(int connection, int64_t reply)
     send(connection, &reply, sizeof reply, MSG_NOSIGNAL | MSG_DONTWAIT);
 }
 
-int64_t clt_reply_receive(int connection, int flags)
+int64_t clt_reply_receive(int connection)
 {
     int64_t reply;
-    ssize_t size = TEMP_FAILURE_RETRY(recv(connection, &reply, sizeof reply, flags));
+    ssize_t size = TEMP_FAILURE_RETRY(recv(connection, &reply, sizeof reply, 0));
     return size == sizeof reply && reply >= 0 ? reply : CLT_REPLY_FAILED;
 }

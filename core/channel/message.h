@@ -7,13 +7,21 @@
 #include <sys/socket.h>
 #include <sys/un.h>
 
-/* The name of the command's socket, in the abstract namespace. */
+/* The name of the command's abstract socket, and then the path of its folder if it has one. */
 #define CLT_CHANNEL_VARIABLE "CLTRACK_CHANNEL"
 #define CLT_CHANNEL_VERSION 1
 
-/* `cltrack --reporter OPTIONS` answers the one request that waits on this descriptor. */
+/* In that folder: a second socket, and the copies of ledgers that processes leave, by identity. */
+#define CLT_CHANNEL_SOCKET "socket"
+#define CLT_CHANNEL_COPY_SUFFIX ".ledger"
+
+/*
+ * `cltrack --reporter OPTIONS REQUEST` answers one request, given as its version, type, flags and
+ * argument. It reads the ledger from one descriptor, and writes the reply to another.
+ */
 #define CLT_REPORTER_FLAG "--reporter"
-#define CLT_REPORTER_DESCRIPTOR 3
+#define CLT_REPORTER_LEDGER 3
+#define CLT_REPORTER_REPLY 4
 
 enum clt_request_type {
     CLT_REQUEST_OPEN,
@@ -42,14 +50,17 @@ struct clt_request {
 /* The reply is an int64_t: what the function of channel.h returns, or this. */
 #define CLT_REPLY_FAILED (-1)
 
-/* Fills `address` for the abstract socket `name`. Returns its length, or 0 if it does not fit. */
-socklen_t clt_channel_address(struct sockaddr_un *address, const char *name);
+/*
+ * Fills `address` for the socket `name` in `folder`, or the abstract one if that is NULL. Returns
+ * its length, or 0 if it does not fit.
+ */
+socklen_t clt_socket_address(struct sockaddr_un *address, const char *folder, const char *name);
 
-/* Whether the other end is this user's. Gives its pid unless `pid` is NULL. */
-bool clt_channel_peer_is_ours(int connection, pid_t *pid);
+/* The process at the other end. Its uid is -1 if that is unknown. */
+struct ucred clt_channel_peer(int connection);
 
-/* A connection to this user's socket `name`, or -1. */
-int clt_channel_connect(const char *name);
+/* A connection to the command that `channel`, a value of CLT_CHANNEL_VARIABLE, leads to; or -1. */
+int clt_channel_connect(const char *channel);
 
 /* `ledger` is -1 for none. No function here raises SIGPIPE. */
 bool clt_request_send(int connection, const struct clt_request *request, int ledger);
@@ -57,7 +68,6 @@ bool clt_request_send(int connection, const struct clt_request *request, int led
 bool clt_request_receive(int connection, struct clt_request *request, int *ledger);
 
 void clt_reply_send(int connection, int64_t reply);
-/* `flags` are those of recv. */
-int64_t clt_reply_receive(int connection, int flags);
+int64_t clt_reply_receive(int connection);
 
 #endif

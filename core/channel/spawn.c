@@ -22,7 +22,7 @@
 #include <unistd.h>
 
 #include "config.h"
-#include "core/channel/message.h"
+#include "core/standard_error.h"
 
 #define STACK_SIZE ((size_t)64 * 1024)
 #define KERNEL_SIGSET_SIZE (_NSIG / 8)
@@ -61,9 +61,12 @@ static char executable[PATH_MAX];
 static char *environment[INHERITED_COUNT + 1];
 
 struct launch {
-    const char *arguments[4];
-    int connection;
+    const char *arguments[5];
+    int ledger;
+    int errors;
+    int replies[2]; /* a pipe */
     char *reporter_stack;
+    int64_t reply;
 };
 
 /* At load, because the library's name may be relative and the program may change folder. */
@@ -90,52 +93,77 @@ __attribute__((constructor(101))) static void find_executable(void)
     errno = saved_errno;
 }
 
+/* Makes `from`, which may be -1, the descriptor `to` of the next program. */
+UNINSTRUMENTED static void pass_as(int from, int to)
+{
+    if (from == to)
+        syscall(SYS_fcntl, to, F_SETFD, 0);
+    else if (syscall(SYS_dup3, from, to, 0) < 0)
+        syscall(SYS_close, to);
+}
+
 UNINSTRUMENTED static int become_reporter(void *argument)
 {
     const struct launch *launch = argument;
-    if (launch->connection == CLT_REPORTER_DESCRIPTOR)
-        syscall(SYS_fcntl, launch->connection, F_SETFD, 0);
-    else
-        syscall(SYS_dup3, launch->connection, CLT_REPORTER_DESCRIPTOR, 0);
-#ifdef SYS_close_range
-    /* The program may have used up its descriptors, and the reporter needs some. */
-    syscall(SYS_close_range, CLT_REPORTER_DESCRIPTOR + 1, ~0u, 0);
-#endif
+    pass_as(launch->replies[1], CLT_REPORTER_REPLY);
     syscall(SYS_execve, executable, launch->arguments, environment);
     return 127;
 }
 
-/* Where SIGCHLD is ignored, wait4 fails, but only once the child has ended. */
+/* The descriptors here are copies. The program may have used them up, and the reporter needs some.
+ */
 UNINSTRUMENTED static int start_and_wait(void *argument)
 {
-    const struct launch *launch = argument;
+    struct launch *launch = argument;
+    pass_as(launch->errors, STDERR_FILENO);
+    pass_as(launch->ledger, CLT_REPORTER_LEDGER);
+#ifdef SYS_close_range
+    syscall(SYS_close_range, CLT_REPORTER_LEDGER + 1, ~0u, 0);
+#endif
+    if (syscall(SYS_pipe2, launch->replies, O_CLOEXEC | O_NONBLOCK) != 0)
+        return 0;
     int reporter = __clone(become_reporter, launch->reporter_stack,
                            CLONE_VM | CLONE_VFORK | SIGCHLD, argument);
-    if (reporter > 0)
-        TEMP_FAILURE_RETRY(syscall(SYS_wait4, reporter, NULL, 0, NULL));
+    if (reporter < 0)
+        return 0;
+    /* Where SIGCHLD is ignored, this fails, but only once the child has ended. */
+    TEMP_FAILURE_RETRY(syscall(SYS_wait4, reporter, NULL, 0, NULL));
+    syscall(SYS_read, launch->replies[0], &launch->reply, sizeof launch->reply);
     return 0;
 }
 
-void clt_spawn_reporter(const char *options, int connection)
+static void run(struct launch *launch, char *stack)
 {
-    char *stacks = mmap(NULL, 2 * STACK_SIZE, PROT_READ | PROT_WRITE,
-                        MAP_PRIVATE | MAP_ANONYMOUS | MAP_STACK, -1, 0);
-    if (stacks == MAP_FAILED)
-        return;
-    struct launch launch = {
-        .arguments = {executable, CLT_REPORTER_FLAG, options, NULL},
-        .connection = connection,
-        .reporter_stack = stacks + STACK_SIZE,
-    };
-
     /* No handler of the program may run in a child. The reporter unblocks signals for itself. */
     sigset_t all;
     sigset_t saved;
     memset(&all, 0xff, sizeof all);
     syscall(SYS_rt_sigprocmask, SIG_SETMASK, &all, &saved, KERNEL_SIGSET_SIZE);
-    int child = __clone(start_and_wait, stacks + 2 * STACK_SIZE, CLONE_VM | CLONE_VFORK, &launch);
+    int child = __clone(start_and_wait, stack, CLONE_VM | CLONE_VFORK, launch);
     if (child > 0)
         TEMP_FAILURE_RETRY(syscall(SYS_wait4, child, NULL, __WCLONE, NULL));
     syscall(SYS_rt_sigprocmask, SIG_SETMASK, &saved, NULL, KERNEL_SIGSET_SIZE);
+}
+
+int64_t clt_spawn_reporter(const char *options, const struct clt_request *request, int ledger)
+{
+    char *stacks = mmap(NULL, 2 * STACK_SIZE, PROT_READ | PROT_WRITE,
+                        MAP_PRIVATE | MAP_ANONYMOUS | MAP_STACK, -1, 0);
+    if (stacks == MAP_FAILED)
+        return CLT_REPLY_FAILED;
+    char request_text[48];
+    snprintf(request_text, sizeof request_text, "%u %u %u %u", request->version, request->type,
+             request->flags, request->argument);
+    struct clt_standard_error errors = clt_standard_error_open();
+    struct launch launch = {
+        .arguments = {executable, CLT_REPORTER_FLAG, options, request_text, NULL},
+        .ledger = ledger,
+        .errors = errors.descriptor,
+        .reporter_stack = stacks + STACK_SIZE,
+        .reply = CLT_REPLY_FAILED,
+    };
+    run(&launch, stacks + 2 * STACK_SIZE);
+    clt_standard_error_close(errors);
     munmap(stacks, 2 * STACK_SIZE);
+    return launch.reply;
 }

@@ -2,11 +2,13 @@
 #ifndef CLT_CORE_CHANNEL_SPAWN_H
 #define CLT_CORE_CHANNEL_SPAWN_H
 
+#include "core/channel/message.h"
+
 /*
- * Runs `cltrack --reporter OPTIONS` with `connection` as its descriptor, and returns when it has
- * ended or could not start. The program gets no SIGCHLD, has no child to wait for, and runs no
- * fork handler. Whether it worked shows in the reply on the connection.
+ * Runs `cltrack --reporter` on `request`, and returns its reply once it has ended. `ledger` is
+ * above the standard descriptors. The program gets no SIGCHLD, has no child to wait for, runs no
+ * fork handler, and needs no free descriptor.
  */
-void clt_spawn_reporter(const char *options, int connection);
+int64_t clt_spawn_reporter(const char *options, const struct clt_request *request, int ledger);
 
 #endif

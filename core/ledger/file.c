@@ -27,8 +27,7 @@ static struct stat identity;
 static uint64_t capacity;
 static uint64_t mapped;
 
-/* The most that a file may hold: going past RLIMIT_FSIZE would kill the process. */
-static uint64_t file_size_limit(void)
+uint64_t clt_ledger_file_limit(void)
 {
     struct rlimit limit;
     if (getrlimit(RLIMIT_FSIZE, &limit) != 0 || limit.rlim_cur >= CLT_LEDGER_MAX_SIZE)
@@ -36,7 +35,7 @@ static uint64_t file_size_limit(void)
     return limit.rlim_cur / CLT_LEDGER_BLOCK_SIZE * CLT_LEDGER_BLOCK_SIZE;
 }
 
-static int make_memfd(uint64_t size, int lowest)
+int clt_ledger_file_new(uint64_t size, int lowest)
 {
     int low = memfd_create(CLT_LEDGER_NAME, MFD_CLOEXEC | MFD_ALLOW_SEALING);
     if (low < 0)
@@ -60,11 +59,16 @@ static bool descriptor_is_ours(void)
            now.st_ino == identity.st_ino;
 }
 
+int clt_ledger_file_descriptor(void)
+{
+    return descriptor_is_ours() ? descriptor : -1;
+}
+
 void clt_ledger_file_create(bool is_shared)
 {
     /* The file gets its whole size now, as holes, so that growing needs no descriptor. */
-    capacity = is_shared ? file_size_limit() : 0;
-    descriptor = capacity >= USEFUL_SIZE ? make_memfd(capacity, PREFERRED_DESCRIPTOR) : -1;
+    capacity = is_shared ? clt_ledger_file_limit() : 0;
+    descriptor = capacity >= USEFUL_SIZE ? clt_ledger_file_new(capacity, PREFERRED_DESCRIPTOR) : -1;
     if (descriptor >= 0)
         fstat(descriptor, &identity);
     else
@@ -88,11 +92,16 @@ static char *map_piece(uint64_t size)
 {
     if (descriptor < 0)
         return clt_alloc_pages(size);
-    char *piece = mapped ? map_after_last_page(size) : NULL;
-    if (piece || !descriptor_is_ours())
-        return piece;
-    piece = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED, descriptor, (off_t)mapped);
-    return piece == MAP_FAILED ? NULL : piece;
+    char *piece = MAP_FAILED;
+    if (descriptor_is_ours())
+        piece = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED, descriptor, (off_t)mapped);
+    /* Asked again, since another thread may have just opened a file under that number. */
+    if (descriptor_is_ours())
+        return piece == MAP_FAILED ? NULL : piece;
+    if (piece != MAP_FAILED)
+        munmap(piece, size);
+    /* This comes last, since fewer sandboxes allow it. */
+    return mapped ? map_after_last_page(size) : NULL;
 }
 
 static bool map_more(void)
@@ -135,36 +144,4 @@ void clt_ledger_file_abandon(void)
         close(descriptor);
     descriptor = -1;
     capacity = mapped = 0;
-}
-
-static bool copy_to(int file, uint64_t size)
-{
-    for (uint64_t done = 0; done < size; done += CLT_LEDGER_BLOCK_SIZE) {
-        const void *block = clt_ledger_at((clt_ref)(done / CLT_LEDGER_UNIT));
-        if (pwrite(file, block, CLT_LEDGER_BLOCK_SIZE, (off_t)done) != CLT_LEDGER_BLOCK_SIZE)
-            return false;
-    }
-    return true;
-}
-
-int clt_ledger_file_share(uint64_t size, bool *live)
-{
-    *live = descriptor_is_ours();
-    if (*live)
-        return fcntl(descriptor, F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
-
-    if (size == 0 || size > file_size_limit()) {
-        errno = size ? EFBIG : ENOMEM;
-        return -1;
-    }
-    int copy = make_memfd(size, STDERR_FILENO + 1);
-    off_t size_field = sizeof(struct clt_block) + offsetof(struct clt_ledger_header, size);
-    /* The ledger may have grown while it was copied. */
-    if (copy >= 0 &&
-        !(copy_to(copy, size) && pwrite(copy, &size, sizeof size, size_field) == sizeof size)) {
-        close(copy);
-        errno = ENOMEM;
-        return -1;
-    }
-    return copy;
 }

@@ -17,6 +17,15 @@ static inline void *clt_ledger_at(clt_ref ref)
            (size_t)(ref & ((1u << CLT_LEDGER_SEGMENT_BITS) - 1)) * CLT_LEDGER_UNIT;
 }
 
+/* The ledger's own descriptor; -1 if it is private, or the program has closed that. */
+int clt_ledger_file_descriptor(void);
+
+/* The most that a file may hold: going past RLIMIT_FSIZE would kill the process. */
+uint64_t clt_ledger_file_limit(void);
+
+/* A new memfd of `size` bytes that a reader accepts, numbered `lowest` or more if it can; or -1. */
+int clt_ledger_file_new(uint64_t size, int lowest);
+
 /* The rest is for ledger.c alone, under its lock. */
 
 /* Makes the memfd if `is_shared` and the system allows it. Otherwise the memory is private. */
@@ -27,8 +36,5 @@ bool clt_ledger_file_add_block(uint64_t offset);
 
 /* Puts private zeroes in place of the mapping, and closes the descriptor. */
 void clt_ledger_file_abandon(void);
-
-/* As clt_ledger_share, of the first `size` bytes. It needs no lock. */
-int clt_ledger_file_share(uint64_t size, bool *live);
 
 #endif

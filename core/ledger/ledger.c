@@ -10,6 +10,7 @@
 
 #include "core/clock.h"
 #include "core/hash.h"
+#include "core/sandbox.h"
 
 #define CACHE_LINE 64
 #define UNITS(bytes) ((clt_ref)(((bytes) + CLT_LEDGER_UNIT - 1) / CLT_LEDGER_UNIT))
@@ -34,6 +35,11 @@ void clt_ledger_note_gap(uint32_t gap)
     for (struct clt_ledger_header *header;
          ~clt_load((header = clt_load_ordered(clt_ledger))->gaps) & gap;)
         clt_set_bits(header->gaps, gap);
+}
+
+void clt_ledger_clear_gap(uint32_t gap)
+{
+    __atomic_and_fetch(&clt_load_ordered(clt_ledger)->gaps, ~gap, __ATOMIC_SEQ_CST);
 }
 
 static clt_ref noting_failure(clt_ref ref)
@@ -188,7 +194,7 @@ static bool open_ledger(uint32_t version, bool is_shared)
 
 bool clt_ledger_open(uint32_t version)
 {
-    return open_ledger(version, true);
+    return open_ledger(version, !clt_is_sandboxed());
 }
 
 bool clt_ledger_open_private(uint32_t version)
@@ -201,11 +207,6 @@ bool clt_ledger_open_private(uint32_t version)
     }
     clt_ledger_abandon(0);
     return open_ledger(version, false);
-}
-
-int clt_ledger_share(bool *live)
-{
-    return clt_ledger_file_share(clt_load_acquire(clt_ledger->size), live);
 }
 
 void clt_ledger_select(struct clt_ledger_header *header)

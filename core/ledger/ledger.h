@@ -31,13 +31,8 @@ void clt_ledger_abandon(uint32_t inherited_gaps);
 /* Counts the ledgers abandoned, so that a cache of refs can tell that they are void. */
 extern CLT_HIDDEN unsigned clt_ledger_serial;
 
-/*
- * A new close-on-exec descriptor for a reader, or -1 with errno. `*live` tells whether it shows
- * later writes: it is a copy if the ledger is private or the program closed its descriptor.
- */
-int clt_ledger_share(bool *live);
-
 void clt_ledger_note_gap(uint32_t gap);
+void clt_ledger_clear_gap(uint32_t gap);
 
 /* These are thread-safe and give zeroed memory, or else 0 after noting CLT_LEDGER_GAP_MEMORY. */
 clt_ref clt_ledger_new_block(enum clt_block_type type);

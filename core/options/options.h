@@ -13,6 +13,12 @@ enum clt_on_misuse {
     CLT_MISUSE_ABORT,
 };
 
+enum clt_sandbox {
+    CLT_SANDBOX_AUTO,
+    CLT_SANDBOX_ALWAYS,
+    CLT_SANDBOX_NEVER,
+};
+
 #define CLT_OBSERVERS_MAX 16
 
 /* Paths are absolute and expanded, or NULL when not given. */

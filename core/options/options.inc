@@ -55,6 +55,12 @@ CLT_OPTION(bool, audit, false, "attach", CLT_VALUE_WORD, "=WAY",
            .refusal = "is not a way to attach", .words = CLT_WORDS("auto", "audit"),
            .details = "Use audit for a loader without layers that the program opens by its path "
                       "or through DT_RPATH.")
+CLT_OPTION(enum clt_sandbox, sandbox, CLT_SANDBOX_AUTO, "sandbox", CLT_VALUE_WORD, "=WHEN",
+           "avoid the system calls that a filter may kill on", .commands = "run sweep",
+           .refusal = "is not a time to avoid them",
+           .words = CLT_WORDS([CLT_SANDBOX_AUTO] = "auto", [CLT_SANDBOX_ALWAYS] = "always",
+                              [CLT_SANDBOX_NEVER] = "never"),
+           .details = "With auto, that is once the program has installed a seccomp filter.")
 CLT_OPTION(unsigned, quarantine, 0, "quarantine", CLT_VALUE_NUMBER, "[=COUNT]",
            "delay last releases, so no address is reused", .commands = "run sweep",
            .refusal = "is not a count of objects", .most = 16777216, .implied = 4096,

@@ -105,3 +105,17 @@ gaps:
       the program runs on a version or build of Python or Java whose frames cltrack cannot read, so
       stacks have only native frames. Use CPython 3.9 to 3.14 or OpenJDK 17 or later, or pass
       --runtime-frames=0
+  unreported:
+    advice: >-
+      this report is incomplete: a process could not hand its whole ledger to the command, so its
+      findings may be missing here. It reports by itself if it can. Let it reach /tmp, and check
+      'ulimit -f' and 'ulimit -n'
+  unknown-end:
+    advice: >-
+      this report is incomplete: the kernel did not tell how a Go program ended, so what it held is
+      not counted as leaked. Run that program directly under cltrack, or on Linux 6.15 or later
+  fail-unreached:
+    advice: >-
+      the call that --fail or --fail-site names was never reached, so it was not made to fail and
+      its error path was not tested. Check the function and the count, or take a new hash from
+      `cltrack sweep`

@@ -16,6 +16,14 @@
 #define THREAD_LINES_MAX 16
 #define PROCESS_NOTES_MAX 8
 
+/* With these, findings may be missing. */
+#define INCOMPLETE_GAPS                                                                            \
+    (CLT_GAP_MEMORY | CLT_GAP_FINDINGS | CLT_GAP_UNWRAPPED | CLT_GAP_UNREPORTED |                  \
+     CLT_GAP_UNKNOWN_END)
+/* With these, nothing of a process was checked, or not what was asked for. */
+#define UNCHECKED_GAPS                                                                             \
+    (CLT_GAP_NO_DRIVER | CLT_GAP_NO_LOADER | CLT_GAP_UNREPORTED | CLT_GAP_FAIL_UNREACHED)
+
 bool clt_wants_colour(FILE *out)
 {
     const char *refusal = getenv("NO_COLOR");
@@ -178,6 +186,15 @@ void clt_print_warnings(const struct clt_printer *printer)
     }
 }
 
+static bool has_gap(const struct clt_report *report, uint32_t gaps)
+{
+    for (size_t index = 0; index < report->process_count; index++) {
+        if (report->processes[index]->gaps & gaps)
+            return true;
+    }
+    return false;
+}
+
 static void print_summary(const struct clt_printer *printer, const struct clt_totals *totals)
 {
     FILE *out = printer->out;
@@ -199,6 +216,8 @@ static void print_summary(const struct clt_printer *printer, const struct clt_to
     if (totals->live_objects)
         fprintf(out, ", %s live (%s)", clt_count_words(totals->live_objects, "object").text,
                 clt_size_words(totals->live_bytes).text);
+    if (has_gap(printer->report, INCOMPLETE_GAPS))
+        fputs(", incomplete", out);
     fputc('\n', out);
 }
 
@@ -206,8 +225,14 @@ void clt_print_report(const struct clt_printer *printer)
 {
     const struct clt_report *report = printer->report;
     struct clt_totals totals = clt_report_totals(report);
-    if (printer->flags & CLT_TEXT_QUIET && totals.errors == 0)
+    if (printer->flags & CLT_TEXT_QUIET && totals.errors == 0) {
+        /* That a run is incomplete is said at its end, and not each time that it is read. */
+        uint32_t kept =
+            UNCHECKED_GAPS | (printer->flags & CLT_TEXT_AFTER_MISUSE ? INCOMPLETE_GAPS : 0);
+        if (!report->process_count || has_gap(report, kept))
+            clt_print_warnings(printer);
         return;
+    }
     for (size_t index = 0; index < report->finding_count; index++)
         clt_print_finding(printer, report->findings[index]);
     print_unfinished(printer);

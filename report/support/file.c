@@ -188,6 +188,24 @@ bool clt_file_write(const char *path, const void *bytes, size_t size)
     return cause == EBUSY && write_in_place(path, bytes, size);
 }
 
+static bool is_same(const struct stat *one, const struct stat *other)
+{
+    return one->st_dev == other->st_dev && one->st_ino == other->st_ino;
+}
+
+bool clt_file_would_replace(const char *path, const char *other)
+{
+    struct target one, two;
+    if (!find_target(path, &one) || one.descriptor >= 0 || is_written_in_place(&one) ||
+        !find_target(other, &two) || one.exists != two.exists)
+        return false;
+    if (one.exists)
+        return is_same(&one.status, &two.status);
+    return strcmp(basename(one.path), basename(two.path)) == 0 &&
+           stat(one.folder, &one.status) == 0 && stat(two.folder, &two.status) == 0 &&
+           is_same(&one.status, &two.status);
+}
+
 bool clt_file_can_write(const char *path)
 {
     struct target target;

@@ -24,6 +24,12 @@ char *clt_file_read(const char *path, size_t limit, size_t *size);
  */
 bool clt_file_write(const char *path, const void *bytes, size_t size);
 
+/*
+ * Whether clt_file_write of `path` would replace the file at `other`, under any name or link. That
+ * need not exist yet. Devices and streams are not replaced.
+ */
+bool clt_file_would_replace(const char *path, const char *other);
+
 /* Whether clt_file_write can be expected to work, else false with errno. It changes nothing. */
 bool clt_file_can_write(const char *path);
 

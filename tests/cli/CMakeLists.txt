@@ -9,7 +9,13 @@ target_link_libraries(program_steps-fixed-path PRIVATE cltrack Threads::Threads)
 set_target_properties(program_steps-fixed-path PROPERTIES OUTPUT_NAME steps-fixed-path
   RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/tests/bin" BUILD_RPATH_USE_ORIGIN OFF)
 
-set(needs cltrack_command test_driver test_plain_loader
+# The same program with the marks of Go in its file: as Go's own, and as one that holds Go code.
+cltrack_test_program(steps_in_go SOURCES programs/steps.c programs/go_marks.c)
+cltrack_test_program(steps_with_go SOURCES programs/steps.c programs/go_marks.c programs/go_library.c)
+cltrack_test_program(exit_in_handler SOURCES programs/exit_in_handler.c)
+
+set(needs cltrack_command test_driver test_plain_loader program_steps_in_go program_steps_with_go
+          program_exit_in_handler
           program_steps program_steps-fixed-path program_service program_error_paths)
 
 set(parts report/ledger/growth.c core/log.c)
@@ -17,11 +23,12 @@ list(TRANSFORM parts PREPEND "${PROJECT_SOURCE_DIR}/")
 file(GLOB options CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/core/options/*.c")
 cltrack_test(cli
   SOURCES bad_input.c descendants.c doctor.c flags.c growth.c manual.c options.c privileges.c reporter.c
-          run.c signals.c snapshot.c sweep.c ${parts} ${options}
+          go.c overwrite.c run.c sandboxes.c standard_error.c supervisor.c
+          signals.c snapshot.c sweep.c ${parts} ${options}
   LIBRARIES test_support m DEPENDS ${needs} cltrack_manual)
 target_compile_definitions(test_cli PRIVATE DOCS="${PROJECT_SOURCE_DIR}/docs")
 
-set(parts cli/supervise/ledger_of_pid.c core/log.c)
+set(parts cli/supervise/ledger_of_pid.c cli/supervise/process_status.c core/log.c)
 list(TRANSFORM parts PREPEND "${PROJECT_SOURCE_DIR}/")
 cltrack_test(cli_long_runs SOURCES long_runs.c ${parts}
   LIBRARIES test_support cltrack_report cltrack_model DEPENDS ${needs} LABELS slow)

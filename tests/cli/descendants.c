@@ -1,5 +1,6 @@
 /* One report covers every process under the command. */
 #include <signal.h>
+#include <sys/wait.h>
 
 #include "tests/cli/cli.h"
 
@@ -12,11 +13,47 @@ Test(descendants, many_short_ones_need_few_descriptors)
     cr_expect_eq(number_at(assert_finding(run, "leak", "buffer"), "count"), 100);
 }
 
-Test(descendants, one_past_the_limit_of_descriptors_reports_by_itself)
+Test(descendants, one_past_the_limit_of_descriptors_still_counts)
 {
-    struct run *run = SCRIPT("ulimit -n 40; $0 $1 leak children 1 leak");
-    assert_reported(run, "incomplete: 1 of the processes could not be followed");
-    assert_run(run, text_count(run->err, "SUMMARY") == 2);
+    struct run *run = SCRIPT("ulimit -n 40; $0 --json=report.json $1 clean children 1 leak");
+    assert_status(run, 23);
+    assert_run(run, text_count(run->err, "SUMMARY") == 1 && !strstr(run->err, "incomplete"));
+    assert_finding(with_report(run, scratch_path("report.json")), "leak", "buffer");
+}
+
+Test(descendants, one_with_no_descriptor_left_is_reported_once)
+{
+    EACH_WAY (way) {
+        struct run *run = RUN(STEPS("leak", "no-descriptors", "misuse"), .way = way,
+                              .options = LIST("on-misuse=refuse"));
+        assert_finding(run, "leak", "buffer");
+        assert_run(run, text_count(run->err, "SUMMARY") == 1);
+        assert_run(run, strstr(run->err, "released by") < strstr(run->err, "after the misuse"));
+    }
+}
+
+Test(descendants, one_that_cannot_reach_the_folder_uses_the_other_socket)
+{
+    struct run *run = SCRIPT("$0 sh -c 'CLTRACK_CHANNEL=${CLTRACK_CHANNEL%%/*}/absent $0 leak' $1");
+    assert_status(run, 23);
+    assert_run(run, text_count(run->err, "SUMMARY") == 1);
+}
+
+Test(descendants, one_that_is_cut_off_says_so)
+{
+    struct run *run = SCRIPT("$0 sh -c 'CLTRACK_CHANNEL=absent $0 leak' $1");
+    assert_reported(run, "its summary and status leave out what follows");
+    assert_reported(run, "leak: 1 buffer");
+}
+
+Test(descendants, the_folder_is_unlisted_and_removed)
+{
+    struct run *run = SCRIPT("$0 sh -c 'folder=/${CLTRACK_CHANNEL#*/}; echo ${folder%/*};"
+                             "stat -c %a ${folder%/*}; grep -c ${folder##*/} /proc/net/unix'");
+    char *rest = strchr(run->out, '\n');
+    cr_assert_str_eq(rest, "\n711\n0\n");
+    *rest = '\0';
+    cr_expect_not(file_exists(run->out));
 }
 
 Test(descendants, exec_ends_one_process_and_begins_another)
@@ -48,6 +85,7 @@ Test(descendants, the_program_reports_if_the_command_is_killed)
     struct run *run = START(STEPS("leak", "wait"), .no_report = true);
     await_pid(run);
     kill(run->pid, SIGKILL);
+    waitid(P_PID, (id_t)run->pid, &(siginfo_t){0}, WEXITED | WNOWAIT);
     run_finish(run);
     assert_reported(run, "leak: 1 buffer");
 }
@@ -75,7 +113,9 @@ Test(descendants, an_inner_command_reports_by_itself)
 Test(descendants, one_that_cannot_share_its_ledger_is_not_passed_over)
 {
     struct run *run = RUN(STEPS("no-files", "leak"));
-    assert_reported(run, "check 'ulimit -f'");
+    cr_expect_str_eq(text_at(run->report, "processes.0.gaps.0"), "unreported");
+    assert_reported(run, "0 suppressed, incomplete");
+    assert_reported(run, "'ulimit -f'");
     assert_reported(run, "this report is incomplete");
     assert_run(run, !strstr(run->err, "no OpenCL call seen"));
 }

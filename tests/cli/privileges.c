@@ -38,12 +38,37 @@ Test(privileges, a_setgid_program_ignores_the_options)
     cr_expect(file_exists(path));
 }
 
-Test(privileges, the_command_takes_no_ledger_from_another_user)
+Test(privileges, a_descendant_counts_as_another_user_and_in_another_network)
 {
     need_root();
-    struct run *run = RUN(STEPS("nobody", "leak"));
-    assert_reported(run, "a process of another user is not in this report");
-    cr_expect_eq(json_array_size(json_at(run->report, "processes")), 0);
+    const char *const changes[] = {"nobody", "unshare"};
+    for (size_t index = 0; index < sizeof changes / sizeof *changes; index++) {
+        if (index == 1 && SCRIPT("$1 unshare")->status != 0)
+            cr_skip_test("this root may not make a network namespace");
+        struct run *run =
+            RUN(STEPS(changes[index], "leak", "misuse"), .options = LIST("on-misuse=refuse"));
+        assert_status(run, 23);
+        assert_finding(run, "leak", "buffer");
+        assert_run(run, text_count(run->err, "SUMMARY") == 1);
+    }
+}
+
+/* What a stranger can learn is the abstract socket's name, and not the folder's. */
+Test(privileges, the_command_takes_no_ledger_from_another_user_without_the_folder)
+{
+    need_root();
+    struct run *command =
+        START(.program = "sh",
+              .arguments = LIST("-c", "echo ${CLTRACK_CHANNEL%%/*}; read _; true"));
+    run_await(command, "\n");
+    char *channel =
+        text_format("CLTRACK_CHANNEL=%.*s", (int)strcspn(command->out, "\n"), command->out);
+    struct run *stranger = RUN(STEPS("nobody", "leak"), .way = WAY_LAYER, .no_report = true,
+                               .environment = LIST(channel));
+    assert_reported(stranger, "leak: 1 buffer");
+    run_finish(command);
+    assert_status(command, 0);
+    cr_expect_eq(json_array_size(json_at(command->report, "processes")), 0);
 }
 
 /* This leaves root with no more right to look into a process than any user has. */

@@ -1,4 +1,7 @@
 /* Without the command, the library starts a reporter that the program cannot see. */
+#include <fcntl.h>
+#include <sys/stat.h>
+#include <unistd.h>
 
 #include "tests/cli/cli.h"
 
@@ -26,6 +29,36 @@ Test(reporter, runs_with_every_descriptor_closed)
         RUN(STEPS("clean", "close-others", "close-standard", "misuse", "leak"), ALONE);
     assert_finding(run, "double-release", "buffer");
     assert_finding(run, "leak", "buffer");
+}
+
+/* The suppression file is a pipe, which keeps the reporter waiting for as long as the test likes.
+ */
+Test(reporter, holds_the_other_threads_still_at_exit, .timeout = 60)
+{
+    char *gate = scratch_path("gate");
+    cr_assert_eq(mkfifo(gate, 0600), 0);
+    struct run *run =
+        START(STEPS("leak", "spin"), .way = WAY_DROP_IN, .directory = scratch_path("."),
+              .options = LIST(text_format("suppressions=%s", gate), "exitcode=23"));
+    int writer = open(gate, O_WRONLY | O_CLOEXEC);
+    scratch_file("poison", "");
+    usleep(100000);
+    close(writer);
+    run_finish(run);
+    assert_status(run, 23);
+}
+
+Test(reporter, runs_after_exit_from_a_handler_that_interrupted_malloc_and_stdio)
+{
+#ifdef TEST_SANITIZED
+    cr_skip_test("a sanitizer replaces malloc itself");
+#endif
+    EACH_WAY (way) {
+        struct run *run =
+            RUN(.program = "exit_in_handler", .way = way, .options = LIST("exitcode=23"));
+        assert_status(run, 23);
+        assert_finding(run, "leak", "context");
+    }
 }
 
 Test(reporter, paths_resolve_at_the_start_and_anew_for_each_child)

@@ -11,6 +11,33 @@ Test(run, errors_give_23_or_the_chosen_status)
     assert_status(run, 7);
 }
 
+Test(run, a_failure_that_was_never_injected_is_said_even_when_quiet)
+{
+    EACH_WAY (way) {
+        struct run *run =
+            RUN(STEPS("clean"), .way = way, .options = LIST("quiet", "fail=clCreateBuffer@2"));
+        assert_reported(run, "was never reached");
+        cr_expect_str_eq(text_at(run->report, "processes.0.gaps.0"), "fail-unreached");
+        run = RUN(STEPS("clean"), .way = way, .options = LIST("quiet", "fail=clCreateBuffer@1"));
+        assert_run(run, !*run->err);
+        run = RUN(STEPS("clean"), .way = way,
+                  .options = LIST("fail=clCreateBuffer@1", "fail-site=1"));
+        assert_reported(run, "was never reached");
+    }
+    struct run *run =
+        SCRIPT("$0 --quiet --fail=clCreateBuffer@2 sh -c '$0 clean; $0 clean clean' $1");
+    assert_run(run, !*run->err);
+}
+
+Test(run, quiet_keeps_the_warnings_that_nothing_was_checked)
+{
+    struct run *run = CLTRACK("--quiet", "true");
+    assert_reported(run, "no OpenCL call seen");
+    run = RUN(STEPS("clean"), .driver = DRIVER_NONE, .options = LIST("quiet"));
+    assert_reported(run, "found no driver");
+    assert_run(run, !strstr(run->err, "SUMMARY"));
+}
+
 Test(run, flags_beat_the_environment)
 {
     struct run *run = RUN(STEPS("leak"), .environment = LIST("CLTRACK_OPTIONS=exitcode=5"));

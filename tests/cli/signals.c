@@ -45,6 +45,20 @@ Test(signals, the_command_stops_and_continues_with_the_program)
     assert_status(run, 23);
 }
 
+Test(signals, one_for_the_programs_parent_reaches_the_commands)
+{
+    struct run *run = SCRIPT("trap 'echo got' USR1; $0 sh -c 'kill -USR1 $PPID';"
+                             "$0 sh -c '(kill -USR1 $PPID; sleep 0.3); echo alive'");
+    cr_expect_str_eq(run->out, "got\nalive\ngot\n", "%s", run_describe(run));
+}
+
+Test(signals, one_for_the_programs_group_stays_in_it)
+{
+    struct run *run = SCRIPT("trap 'echo got' USR1;"
+                             "setsid -w $0 sh -c 'trap \"echo own\" USR1; kill -USR1 0'");
+    cr_expect_str_eq(run->out, "own\n", "%s", run_describe(run));
+}
+
 static int terminal;
 
 /* The leader of a group cannot start a session, so it first joins its parent's. */

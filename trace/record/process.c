@@ -170,7 +170,9 @@ struct clt_recorded *clt_recorded_start(int connection)
 {
     struct clt_recorded *process = clt_xcalloc(1, sizeof *process);
     process->connection = connection;
-    if (clt_channel_peer_is_ours(connection, &process->pid)) {
+    struct ucred peer = clt_channel_peer(connection);
+    process->pid = peer.pid;
+    if (peer.uid == geteuid()) {
         int error = pthread_create(&process->thread, NULL, run, process);
         if (!error)
             return process;

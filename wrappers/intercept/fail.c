@@ -10,6 +10,22 @@ static unsigned long calls;
 static bool site_has_failed;
 static bool has_complained;
 
+static bool is_waiting(void)
+{
+    return (clt_options.fail_site && !clt_load_ordered(site_has_failed)) ||
+           (clt_load(chosen_function) >= 0 && clt_load_ordered(calls) < clt_options.fail_nth);
+}
+
+/* The gap stands from the start, so that it is there however the process ends. */
+static void note_whether_waiting(void)
+{
+    if (is_waiting())
+        clt_ledger_note_gap(CLT_GAP_FAIL_UNREACHED);
+    /* Asked again, since another thread may have made the call meanwhile. */
+    if (!is_waiting())
+        clt_ledger_clear_gap(CLT_GAP_FAIL_UNREACHED);
+}
+
 void clt_fail_start(void)
 {
     for (unsigned function = 0; clt_options.fail_site && function < CLT_FUNCTION_COUNT; function++)
@@ -26,6 +42,7 @@ void clt_fail_start(void)
                 "one such as clCreateBuffer@3",
                 name);
     }
+    note_whether_waiting();
 }
 
 static bool is_chosen_site(struct clt_call call)
@@ -45,5 +62,6 @@ bool clt_fail_now(struct clt_call call)
     if (!is_nth && !is_chosen_site(call))
         return false;
     clt_track_injected(call);
+    note_whether_waiting();
     return true;
 }

@@ -1,13 +1,20 @@
 /* Carries out its arguments one after another: the things that a process can do to its command. */
 #include <errno.h>
+#include <fcntl.h>
+#include <linux/filter.h>
+#include <linux/seccomp.h>
 #include <poll.h>
 #include <pthread.h>
+#include <sched.h>
 #include <signal.h>
+#include <stddef.h>
 #include <string.h>
 #include <sys/fsuid.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
+#include <sys/socket.h>
 #include <sys/syscall.h>
+#include <sys/un.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -180,6 +187,130 @@ static void become_nobody(void)
     setfsuid(0);
 }
 
+static void leave_network(void)
+{
+    CHECK(unshare(CLONE_NEWNET) == 0);
+}
+
+static void filter_next_call(unsigned action)
+{
+    static const struct {
+        const char *name;
+        unsigned number;
+    } calls[] = {
+        {"membarrier", SYS_membarrier}, {"memfd_create", SYS_memfd_create},
+        {"socket", SYS_socket},         {"socketpair", SYS_socketpair},
+        {"mremap", SYS_mremap},
+    };
+    size_t index = 0;
+    while (strcmp(calls[index].name, *rest) != 0)
+        CHECK(++index < sizeof calls / sizeof *calls);
+    rest++;
+    struct sock_filter rules[] = {
+        BPF_STMT(BPF_LD | BPF_W | BPF_ABS, offsetof(struct seccomp_data, nr)),
+        BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, calls[index].number, 1, 0),
+        BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ALLOW),
+        BPF_STMT(BPF_RET | BPF_K, action),
+    };
+    struct sock_fprog filter = {sizeof rules / sizeof *rules, rules};
+    CHECK(setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0}) == 0);
+    CHECK(prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0) == 0);
+    CHECK(prctl(PR_SET_SECCOMP, SECCOMP_MODE_FILTER, &filter) == 0);
+}
+
+/* For these two, the next step is the name of a system call. */
+static void kill_on_call(void)
+{
+    filter_next_call(SECCOMP_RET_KILL_PROCESS);
+}
+
+static void deny_call(void)
+{
+    filter_next_call(SECCOMP_RET_ERRNO | EPERM);
+}
+
+static void *hold_many(void *unused)
+{
+    static cl_mem buffers[30000];
+    for (size_t index = 0; index < sizeof buffers / sizeof *buffers; index++)
+        buffers[index] = new_buffer();
+    for (size_t index = 0; index < sizeof buffers / sizeof *buffers; index++)
+        clReleaseMemObject(buffers[index]);
+    return unused;
+}
+
+/* The ledger must grow, and the context's last release must meet the other thread's counts. */
+static void work_on_thread(void)
+{
+    clean();
+    pthread_t thread;
+    CHECK(pthread_create(&thread, NULL, hold_many, NULL) == 0);
+    pthread_join(thread, NULL);
+}
+
+static void use_up_descriptors(void)
+{
+    CHECK(setrlimit(RLIMIT_NOFILE, &(struct rlimit){256, 256}) == 0);
+    while (dup(STDIN_FILENO) >= 0)
+        continue;
+}
+
+static void open_data_as_stderr(void)
+{
+    close(STDERR_FILENO);
+    CHECK(open("data", O_WRONLY | O_CREAT | O_TRUNC, 0600) == STDERR_FILENO);
+    CHECK(write(STDERR_FILENO, "data\n", strlen("data\n")) > 0);
+}
+
+static void redirect_stderr(void)
+{
+    CHECK(dup2(STDOUT_FILENO, STDERR_FILENO) == STDERR_FILENO);
+}
+
+static void print_pid(void)
+{
+    printf("%d\n", getpid());
+}
+
+/* As sd_notify does, with a descriptor to store. */
+static void notify_manager(void)
+{
+    struct sockaddr_un address = {.sun_family = AF_UNIX};
+    snprintf(address.sun_path, sizeof address.sun_path, "%s", getenv("NOTIFY_SOCKET"));
+    char text[64];
+    int length = snprintf(text, sizeof text, "READY=1\nMAINPID=%d\nFDSTORE=1", getpid());
+    union {
+        struct cmsghdr header;
+        char bytes[CMSG_SPACE(sizeof(int))];
+    } control = {.bytes = {0}}; /* descriptor 0 */
+    control.header.cmsg_len = CMSG_LEN(sizeof(int));
+    control.header.cmsg_level = SOL_SOCKET;
+    control.header.cmsg_type = SCM_RIGHTS;
+    struct msghdr message = {.msg_name = &address,
+                             .msg_namelen = sizeof address,
+                             .msg_iov = &(struct iovec){text, (size_t)length},
+                             .msg_iovlen = 1,
+                             .msg_control = &control,
+                             .msg_controllen = sizeof control};
+    CHECK(sendmsg(socket(AF_UNIX, SOCK_DGRAM, 0), &message, 0) == length);
+}
+
+static void *spin(void *unused)
+{
+    for (;;) {
+        if (access("poison", F_OK) == 0)
+            abort();
+    }
+    return unused;
+}
+
+/* A thread that is still busy when the process exits, and crashes once a certain file exists. */
+static void start_spinning(void)
+{
+    pthread_t thread;
+    CHECK(pthread_create(&thread, NULL, spin, NULL) == 0);
+}
+
 static void fail(void)
 {
     exit(7);
@@ -189,6 +320,17 @@ static void fail(void)
 static void vanish(void)
 {
     syscall(SYS_exit_group, 0);
+}
+
+/* As Go does. */
+static void panic(void)
+{
+    syscall(SYS_exit_group, 2);
+}
+
+static void become_true(void)
+{
+    execlp("true", "true", NULL);
 }
 
 static const struct {
@@ -212,8 +354,20 @@ static const struct {
     {"daemon", daemonize},
     {"children", fork_children},
     {"nobody", become_nobody},
+    {"unshare", leave_network},
+    {"kill-on", kill_on_call},
+    {"deny", deny_call},
+    {"thread", work_on_thread},
+    {"no-descriptors", use_up_descriptors},
+    {"data-as-stderr", open_data_as_stderr},
+    {"redirect-stderr", redirect_stderr},
+    {"notify", notify_manager},
+    {"pid", print_pid},
+    {"spin", start_spinning},
     {"fail", fail},
     {"vanish", vanish},
+    {"panic", panic},
+    {"become-true", become_true},
 };
 
 int main(int argc, char **argv)

@@ -1,0 +1,82 @@
+/* Knows a Go program by its executable, and judges its end. */
+#include "cli/supervise/go_exit.h"
+
+#include <fnmatch.h>
+#include <gelf.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "report/support/file.h"
+#include "report/support/xalloc.h"
+
+#define GO_SECTION ".go.buildinfo"
+/* Go code that is linked into another program starts in a function such as _rt0_amd64_linux_lib. */
+#define ENTRY_PREFIX "_rt0_"
+#define LIBRARY_ENTRY ENTRY_PREFIX "*_lib"
+
+static bool has_go_section(Elf *elf)
+{
+    size_t names;
+    if (elf_getshdrstrndx(elf, &names) != 0)
+        return false;
+    for (Elf_Scn *section = elf_nextscn(elf, NULL); section; section = elf_nextscn(elf, section)) {
+        GElf_Shdr header;
+        const char *name =
+            gelf_getshdr(section, &header) ? elf_strptr(elf, names, header.sh_name) : NULL;
+        if (name && strcmp(name, GO_SECTION) == 0)
+            return true;
+    }
+    return false;
+}
+
+/* Go keeps its functions' names for tracebacks, also in a stripped file. */
+static bool has_library_entry(Elf *elf)
+{
+    size_t size = 0;
+    const char *start = elf_rawfile(elf, &size);
+    for (const char *at = start; at; at++) {
+        at = memmem(at, size - (size_t)(at - start), ENTRY_PREFIX, strlen(ENTRY_PREFIX));
+        if (!at)
+            return false;
+        if (memchr(at, '\0', size - (size_t)(at - start)) && fnmatch(LIBRARY_ENTRY, at, 0) == 0)
+            break;
+    }
+    return true;
+}
+
+struct clt_go_program clt_go_program_of(pid_t pid)
+{
+    char *path = clt_xasprintf("/proc/%d/exe", pid);
+    int file = clt_file_open_regular(path);
+    free(path);
+    struct clt_go_program program = {0};
+    if (file < 0)
+        return program;
+    elf_version(EV_CURRENT);
+    Elf *elf = elf_begin(file, ELF_C_READ_MMAP, NULL);
+    program.is_go = has_go_section(elf) && !has_library_entry(elf);
+    if (program.is_go)
+        program.at_start = clt_process_status(pid);
+    elf_end(elf);
+    close(file);
+    return program;
+}
+
+enum clt_go_end clt_go_end_of(const struct clt_go_program *program, pid_t pid, int pidfd)
+{
+    /* In this order, since its parent may reap it at any time. */
+    struct clt_process_status now = clt_process_status(pid);
+    siginfo_t child = {0};
+    int status = now.wait_status;
+    if (waitid(P_PID, (id_t)pid, &child, WEXITED | WNOHANG | WNOWAIT) == 0 && child.si_pid)
+        status = child.si_status;
+    if (status < 0)
+        status = clt_pidfd_wait_status(pidfd);
+    if (status < 0)
+        return CLT_GO_UNKNOWN;
+    /* After an exec, the status is another program's. */
+    bool has_changed = now.is_zombie && strcmp(now.name, program->at_start.name) != 0;
+    return status == 0 && !has_changed ? CLT_GO_RETURNED : CLT_GO_ABRUPT;
+}

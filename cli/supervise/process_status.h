@@ -1,0 +1,25 @@
+/* What the kernel tells of a process that need not be the command's child. */
+#ifndef CLT_CLI_SUPERVISE_PROCESS_STATUS_H
+#define CLT_CLI_SUPERVISE_PROCESS_STATUS_H
+
+#include <stdbool.h>
+#include <sys/types.h>
+
+struct clt_process_status {
+    pid_t parent; /* 0 if it has none; -1, with the rest empty, if there is no such process */
+    bool is_zombie;
+    int wait_status; /* of a zombie, or -1 */
+    char name[16];   /* that of its executable, unless it has chosen another */
+};
+
+struct clt_process_status clt_process_status(pid_t pid);
+
+bool clt_pid_is_running(pid_t pid);
+
+/* Whether `pid` is `ancestor`, or descends from it. */
+bool clt_pid_descends_from(pid_t pid, pid_t ancestor);
+
+/* The wait status of a process that has been reaped. -1 if unknown, as it is before Linux 6.15. */
+int clt_pidfd_wait_status(int pidfd);
+
+#endif
