@@ -275,13 +275,14 @@ Test(mappings, only_may_keep_their_buffer_alive)
 /* A site at one line of /opt/app, which goes through an installed library by the way `way`. */
 static clt_ref site_by_way(struct forge *forge, uint64_t way)
 {
-    struct {
-        struct clt_ledger_site head;
-        struct clt_ledger_frame frames[2];
-    } site = {{.hash = way, .function = CLT_FN_clCreateBuffer, .depth = 2},
-              {{way, forge_module(forge, "/usr/lib/libvendor.so", 0), 0},
-               {7, forge_module(forge, "/opt/app", 0), 0}}};
-    return forge_item(forge, &site, sizeof site);
+    size_t size = sizeof(struct clt_ledger_site) + 2 * sizeof(struct clt_ledger_frame);
+    struct clt_ledger_site *site = kept(calloc(1, size));
+    *site = (struct clt_ledger_site){.hash = way, .function = CLT_FN_clCreateBuffer, .depth = 2};
+    site->frames[0].module = forge_module(forge, "/usr/lib/libvendor.so", 0);
+    site->frames[0].offset = way;
+    site->frames[1].module = forge_module(forge, "/opt/app", 0);
+    site->frames[1].offset = 7;
+    return forge_item(forge, site, size);
 }
 
 enum course {
