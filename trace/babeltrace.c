@@ -19,6 +19,14 @@ const bt_plugin *clt_babeltrace_load_ctf(void)
     return NULL;
 }
 
+bool clt_babeltrace_has_failed(void)
+{
+    const bt_error *error = bt_current_thread_take_error();
+    if (error)
+        bt_current_thread_move_error(error);
+    return error != NULL;
+}
+
 char *clt_babeltrace_failure(void)
 {
     const bt_error *error = bt_current_thread_take_error();

@@ -14,6 +14,9 @@ static inline bool clt_babeltrace_knows_ctf_2(void)
     return bt_get_maximal_mip_version() >= 1;
 }
 
+/* Whether this thread has an error. */
+bool clt_babeltrace_has_failed(void);
+
 /* The first cause of this thread's latest error, to free. This clears the error. */
 char *clt_babeltrace_failure(void);
 

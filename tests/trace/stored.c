@@ -133,6 +133,20 @@ Test(stored, gives_what_is_whole_when_it_is_truncated)
     }
 }
 
+Test(stored, is_read_though_another_beside_it_is_cut_in_an_event)
+{
+    for (int size = 1500; size <= 7500; size += 1000) {
+        struct run *run = replay_changed(
+            text_format(
+                "mkdir cut; sed 's/hostname = .*/hostname = \"other\";/' metadata >cut/metadata;"
+                "head -c %d cltrack_0 >cut/cltrack_0",
+                size),
+            NULL);
+        assert_status(run, 23);
+        cr_assert_eq(count_objects(run, "leak", NULL), 4);
+    }
+}
+
 Test(stored, is_read_though_another_beside_it_is_damaged)
 {
     struct run *run = replay_changed("mkdir broken; cp cltrack_0 broken;"

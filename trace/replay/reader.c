@@ -18,6 +18,7 @@ struct stream {
     uint64_t time; /* of that one, which is an event */
     uint32_t host;
     bool has_clock;
+    bool is_damaged; /* after these messages */
 };
 
 struct reader {
@@ -66,10 +67,14 @@ static void take_note(struct reader *reader, struct stream *stream, const bt_mes
 
 static bool refill(struct stream *stream)
 {
+    if (stream->is_damaged)
+        return false;
     stream->next = 0;
     bt_message_iterator_next_status status =
         bt_message_iterator_next(stream->iterator, &stream->messages, &stream->count);
-    if (status < 0) {
+    /* Version 2.0 gives the messages before a fault as a success, and aborts later on its error. */
+    stream->is_damaged = status < 0 || clt_babeltrace_has_failed();
+    if (stream->is_damaged) {
         char *cause = clt_babeltrace_failure();
         /* A mended stream has been named, and is expected to end in the middle of an event. */
         if (!stream->source->trace->mended && !clt_replay.is_rehearsal)
