@@ -24,7 +24,9 @@
 /* Differs between builds whose events differ. */
 #define CLT_BUFFER_FORMAT ((uint32_t)CLT_LEDGER_VERSION + CLT_TRACE_EVENT_COUNT)
 
+/* The recorder has a thread for each half of the lanes. Writers use the second only as overflow. */
 #define CLT_LANE_COUNT 8
+#define CLT_LANE_HALF (CLT_LANE_COUNT / 2)
 #define CLT_LANE_WORDS (64 << 10)
 
 /* The recorder beats this often while a buffer has events for it, and a writer waits this long. */
@@ -73,7 +75,7 @@ static inline size_t clt_bytes_before_wrap(uint64_t at, size_t size)
 static inline void clt_buffer_ring_bell(struct clt_buffer *buffer)
 {
     clt_add(buffer->bell, 1);
-    syscall(SYS_futex, &buffer->bell, FUTEX_WAKE, 1, NULL, NULL, 0);
+    syscall(SYS_futex, &buffer->bell, FUTEX_WAKE, 2, NULL, NULL, 0);
 }
 
 #endif

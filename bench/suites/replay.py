@@ -12,7 +12,7 @@ from runner.results import Figure, Row
 # Create + release: two entries, two exits, and created, released and destroyed.
 EVENTS_A_ROUND = 7
 # Their events fit in the buffer, so the program does not wait for the recorder.
-BURST_ROUNDS = 700
+BURST_ROUNDS = 3000
 MEBIBYTE = 1 << 20
 
 

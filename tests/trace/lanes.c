@@ -60,6 +60,20 @@ Test(lanes, let_a_thread_write_past_its_own_unfinished_event)
     cr_assert(!clt_lanes_next(&lanes, &event) && !lanes.is_damaged);
 }
 
+Test(lanes, take_what_the_first_half_has_no_room_for_in_the_second)
+{
+    uint64_t written = 0;
+    while (buffer.lanes[CLT_LANE_HALF].head == 0)
+        write_gaps(0, written++, "");
+    uint64_t read = 0;
+    for (bool more = read_first(); more; more = clt_lanes_next(&lanes, &event))
+        read += event.payload.gaps.gaps == read;
+    cr_assert(read == written - 1 &&
+              read * event.size > (CLT_LANE_HALF - 1) * sizeof *buffer.words);
+    lanes.first = CLT_LANE_HALF;
+    cr_assert(read_first() && event.payload.gaps.gaps == read && buffer.lost == 0);
+}
+
 static uint64_t turn;
 
 static void *take_turns(void *number)

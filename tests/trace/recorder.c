@@ -153,7 +153,7 @@ Test(recorder, fails_the_run_if_a_process_could_not_be_recorded)
 Test(recorder, leaves_a_stream_that_is_read_as_far_as_it_goes_when_it_is_truncated)
 {
     RUN(.program = "traced", .arguments = LIST("census"), .options = LIST(trace_option()));
-    shell("cd trace; ls | grep -v -- '-1$' | xargs rm -rf; truncate -s -2000 */stream");
+    shell("truncate -s -20 trace/*/stream");
     struct run *replayed = replay(trace_folder(), NULL);
     assert_reported(replayed, "stream' is truncated");
     assert_finding(replayed, "live", "context");

@@ -56,29 +56,36 @@ static CLT_COLD bool wait_more(struct wait *wait)
     return !clt_load(buffer->is_closed);
 }
 
-/* A thread keeps to one lane while that is free. NULL if the buffer is closed. */
-static struct clt_lane *take_lane(uint64_t thread)
+static bool has_room(const struct clt_lane *lane, size_t words)
+{
+    return clt_load(lane->head) + words - clt_load_acquire(lane->tail) <= CLT_LANE_WORDS;
+}
+
+static bool try_take(struct clt_lane *lane, size_t words)
+{
+    if (!has_room(lane, words) || clt_load(lane->is_taken) || clt_exchange(lane->is_taken, 1))
+        return false;
+    /* Another thread may have written meanwhile. */
+    if (has_room(lane, words))
+        return true;
+    clt_store_release(lane->is_taken, 0);
+    return false;
+}
+
+/* A thread keeps to one lane while that is free and has room. NULL if the buffer is closed. */
+static struct clt_lane *take_lane(uint64_t thread, size_t words)
 {
     struct wait wait = {0};
-    if (clt_unlikely(clt_load(buffer->is_closed)))
+    if (clt_unlikely(words > CLT_LANE_WORDS || clt_load(buffer->is_closed)))
         return NULL;
     do {
         for (size_t i = 0; i < CLT_LANE_COUNT; i++) {
-            struct clt_lane *lane = &buffer->lanes[(thread + i) % CLT_LANE_COUNT];
-            if (!clt_load(lane->is_taken) && !clt_exchange(lane->is_taken, 1))
+            struct clt_lane *lane = &buffer->lanes[i ^ thread % CLT_LANE_HALF];
+            if (try_take(lane, words))
                 return lane;
         }
     } while (wait_more(&wait));
     return NULL;
-}
-
-static bool await_room(const struct clt_lane *lane, uint64_t end)
-{
-    struct wait wait = {0};
-    while (clt_unlikely(end - clt_load_acquire(lane->tail) > CLT_LANE_WORDS))
-        if (!wait_more(&wait))
-            return false;
-    return true;
 }
 
 static size_t count_words(const struct clt_trace_event *event, const char *payload)
@@ -120,33 +127,25 @@ static void put_fields(uint64_t *ring, uint64_t at, const struct clt_trace_event
     }
 }
 
-/* Frees the lane. False if the buffer was closed while this waited for room. */
-static bool put_event(struct clt_lane *lane, enum clt_trace_event_id id, const void *payload,
-                      size_t words)
-{
-    uint64_t *ring = buffer->words[lane - buffer->lanes];
-    uint64_t head = clt_load(lane->head);
-    bool has_room = await_room(lane, head + words);
-    if (has_room) {
-        __builtin_prefetch(&ring[(head + CLT_PREFETCH_WORDS) % CLT_LANE_WORDS], 1);
-        ring[(head + CLT_HEADER_TAG) % CLT_LANE_WORDS] = (uint64_t)id << 32 | words;
-        ring[(head + CLT_HEADER_TIME) % CLT_LANE_WORDS] = clt_now_nanoseconds();
-        put_fields(ring, head + CLT_HEADER_WORDS, &clt_trace_events[id], payload);
-        clt_store_release(lane->head, head + words);
-    }
-    clt_store_release(lane->is_taken, 0);
-    if (clt_unlikely(head % BELL_WORDS + words >= BELL_WORDS))
-        clt_buffer_ring_bell(buffer);
-    return has_room;
-}
-
-void clt_trace_write(enum clt_trace_event_id event, const void *payload)
+void clt_trace_write(enum clt_trace_event_id id, const void *payload)
 {
     if (!buffer)
         return;
-    size_t words = count_words(&clt_trace_events[event], payload);
-    struct clt_lane *lane =
-        words <= CLT_LANE_WORDS ? take_lane(((const struct clt_trace_origin *)payload)->tid) : NULL;
-    if (!lane || !put_event(lane, event, payload, words))
+    const struct clt_trace_event *event = &clt_trace_events[id];
+    size_t words = count_words(event, payload);
+    struct clt_lane *lane = take_lane(((const struct clt_trace_origin *)payload)->tid, words);
+    if (!lane) {
         clt_add(buffer->lost, 1);
+        return;
+    }
+    uint64_t *ring = buffer->words[lane - buffer->lanes];
+    uint64_t head = clt_load(lane->head);
+    __builtin_prefetch(&ring[(head + CLT_PREFETCH_WORDS) % CLT_LANE_WORDS], 1);
+    ring[(head + CLT_HEADER_TAG) % CLT_LANE_WORDS] = (uint64_t)id << 32 | words;
+    ring[(head + CLT_HEADER_TIME) % CLT_LANE_WORDS] = clt_now_nanoseconds();
+    put_fields(ring, head + CLT_HEADER_WORDS, event, payload);
+    clt_store_release(lane->head, head + words);
+    clt_store_release(lane->is_taken, 0);
+    if (clt_unlikely(head % BELL_WORDS + words >= BELL_WORDS))
+        clt_buffer_ring_bell(buffer);
 }

@@ -3,8 +3,6 @@
 
 #include <string.h>
 
-#include "core/clock.h"
-
 /* Room is given back in steps, since each store takes a cache line from the writer. */
 #define TAIL_STEP_WORDS (CLT_LANE_WORDS / 8)
 
@@ -48,14 +46,14 @@ static const uint64_t *words_at(struct clt_lanes *lanes, const struct clt_lane_c
  */
 void clt_lanes_begin(struct clt_lanes *lanes)
 {
-    const struct clt_lane *shared = lanes->buffer->lanes;
-    uint64_t due[CLT_LANE_COUNT];
-    for (size_t i = 0; i < CLT_LANE_COUNT; i++)
+    const struct clt_lane *shared = lanes->buffer->lanes + lanes->first;
+    uint64_t due[CLT_LANE_HALF];
+    for (size_t i = 0; i < CLT_LANE_HALF; i++)
         due[i] = clt_load_acquire(shared[i].head);
     lanes->cursor_count = 0;
     lanes->given = NULL;
-    for (size_t i = 0; i < CLT_LANE_COUNT; i++) {
-        struct clt_lane_cursor cursor = {.lane = i,
+    for (size_t i = 0; i < CLT_LANE_HALF; i++) {
+        struct clt_lane_cursor cursor = {.lane = lanes->first + i,
                                          .at = clt_load(shared[i].tail),
                                          .due = due[i],
                                          .end = clt_load_acquire(shared[i].head)};
@@ -64,7 +62,6 @@ void clt_lanes_begin(struct clt_lanes *lanes)
             lanes->cursors[lanes->cursor_count++] = cursor;
         }
     }
-    lanes->now = clt_now_nanoseconds();
 }
 
 static void give_back_room(struct clt_lanes *lanes, const struct clt_lane_cursor *cursor)
@@ -138,8 +135,8 @@ bool clt_lanes_next(struct clt_lanes *lanes, struct clt_lane_event *event)
         lanes->is_damaged = true;
         return false;
     }
-    /* A thread that was preempted while it wrote is late, and its event then counts from now. */
-    uint64_t time = cursor->time < lanes->now ? cursor->time : lanes->now;
-    event->time = lanes->latest = time > lanes->latest ? time : lanes->latest + 1;
+    /* A thread that was preempted while it wrote is late. The time it gets is still in its write.
+     */
+    event->time = lanes->latest = cursor->time > lanes->latest ? cursor->time : lanes->latest + 1;
     return true;
 }

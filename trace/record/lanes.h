@@ -1,4 +1,4 @@
-/* Reads the events of a buffer's lanes, as one sequence in order of time. */
+/* Reads the events of half of a buffer's lanes, as one sequence in order of time. */
 #ifndef CLT_TRACE_RECORD_LANES_H
 #define CLT_TRACE_RECORD_LANES_H
 
@@ -17,12 +17,12 @@ struct clt_lane_cursor {
 
 struct clt_lanes {
     struct clt_buffer *buffer;
-    bool is_damaged;                                /* the process has overwritten its buffer */
-    struct clt_lane_cursor cursors[CLT_LANE_COUNT]; /* the lanes that have events in this round */
+    size_t first;                                  /* of its lanes */
+    bool is_damaged;                               /* the process has overwritten its buffer */
+    struct clt_lane_cursor cursors[CLT_LANE_HALF]; /* the lanes that have events in this round */
     size_t cursor_count;
     struct clt_lane_cursor *given; /* that of the latest event */
     uint64_t latest;
-    uint64_t now;
     uint64_t copy[CLT_LANE_WORDS];
 };
 
@@ -33,7 +33,7 @@ struct clt_lane_event {
     union clt_trace_payload payload;
 };
 
-/* Whether any event waits to be read. Any thread may ask. */
+/* Whether any event of either half waits to be read. Any thread may ask. */
 bool clt_lanes_have_events(const struct clt_buffer *buffer);
 
 /* Begins a round, which gives at least the events that are whole by now. */

@@ -1,4 +1,4 @@
-/* A recorded process, whose events a thread of the recorder writes out. */
+/* A recorded process, whose events threads of the recorder write out. */
 #ifndef CLT_TRACE_RECORD_PROCESS_H
 #define CLT_TRACE_RECORD_PROCESS_H
 
