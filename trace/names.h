@@ -17,8 +17,9 @@
 /* An empty file in the folder of a recording, which the recorder removes if nothing was lost. */
 #define CLT_TRACE_UNFINISHED_FILE "unfinished"
 
-/* The recorder's descriptor of the listening socket that CLT_RECORDER_VARIABLE names. */
-#define CLT_RECORDER_LISTENER 3
+/* The recorder's descriptors of the listening sockets that CLT_RECORDER_VARIABLE leads to. */
+#define CLT_RECORDER_FIRST_LISTENER 3
+#define CLT_RECORDER_LISTENERS 2
 
 /*
  * Its standard input is a socket to the command. It sends a byte once it records. The command sends

@@ -59,7 +59,8 @@ static int start(struct run *run, struct clt_arguments *arguments)
         run->collector = clt_collector_open(&run->setup);
     }
     if (run->collector && run->options->trace)
-        run->is_tracing = clt_tracing_start(run->options, &run->child.environment, run->child.pid);
+        run->is_tracing = clt_tracing_start(run->options, &run->child.environment,
+                                            clt_collector_folder(run->collector));
     if (!run->collector || (run->options->trace && !run->is_tracing))
         return clt_child_cancel(&run->child);
     clt_service_pass_variables(&run->child);

@@ -66,22 +66,6 @@ static void poll_listeners(struct clt_collector *collector, int operation, uint3
         poll_for(collector, operation, collector->listeners[index], events);
 }
 
-/* `name` is the abstract socket's, or NULL for the one in the folder. Returns -1 on failure. */
-static int listen_on(const char *folder, const char *name)
-{
-    int listener = socket(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC | SOCK_NONBLOCK, 0);
-    if (listener < 0)
-        return -1;
-    struct sockaddr_un address;
-    socklen_t length = name ? clt_socket_address(&address, NULL, name) : 0;
-    bool is_bound = name ? bind(listener, (struct sockaddr *)&address, length) == 0
-                         : clt_run_folder_bind(folder, listener, CLT_CHANNEL_SOCKET);
-    if (is_bound && listen(listener, SOMAXCONN) == 0)
-        return listener;
-    close(listener);
-    return -1;
-}
-
 struct clt_collector *clt_collector_open(const struct clt_collector_setup *setup)
 {
     uint64_t salt;
@@ -104,8 +88,9 @@ struct clt_collector *clt_collector_open(const struct clt_collector_setup *setup
     char *name = clt_xasprintf("cltrack-%d-%016" PRIx64, getpid(), salt);
     collector->folder = clt_run_folder_make();
     collector->name = clt_xasprintf("%s%s", name, collector->folder ? collector->folder : "");
-    collector->listeners[IN_FOLDER] = listen_on(collector->folder, NULL);
-    collector->listeners[ABSTRACT] = listen_on(NULL, name);
+    collector->listeners[IN_FOLDER] =
+        collector->folder ? clt_listen(collector->folder, CLT_CHANNEL_SOCKET) : -1;
+    collector->listeners[ABSTRACT] = clt_listen(NULL, name);
     free(name);
     if (collector->poller < 0 || collector->listeners[ABSTRACT] < 0) {
         clt_print_error("cannot listen on a Unix socket: %s; where that is forbidden, link the "

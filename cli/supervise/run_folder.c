@@ -68,6 +68,21 @@ bool clt_run_folder_bind(const char *folder, int socket, const char *name)
            chmod(inside.sun_path, DEFFILEMODE) == 0;
 }
 
+int clt_listen(const char *folder, const char *name)
+{
+    int listener = socket(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC | SOCK_NONBLOCK, 0);
+    if (listener < 0)
+        return -1;
+    struct sockaddr_un address;
+    bool is_bound = folder ? clt_run_folder_bind(folder, listener, name)
+                           : bind(listener, (struct sockaddr *)&address,
+                                  clt_socket_address(&address, NULL, name)) == 0;
+    if (is_bound && listen(listener, SOMAXCONN) == 0)
+        return listener;
+    close(listener);
+    return -1;
+}
+
 void clt_run_folder_remove(char *folder, void (*visit)(const char *name, int file, void *user),
                            void *user)
 {

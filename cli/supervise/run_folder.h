@@ -14,6 +14,9 @@ char *clt_run_folder_make(void);
 /* Binds `socket` as `name` in it, for everyone to use. */
 bool clt_run_folder_bind(const char *folder, int socket, const char *name);
 
+/* A listening socket called `name` in it, or an abstract one if `folder` is NULL. -1 with errno. */
+int clt_listen(const char *folder, const char *name);
+
 /*
  * Puts it out of the descendants' reach, hands each regular file to `visit`, open for reading, and
  * removes everything. Frees `folder`.

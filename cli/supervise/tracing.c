@@ -15,9 +15,9 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "cli/supervise/run_folder.h"
 #include "cli/support/install.h"
 #include "config.h"
-#include "core/channel/message.h"
 #include "report/formats/text_format.h"
 #include "report/support/xalloc.h"
 #include "trace/built.h"
@@ -54,12 +54,13 @@ static bool prepare_folder(const char *path)
 }
 
 /* In a session of its own, so that Ctrl-C and a hang-up leave it to clean up. */
-static int spawn_recorder(char **arguments, int input, int listener)
+static int spawn_recorder(char **arguments, int input, const int *listeners)
 {
     posix_spawn_file_actions_t files;
     posix_spawn_file_actions_init(&files);
     posix_spawn_file_actions_adddup2(&files, input, STDIN_FILENO);
-    posix_spawn_file_actions_adddup2(&files, listener, CLT_RECORDER_LISTENER);
+    for (int i = 0; i < CLT_RECORDER_LISTENERS; i++)
+        posix_spawn_file_actions_adddup2(&files, listeners[i], CLT_RECORDER_FIRST_LISTENER + i);
     posix_spawn_file_actions_addopen(&files, STDOUT_FILENO, "/dev/null", O_WRONLY, 0);
     posix_spawnattr_t attributes;
     posix_spawnattr_init(&attributes);
@@ -70,37 +71,27 @@ static int spawn_recorder(char **arguments, int input, int listener)
     return error;
 }
 
-/* A listening socket, or -1 with errno. */
-static int listen_at(const char *name)
-{
-    struct sockaddr_un address;
-    socklen_t length = clt_socket_address(&address, NULL, name);
-    int listener = socket(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC | SOCK_NONBLOCK, 0);
-    if (listener >= 0 && (bind(listener, (struct sockaddr *)&address, length) != 0 ||
-                          listen(listener, SOMAXCONN) != 0)) {
-        close(listener);
-        return -1;
-    }
-    return listener;
-}
-
-static bool start_recorder(char *folder, const char *name)
+static bool start_recorder(char *folder, const char *name, const char *run_folder)
 {
     char *path = clt_install_path(CLT_MODULE_FOLDER "/" CLT_TRACE_RECORDER_FILE);
     if (!path)
         return false;
-    int ends[2] = {-1, -1};
-    int listener = listen_at(name);
-    int error = listener >= 0 && socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, ends) == 0
-                    ? 0
-                    : errno;
-    if (!error) {
-        error = spawn_recorder((char *[]){path, folder, NULL}, ends[1], listener);
+    int ends[2];
+    int in_folder = run_folder ? clt_listen(run_folder, CLT_RECORDER_SOCKET) : -1;
+    int abstract = clt_listen(NULL, name);
+    int error;
+    if (abstract >= 0 && socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, ends) == 0) {
+        error = spawn_recorder((char *[]){path, folder, NULL}, ends[1],
+                               (int[]){in_folder >= 0 ? in_folder : abstract, abstract});
         connection = ends[0];
         close(ends[1]);
+    } else {
+        error = errno;
     }
-    if (listener >= 0)
-        close(listener);
+    if (in_folder >= 0)
+        close(in_folder);
+    if (abstract >= 0)
+        close(abstract);
     if (error)
         clt_print_error("trace: cannot run '%s': %s", path, strerror(error));
     free(path);
@@ -108,7 +99,7 @@ static bool start_recorder(char *folder, const char *name)
 }
 
 bool clt_tracing_start(const struct clt_options *options, struct clt_environment *environment,
-                       pid_t program)
+                       const char *run_folder)
 {
     if (!CLT_TRACING_IS_BUILT) {
         clt_print_error("trace: this cltrack was built without babeltrace2; install "
@@ -118,8 +109,8 @@ bool clt_tracing_start(const struct clt_options *options, struct clt_environment
     uint64_t salt = 0;
     (void)!getrandom(&salt, sizeof salt, GRND_NONBLOCK);
     char name[64];
-    snprintf(name, sizeof name, "cltrack-trace-%d-%016" PRIx64, program, salt);
-    if (!prepare_folder(options->trace) || !start_recorder(options->trace, name))
+    snprintf(name, sizeof name, "cltrack-trace-%d-%016" PRIx64, getpid(), salt);
+    if (!prepare_folder(options->trace) || !start_recorder(options->trace, name, run_folder))
         return false;
 
     if (TEMP_FAILURE_RETRY(recv(connection, &(char){0}, 1, 0)) != 1) {
@@ -127,7 +118,9 @@ bool clt_tracing_start(const struct clt_options *options, struct clt_environment
         close(connection);
         return false;
     }
-    clt_environment_set(environment, CLT_RECORDER_VARIABLE, name);
+    char *channel = clt_xasprintf("%s%s", name, run_folder ? run_folder : "");
+    clt_environment_set(environment, CLT_RECORDER_VARIABLE, channel);
+    free(channel);
     return true;
 }
 

@@ -46,10 +46,10 @@ static int connect_to(const char *folder, const char *name)
     return -1;
 }
 
-int clt_channel_connect(const char *channel)
+int clt_channel_connect_to(const char *channel, const char *socket_in_folder)
 {
     const char *folder = strchrnul(channel, '/');
-    int connection = *folder ? connect_to(folder, CLT_CHANNEL_SOCKET) : -1;
+    int connection = *folder ? connect_to(folder, socket_in_folder) : -1;
     char name[sizeof(struct sockaddr_un)] = "";
     if (connection >= 0 || (size_t)(folder - channel) >= sizeof name)
         return connection;

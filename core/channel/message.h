@@ -59,8 +59,14 @@ socklen_t clt_socket_address(struct sockaddr_un *address, const char *folder, co
 /* The process at the other end. Its uid is -1 if that is unknown. */
 struct ucred clt_channel_peer(int connection);
 
+/* A connection to that socket in the folder of `channel`, or else to its abstract one; or -1. */
+int clt_channel_connect_to(const char *channel, const char *socket_in_folder);
+
 /* A connection to the command that `channel`, a value of CLT_CHANNEL_VARIABLE, leads to; or -1. */
-int clt_channel_connect(const char *channel);
+static inline int clt_channel_connect(const char *channel)
+{
+    return clt_channel_connect_to(channel, CLT_CHANNEL_SOCKET);
+}
 
 /* `ledger` is -1 for none. No function here raises SIGPIPE. */
 bool clt_request_send(int connection, const struct clt_request *request, int ledger);

@@ -13,19 +13,19 @@
 #include "core/channel/message.h"
 #include "core/log.h"
 
-static char socket_name[sizeof((struct sockaddr_un *)0)->sun_path];
+static char channel[2 * sizeof(struct sockaddr_un)];
 
 /* At load, because the program may clear its environment before its first OpenCL call. */
 __attribute__((constructor(101))) static void find_recorder(void)
 {
     const char *name = secure_getenv(CLT_RECORDER_VARIABLE);
-    if (name && strlen(name) < sizeof socket_name)
-        memcpy(socket_name, name, strlen(name) + 1);
+    if (name && strlen(name) < sizeof channel)
+        memcpy(channel, name, strlen(name) + 1);
 }
 
 bool clt_recorder_is_named(void)
 {
-    return socket_name[0] != '\0';
+    return channel[0] != '\0';
 }
 
 static void *map_file(int file, size_t size)
@@ -45,7 +45,7 @@ static bool send_file(int file, uint32_t format)
 {
     struct clt_request request = {
         .version = CLT_CHANNEL_VERSION, .type = CLT_REQUEST_OPEN, .argument = format};
-    int connection = clt_channel_connect(socket_name);
+    int connection = clt_channel_connect_to(channel, CLT_RECORDER_SOCKET);
     if (connection < 0)
         return false;
     bool sent = clt_request_send(connection, &request, file);

@@ -113,10 +113,24 @@ Test(recorder, that_is_terminated_closes_the_trace)
     assert_cut_short(trace_folder());
 }
 
+static void require_namespaces(void)
+{
+    if (RUN(.program = "unshare", .way = WAY_NONE, .arguments = LIST("-rmn", "true"))->status != 0)
+        cr_skip_test("this system refuses user namespaces");
+}
+
+Test(recorder, is_reached_from_another_user_and_network_namespace)
+{
+    require_namespaces();
+    assert_status(RUN(.program = "unshare", .options = LIST(trace_option(), "exitcode=0"),
+                      .arguments = LIST("-Un", program_path("traced"), "obey")),
+                  0);
+    assert_finding(replay(trace_folder(), NULL), "leak", "buffer");
+}
+
 Test(recorder, stops_before_the_disk_is_full)
 {
-    if (RUN(.program = "unshare", .way = WAY_NONE, .arguments = LIST("-rm", "true"))->status != 0)
-        cr_skip_test("a small disk needs a user namespace, which this system refuses");
+    require_namespaces();
     const char *script = "mkdir disk; mount -t tmpfs -o size=2m none disk;"
                          "yes '' | head | \"$0\" --exitcode=0 --trace=disk/trace \"$1\" obey;"
                          "status=$?; cp -r disk/trace .; exit $status";

@@ -12,6 +12,7 @@
 #include <sys/socket.h>
 #include <unistd.h>
 
+#include "core/channel/message.h"
 #include "core/clock.h"
 #include "core/log.h"
 #include "report/support/xalloc.h"
@@ -37,17 +38,35 @@ static int take_signals(void)
     return signalfd(-1, &signals, SFD_CLOEXEC);
 }
 
+/* Anyone can reach an abstract socket, but only descendants know the one in the folder. */
+static bool is_welcome(int connection)
+{
+    struct sockaddr_un address = {0};
+    getsockname(connection, (struct sockaddr *)&address, &(socklen_t){sizeof address});
+    return address.sun_path[0] || clt_channel_peer(connection).uid == geteuid();
+}
+
+static void take(int connection)
+{
+    struct clt_recorded *process = is_welcome(connection) ? clt_recorded_start(connection) : NULL;
+    if (!process) {
+        close(connection);
+        return;
+    }
+    CLT_APPEND(processes, process_count, process);
+    end.processes++;
+}
+
 /* False if one has to wait, for lack of descriptors or memory. */
 static bool accept_processes(void)
 {
-    for (int connection; (connection = accept(CLT_RECORDER_LISTENER, NULL, NULL)) >= 0;) {
-        struct clt_recorded *process = clt_recorded_start(connection);
-        if (process) {
-            CLT_APPEND(processes, process_count, process);
-            end.processes++;
-        }
+    bool has_all = true;
+    for (int i = 0; i < CLT_RECORDER_LISTENERS; i++) {
+        for (int next; (next = accept(CLT_RECORDER_FIRST_LISTENER + i, NULL, NULL)) >= 0;)
+            take(next);
+        has_all &= errno == EAGAIN;
     }
-    return errno == EAGAIN;
+    return has_all;
 }
 
 static void visit_processes(void)
@@ -65,9 +84,10 @@ static const char *serve(int termination)
 {
     struct pollfd events[] = {{.fd = STDIN_FILENO, .events = POLLIN},
                               {.fd = termination, .events = POLLIN},
-                              {.fd = CLT_RECORDER_LISTENER, .events = POLLIN}};
+                              {.fd = CLT_RECORDER_FIRST_LISTENER, .events = POLLIN},
+                              {.fd = CLT_RECORDER_FIRST_LISTENER + 1, .events = POLLIN}};
     for (double next_visit = 0; !events[0].revents && !events[1].revents;) {
-        poll(events, accept_processes() ? 3 : 2, CLT_BEAT_MILLISECONDS);
+        poll(events, 2 + (accept_processes() ? CLT_RECORDER_LISTENERS : 0), CLT_BEAT_MILLISECONDS);
         if (clt_now() >= next_visit) {
             visit_processes();
             next_visit = clt_now() + CLT_BEAT_MILLISECONDS / 2e3;
@@ -81,7 +101,8 @@ static const char *serve(int termination)
 static void finish_processes(void)
 {
     accept_processes();
-    close(CLT_RECORDER_LISTENER);
+    for (int i = 0; i < CLT_RECORDER_LISTENERS; i++)
+        close(CLT_RECORDER_FIRST_LISTENER + i);
     for (size_t i = 0; i < process_count; i++)
         clt_recorded_stop(processes[i]);
     for (size_t i = 0; i < process_count; i++)
@@ -96,7 +117,7 @@ int main(int argc, char **argv)
         return EXIT_FAILURE;
     }
     const char *folder = argv[1];
-    closefrom(CLT_RECORDER_LISTENER + 1);
+    closefrom(CLT_RECORDER_FIRST_LISTENER + CLT_RECORDER_LISTENERS);
     int termination = take_signals();
     if (!clt_parts_prepare() || !clt_folder_open(folder))
         return EXIT_FAILURE;

@@ -83,11 +83,9 @@ struct clt_recorded *clt_recorded_start(int connection)
 {
     struct clt_recorded *process = clt_xcalloc(1, sizeof *process);
     process->connection = connection;
-    struct ucred peer = clt_channel_peer(connection);
-    process->pid = peer.pid;
-    if (peer.uid == geteuid() && clt_thread_for(process->pid, &process->thread, run, process))
+    process->pid = clt_channel_peer(connection).pid;
+    if (clt_thread_for(process->pid, &process->thread, run, process))
         return process;
-    close(connection);
     free(process);
     return NULL;
 }

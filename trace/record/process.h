@@ -4,7 +4,8 @@
 
 #include <stdbool.h>
 
-/* Takes over the connection on which a process sends its buffer. NULL if it is another user's. */
+/* Takes over the connection on which a process sends its buffer. NULL, with a message, leaves it
+ * open. */
 struct clt_recorded *clt_recorded_start(int connection);
 
 /*
