@@ -3,9 +3,9 @@
 #include <string.h>
 
 #include "core/ledger/layout.h"
+#include "core/linker_cache.h"
 #include "tests/intercept/fixture.h"
 #include "tests/support/run.h"
-#include "wrappers/intercept/attach/loader.h"
 
 /* Lines of the form "NAME@@VERSION". */
 static char *symbols_of(const char *path)
@@ -113,7 +113,7 @@ static void *open_library(const char *path)
 
 Test(loader_cache, gives_what_the_dynamic_linker_would)
 {
-    void *found = clt_loader_cache_search("libc.so.6", open_library);
+    void *found = clt_linker_cache_search("libc.so.6", open_library);
     cr_assert_eq(found, dlopen("libc.so.6", RTLD_NOW));
-    cr_assert_null(clt_loader_cache_search("libc.so", open_library));
+    cr_assert_null(clt_linker_cache_search("libc.so", open_library));
 }

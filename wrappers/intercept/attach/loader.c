@@ -10,6 +10,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "core/linker_cache.h"
 #include "core/linker_data.h"
 #include "core/stack/elf_image.h"
 
@@ -137,13 +138,13 @@ static void *search_folders(const Dl_serpath *folders, unsigned from, unsigned t
 static void *search(const Dl_serinfo *path, const char *name)
 {
     if (!path)
-        return clt_loader_cache_search(name, open_path);
+        return clt_linker_cache_search(name, open_path);
     const Dl_serpath *folders = path->dls_serpath;
     unsigned count = path->dls_cnt;
     unsigned system = first_system_folder(folders, count);
     void *loader = search_folders(folders, 0, system, name);
     if (!loader)
-        loader = clt_loader_cache_search(name, open_path);
+        loader = clt_linker_cache_search(name, open_path);
     return loader ? loader : search_folders(folders, system, count, name);
 }
 

@@ -5,10 +5,6 @@
 /* The loader that the program would have got without us, from dlopen, or NULL. */
 void *clt_loader_open(void);
 
-/* Calls `open_path` on each path that /etc/ld.so.cache has for `name`, until it returns a library.
- */
-void *clt_loader_cache_search(const char *name, void *(*open_path)(const char *path));
-
 /* The audit module turns a dlopen of this into one of the loader that the program named by path. */
 #define CLT_AUDITED_LOADER "/dev/null/cltrack-audited-loader"
 

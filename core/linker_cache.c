@@ -1,12 +1,12 @@
 /* Reads /etc/ld.so.cache, through which a toolkit such as CUDA puts its own loader first. */
+#include "core/linker_cache.h"
+
 #include <fcntl.h>
 #include <stdint.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
-
-#include "wrappers/intercept/attach/loader.h"
 
 #define MAGIC "glibc-ld.so.cache1.1"
 
@@ -48,7 +48,7 @@ static void *search(const char *cache, size_t size, const char *name,
     return library;
 }
 
-void *clt_loader_cache_search(const char *name, void *(*open_path)(const char *path))
+void *clt_linker_cache_search(const char *name, void *(*open_path)(const char *path))
 {
     int file = open("/etc/ld.so.cache", O_RDONLY | O_CLOEXEC);
     if (file < 0)
