@@ -1,4 +1,4 @@
-# The command. It shares the options and the channel's messages with the library, and no more.
+# The command. It shares only the options, the channel's messages and a few helpers with the library.
 
 # An archive, from which the program behind `cltrack replay` takes only what it uses.
 file(GLOB sources CONFIGURE_DEPENDS arguments/*.c commands/*.c supervise/*.c support/*.c)
@@ -9,7 +9,8 @@ set_target_properties(cltrack_cli PROPERTIES C_VISIBILITY_PRESET hidden)
 add_dependencies(cltrack_cli cltrack_generate)
 
 file(GLOB options CONFIGURE_DEPENDS ../core/options/*.c)
-add_executable(cltrack_command main.c ${options} ../core/channel/message.c ../core/log.c)
+add_executable(cltrack_command main.c ${options} ../core/channel/message.c ../core/log.c
+               ../core/carrier.c ../core/linker_cache.c)
 add_executable(cltrack::command ALIAS cltrack_command)
 target_link_libraries(cltrack_command PRIVATE cltrack_cli cltrack_report cltrack_model cltrack_heap)
 set_target_properties(cltrack_command PROPERTIES

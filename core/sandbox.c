@@ -8,10 +8,11 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
-#include "core/options/options.h"
+#include "core/atomic.h"
 
 #define LINE_START "\nSeccomp"
 
+static enum clt_sandbox assumed;
 static long level_at_load;
 
 /* The mode or, since Linux 5.9, that followed by the number of filters: either only rises. */
@@ -52,9 +53,13 @@ __attribute__((constructor(101))) static void note_level(void)
     level_at_load = filter_level();
 }
 
+void clt_sandbox_assume(enum clt_sandbox when)
+{
+    clt_store(assumed, when);
+}
+
 bool clt_is_sandboxed(void)
 {
-    if (clt_options.sandbox != CLT_SANDBOX_AUTO)
-        return clt_options.sandbox == CLT_SANDBOX_ALWAYS;
-    return filter_level() > level_at_load;
+    enum clt_sandbox when = clt_load(assumed);
+    return when == CLT_SANDBOX_AUTO ? filter_level() > level_at_load : when == CLT_SANDBOX_ALWAYS;
 }

@@ -48,6 +48,7 @@ static enum status open_registry(void)
 {
     clt_options_load();
     clt_alloc_fail_at(clt_options.fail_alloc);
+    clt_sandbox_assume(clt_options.sandbox);
     clt_fence_init();
     clt_stack_set_depth(clt_options.stack_depth);
     if (clt_options.runtime_frames)

@@ -8,6 +8,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "cli/support/find_file.h"
 #include "report/formats/text_format.h"
 #include "report/support/file.h"
 #include "report/support/xalloc.h"
@@ -68,20 +69,12 @@ static bool replaces_existing(const char *output, const char *input)
     return access(input, F_OK) == 0 && clt_file_would_replace(output, input);
 }
 
-/* Whether execvp, given `name`, might run the file `output`. */
-static bool is_on_path(const char *output, const char *name)
+static bool replaces_program(const char *output, const char *name)
 {
-    const char *search = getenv("PATH");
-    char *folders = search && !strchr(name, '/') ? clt_xcheck(strdup(search)) : NULL;
-    bool is_found = false;
-    for (char *rest = folders; rest && !is_found;) {
-        const char *folder = strsep(&rest, ":");
-        char *path = clt_xasprintf("%s/%s", *folder ? folder : ".", name);
-        is_found = replaces_existing(output, path);
-        free(path);
-    }
-    free(folders);
-    return is_found;
+    char *program = clt_find_program(name);
+    bool replaces = program && clt_file_would_replace(output, program);
+    free(program);
+    return replaces;
 }
 
 /* The word that names the file `output`, whole, as in --input=FILE, or in a script; or NULL. */
@@ -90,7 +83,8 @@ static const char *word_naming(const char *output, const char *const *words, siz
     bool is_program = clt_is_program_file(output);
     for (size_t index = 0; index < count; index++) {
         const char *word = words[index] ? words[index] : "";
-        bool is_named = replaces_existing(output, word) || (index == 0 && is_on_path(output, word));
+        bool is_named =
+            replaces_existing(output, word) || (index == 0 && replaces_program(output, word));
         const char *equals = strchr(word, '=');
         is_named |= equals && replaces_existing(output, equals + 1);
         /* A script may mention a report to read it, but has no such reason to mention a program. */

@@ -3,14 +3,13 @@
 
 #include <ctype.h>
 #include <errno.h>
-#include <fcntl.h>
-#include <gelf.h>
 #include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
 #include "cli/arguments/overwrite.h"
+#include "cli/support/elf_file.h"
 #include "model/names.h"
 #include "report/formats/output.h"
 #include "report/formats/text_format.h"
@@ -97,40 +96,19 @@ static bool validate_input(const char *name, const char *path)
     return false;
 }
 
-static bool exports(Elf *elf, const char *wanted)
-{
-    for (Elf_Scn *section = elf_nextscn(elf, NULL); section; section = elf_nextscn(elf, section)) {
-        GElf_Shdr header;
-        if (!gelf_getshdr(section, &header) || header.sh_type != SHT_DYNSYM)
-            continue;
-        Elf_Data *symbols = elf_getdata(section, NULL);
-        GElf_Sym symbol;
-        for (int index = 0; gelf_getsym(symbols, index, &symbol); index++) {
-            const char *name = elf_strptr(elf, header.sh_link, symbol.st_name);
-            if (name && symbol.st_shndx != SHN_UNDEF && strcmp(name, wanted) == 0)
-                return true;
-        }
-    }
-    return false;
-}
-
 /* The file is read and not loaded, since its constructors must run in the program only. */
 static bool validate_plugin(const char *name, const char *path)
 {
-    int file = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
-    elf_version(EV_CURRENT);
-    Elf *elf = elf_begin(file, ELF_C_READ, NULL);
-    GElf_Ehdr header;
+    struct clt_elf *file = clt_elf_open(path);
     const char *problem = NULL;
-    if (!gelf_getehdr(elf, &header) || header.e_type != ET_DYN || gelf_getclass(elf) != ELFCLASS64)
+    if (!file || file->header.e_type != ET_DYN)
         problem = "is not a 64-bit shared library; build it with -shared -fPIC";
-    else if (header.e_shnum > 0 && !exports(elf, PLUGIN_ENTRY))
+    else if (file->header.e_shnum > 0 && !clt_elf_exports(file, PLUGIN_ENTRY))
         problem = "does not export " PLUGIN_ENTRY "; define 'int " PLUGIN_ENTRY
                   "(void)', with C linkage and default visibility";
     if (problem)
         clt_print_error("%s: '%s' %s", name, path, problem);
-    elf_end(elf);
-    close(file);
+    clt_elf_close(file);
     return !problem;
 }
 

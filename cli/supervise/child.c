@@ -88,7 +88,7 @@ int clt_child_start(struct clt_child *child, enum clt_way ways, const struct clt
                     const char *channel)
 {
     struct clt_environment *environment = &child->environment;
-    if (!clt_environment_attach(environment, ways, options, channel))
+    if (!clt_environment_attach(environment, ways, options, channel, child->program[0]))
         return clt_child_cancel(child);
     send(child->connection, &environment->size, sizeof environment->size, MSG_NOSIGNAL);
     send(child->connection, environment->entries, environment->size, MSG_NOSIGNAL);

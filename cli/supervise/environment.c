@@ -6,6 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "cli/supervise/stand_in.h"
 #include "cli/support/install.h"
 #include "config.h"
 #include "core/channel/message.h"
@@ -72,12 +73,14 @@ static void append_others(char **joined, const struct path_list *list)
     free(copy);
 }
 
-static bool join_list(struct clt_environment *environment, const struct path_list *list)
+/* `before`, which may be NULL, is further entries to go in front. */
+static bool join_list(struct clt_environment *environment, const struct path_list *list,
+                      const char *before)
 {
     char *ours = clt_install_list_path(list->file);
     if (!ours)
         return false;
-    char *joined = NULL;
+    char *joined = before ? clt_xcheck(strdup(before)) : NULL;
     if (!list->goes_last)
         append(&joined, ours);
     append_others(&joined, list);
@@ -87,6 +90,25 @@ static bool join_list(struct clt_environment *environment, const struct path_lis
     free(joined);
     free(ours);
     return true;
+}
+
+static bool add_stand_ins(struct clt_environment *environment, const char *program)
+{
+    static const char *const names[] = {"libOpenCL.so", "libOpenCL.so.1"};
+    char *folders = NULL;
+    clt_environment_set(environment, CLT_STAND_IN_VARIABLE, NULL);
+    for (size_t index = 0; index < sizeof names / sizeof *names; index++) {
+        char *carrier = clt_stand_in_for(names[index], program);
+        if (!carrier)
+            continue;
+        clt_environment_set(environment, CLT_STAND_IN_VARIABLE, carrier);
+        *strrchr(carrier, '/') = '\0';
+        append(&folders, carrier);
+        free(carrier);
+    }
+    bool is_joined = join_list(environment, &search_path, folders);
+    free(folders);
+    return is_joined;
 }
 
 static void raise_static_tls(struct clt_environment *environment)
@@ -101,11 +123,12 @@ static void raise_static_tls(struct clt_environment *environment)
 }
 
 bool clt_environment_attach(struct clt_environment *environment, enum clt_way ways,
-                            const struct clt_options *options, const char *channel)
+                            const struct clt_options *options, const char *channel,
+                            const char *program)
 {
-    if ((ways & CLT_WAY_LAYER) && !join_list(environment, &layers))
+    if ((ways & CLT_WAY_LAYER) && !join_list(environment, &layers, NULL))
         return false;
-    if ((ways & CLT_WAY_STAND_IN) && !join_list(environment, &search_path))
+    if ((ways & CLT_WAY_STAND_IN) && !add_stand_ins(environment, program))
         return false;
     /*
      * Behind the stand-in, nothing depends on the Khronos loader, so its destructor would shut it
@@ -114,7 +137,7 @@ bool clt_environment_attach(struct clt_environment *environment, enum clt_way wa
     if ((ways & CLT_WAY_STAND_IN) && !getenv("OCL_ICD_FORCE_LEGACY_TERMINATION"))
         clt_environment_set(environment, "OCL_ICD_FORCE_LEGACY_TERMINATION", "1");
     if (options->audit) {
-        if (!join_list(environment, &auditors))
+        if (!join_list(environment, &auditors, NULL))
             return false;
         raise_static_tls(environment);
     }

@@ -23,10 +23,11 @@ enum clt_way {
 };
 
 /*
- * Adds the ways in, the resolved options and the name of the command's socket. Returns false, with
- * a message, if a part of cltrack is missing.
+ * Adds the ways into `program`, the resolved options and the name of the command's socket. Returns
+ * false, with a message, if a part of cltrack is missing.
  */
 bool clt_environment_attach(struct clt_environment *environment, enum clt_way ways,
-                            const struct clt_options *options, const char *channel);
+                            const struct clt_options *options, const char *channel,
+                            const char *program);
 
 #endif

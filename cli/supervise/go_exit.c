@@ -2,34 +2,17 @@
 #include "cli/supervise/go_exit.h"
 
 #include <fnmatch.h>
-#include <gelf.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/wait.h>
-#include <unistd.h>
 
-#include "report/support/file.h"
+#include "cli/support/elf_file.h"
 #include "report/support/xalloc.h"
 
 #define GO_SECTION ".go.buildinfo"
 /* Go code that is linked into another program starts in a function such as _rt0_amd64_linux_lib. */
 #define ENTRY_PREFIX "_rt0_"
 #define LIBRARY_ENTRY ENTRY_PREFIX "*_lib"
-
-static bool has_go_section(Elf *elf)
-{
-    size_t names;
-    if (elf_getshdrstrndx(elf, &names) != 0)
-        return false;
-    for (Elf_Scn *section = elf_nextscn(elf, NULL); section; section = elf_nextscn(elf, section)) {
-        GElf_Shdr header;
-        const char *name =
-            gelf_getshdr(section, &header) ? elf_strptr(elf, names, header.sh_name) : NULL;
-        if (name && strcmp(name, GO_SECTION) == 0)
-            return true;
-    }
-    return false;
-}
 
 /* Go keeps its functions' names for tracebacks, also in a stripped file. */
 static bool has_library_entry(Elf *elf)
@@ -49,18 +32,13 @@ static bool has_library_entry(Elf *elf)
 struct clt_go_program clt_go_program_of(pid_t pid)
 {
     char *path = clt_xasprintf("/proc/%d/exe", pid);
-    int file = clt_file_open_regular(path);
-    free(path);
-    struct clt_go_program program = {0};
-    if (file < 0)
-        return program;
-    elf_version(EV_CURRENT);
-    Elf *elf = elf_begin(file, ELF_C_READ_MMAP, NULL);
-    program.is_go = has_go_section(elf) && !has_library_entry(elf);
+    struct clt_elf *file = clt_elf_open(path);
+    struct clt_go_program program = {.is_go = file && clt_elf_has_section(file, GO_SECTION) &&
+                                              !has_library_entry(file->elf)};
     if (program.is_go)
         program.at_start = clt_process_status(pid);
-    elf_end(elf);
-    close(file);
+    clt_elf_close(file);
+    free(path);
     return program;
 }
 

@@ -6,17 +6,12 @@
 
 #include "core/atomic.h"
 #include "core/options/declaration.h"
+#include "core/sandbox.h"
 
 enum clt_on_misuse {
     CLT_MISUSE_PASS,
     CLT_MISUSE_REFUSE,
     CLT_MISUSE_ABORT,
-};
-
-enum clt_sandbox {
-    CLT_SANDBOX_AUTO,
-    CLT_SANDBOX_ALWAYS,
-    CLT_SANDBOX_NEVER,
 };
 
 #define CLT_OBSERVERS_MAX 16

@@ -119,3 +119,12 @@ gaps:
       the call that --fail or --fail-site names was never reached, so it was not made to fail and
       its error path was not tested. Check the function and the count, or take a new hash from
       `cltrack sweep`
+  vendor-exports:
+    advice: >-
+      this libOpenCL.so exports extension functions, and a call to one by its symbol is not tracked.
+      Fetch them with clGetExtensionFunctionAddressForPlatform
+  bypassed:
+    hides: calls
+    advice: >-
+      this report is incomplete: the program names such an exported extension function. Objects made
+      by it are not tracked, and misuse of a dead handle may show only as an unknown-handle note

@@ -19,7 +19,7 @@
 /* With these, findings may be missing. */
 #define INCOMPLETE_GAPS                                                                            \
     (CLT_GAP_MEMORY | CLT_GAP_FINDINGS | CLT_GAP_UNWRAPPED | CLT_GAP_UNREPORTED |                  \
-     CLT_GAP_UNKNOWN_END)
+     CLT_GAP_UNKNOWN_END | CLT_GAP_BYPASSED)
 /* With these, nothing of a process was checked, or not what was asked for. */
 #define UNCHECKED_GAPS                                                                             \
     (CLT_GAP_NO_DRIVER | CLT_GAP_NO_LOADER | CLT_GAP_UNREPORTED | CLT_GAP_FAIL_UNREACHED)

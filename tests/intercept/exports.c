@@ -111,7 +111,7 @@ static void *open_library(const char *path)
     return dlopen(path, RTLD_NOW);
 }
 
-Test(loader_cache, gives_what_the_dynamic_linker_would)
+Test(linker_cache, gives_what_the_dynamic_linker_would)
 {
     void *found = clt_linker_cache_search("libc.so.6", open_library);
     cr_assert_eq(found, dlopen("libc.so.6", RTLD_NOW));

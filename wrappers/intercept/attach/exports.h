@@ -5,10 +5,7 @@
 #ifndef CLT_INTERCEPT_ATTACH_EXPORTS_H
 #define CLT_INTERCEPT_ATTACH_EXPORTS_H
 
-#include "wrappers/intercept/forward_tables.h"
-
-/* NULL for a function that is not exported. Until it is bound, an entry calls clt_exports_bind. */
-extern CLT_HIDDEN clt_pointer clt_exports[CLT_FUNCTION_COUNT];
+#include "wrappers/intercept/attach/symbols.h"
 
 /* Opens the real loader, once. Returns where `function` leads, or NULL if the loader lacks it. */
 clt_pointer clt_exports_bind(unsigned function);

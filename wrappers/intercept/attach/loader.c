@@ -10,6 +10,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "core/atomic.h"
 #include "core/linker_cache.h"
 #include "core/linker_data.h"
 #include "core/stack/elf_image.h"
@@ -148,14 +149,36 @@ static void *search(const Dl_serinfo *path, const char *name)
     return loader ? loader : search_folders(folders, system, count, name);
 }
 
-/* This uses the program's heap, as dlopen does: a failure here would change what the program sees.
- */
-void *clt_loader_open(void)
+/* The loader that only this library has opened, which the program cannot call by itself. */
+static void *own_loader;
+
+static struct survey survey_modules(void)
 {
     struct survey survey = {0};
     clt_linker_data_begin();
     clt_elf_image_each(survey_module, &survey);
     clt_linker_data_end();
+    return survey;
+}
+
+void *clt_loader_open_programs(void)
+{
+    struct survey survey = survey_modules();
+    void *loader = survey.loader ? dlopen(survey.loader, RTLD_LAZY | RTLD_NOLOAD) : NULL;
+    if (loader && loader == clt_load(own_loader)) {
+        dlclose(loader);
+        loader = NULL;
+    }
+    free(survey.loader);
+    free(survey.client);
+    return loader;
+}
+
+/* This uses the program's heap, as dlopen does: a failure here would change what the program sees.
+ */
+void *clt_loader_open(void)
+{
+    struct survey survey = survey_modules();
     void *loader = open_library(CLT_AUDITED_LOADER);
     if (!loader && survey.loader)
         loader = open_library(survey.loader);
@@ -164,6 +187,8 @@ void *clt_loader_open(void)
         loader = search(path, "libOpenCL.so.1");
     if (!loader)
         loader = search(path, "libOpenCL.so");
+    if (!survey.loader)
+        clt_store(own_loader, loader);
     free(path);
     free(survey.loader);
     free(survey.client);

@@ -5,6 +5,9 @@
 /* The loader that the program would have got without us, from dlopen, or NULL. */
 void *clt_loader_open(void);
 
+/* The real loader that the program itself has loaded, for dlclose; or NULL. */
+void *clt_loader_open_programs(void);
+
 /* The audit module turns a dlopen of this into one of the loader that the program named by path. */
 #define CLT_AUDITED_LOADER "/dev/null/cltrack-audited-loader"
 

@@ -6,6 +6,7 @@
 #include "core/options/options.h"
 #include "registry/track.h"
 #include "wrappers/intercept/attach/layer_list.h"
+#include "wrappers/intercept/attach/vendor_exports.h"
 #include "wrappers/intercept/call_flags.h"
 #include "wrappers/intercept/driver_query.h"
 #include "wrappers/intercept/fail.h"
@@ -18,6 +19,7 @@ void clt_start_now(void)
     clt_track_set_probe(clt_query_argument);
     clt_track_start();
     clt_fail_start();
+    clt_vendor_exports_note();
     if (clt_options.quarantine)
         clt_call_flags_set_all(CLT_CALL_FLAG_QUARANTINE, true);
     clt_call_flags_set_all(CLT_CALL_FLAG_START, false);

@@ -16,6 +16,7 @@
 #include "wrappers/intercept/attach/loader.h"
 
 static char library[PATH_MAX];
+static char stand_in[PATH_MAX];
 /* The first loader that the program named by path. */
 static char named_loader[PATH_MAX];
 
@@ -35,6 +36,9 @@ unsigned la_version(unsigned version)
     snprintf(path, sizeof path, "%.*s../" CLT_LIBRARY_FILE, folder_length, self.dli_fname);
     if (!realpath(path, library))
         return 0;
+    const char *carrier = secure_getenv(CLT_STAND_IN_VARIABLE);
+    if (!carrier || !realpath(carrier, stand_in))
+        *stand_in = '\0';
     return version < LAV_CURRENT ? version : LAV_CURRENT;
 }
 
@@ -66,5 +70,7 @@ char *la_objsearch(const char *name, uintptr_t *cookie, unsigned flag)
     if (!matches("libOpenCL.so*", name) || strstr(name, CLT_UNAUDITED_ROOT "/") == name ||
         (requester && matches("libcltrack.so*", requester->l_name)))
         return (char *)name;
-    return !strchr(name, '/') || remember(name) ? library : (char *)name;
+    if (!strchr(name, '/'))
+        return *stand_in ? stand_in : library;
+    return remember(name) ? library : (char *)name;
 }
