@@ -14,7 +14,7 @@ bool clt_trace_load(void);
 /* Comes before the first event of a process, and again in a forked child. */
 void clt_trace_open(void);
 /* `payload` is the event's struct of trace/payloads.h. Any thread may call this at any time. */
-void clt_trace_write(enum clt_trace_event_id event, const void *payload);
+void clt_trace_write(enum clt_trace_event_id id, const void *payload);
 /* Whether sites are being recorded now. */
 bool clt_trace_takes_sites(void);
 
