@@ -83,8 +83,10 @@ void clt_followed_update(struct clt_followed *process, int ledger, bool is_live)
 
 bool clt_followed_is_running(const struct clt_followed *process)
 {
+    /* The command's own child stays a zombie until the report is written. */
     if (process->pidfd < 0)
-        return kill(process->pid, 0) == 0 || errno != ESRCH;
+        return clt_child_exit_status(process->pid) < 0 &&
+               (kill(process->pid, 0) == 0 || errno != ESRCH);
     return poll(&(struct pollfd){.fd = process->pidfd, .events = POLLIN}, 1, 0) == 0;
 }
 

@@ -4,7 +4,6 @@
 #include <fnmatch.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/wait.h>
 
 #include "cli/support/elf_file.h"
 #include "report/support/xalloc.h"
@@ -46,10 +45,9 @@ enum clt_go_end clt_go_end_of(const struct clt_go_program *program, pid_t pid, i
 {
     /* In this order, since its parent may reap it at any time. */
     struct clt_process_status now = clt_process_status(pid);
-    siginfo_t child = {0};
-    int status = now.wait_status;
-    if (waitid(P_PID, (id_t)pid, &child, WEXITED | WNOHANG | WNOWAIT) == 0 && child.si_pid)
-        status = child.si_status;
+    int status = clt_child_exit_status(pid);
+    if (status < 0)
+        status = now.wait_status;
     if (status < 0)
         status = clt_pidfd_wait_status(pidfd);
     if (status < 0)

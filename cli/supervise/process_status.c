@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/ioctl.h>
+#include <sys/wait.h>
 
 #include "report/support/file.h"
 #include "report/support/xalloc.h"
@@ -55,6 +56,13 @@ bool clt_pid_descends_from(pid_t pid, pid_t ancestor)
     while (pid > 0 && pid != ancestor)
         pid = clt_process_status(pid).parent;
     return pid == ancestor;
+}
+
+int clt_child_exit_status(pid_t pid)
+{
+    siginfo_t child = {0};
+    waitid(P_PID, (id_t)pid, &child, WEXITED | WNOHANG | WNOWAIT);
+    return child.si_pid ? child.si_status : -1;
 }
 
 /* The first version of struct pidfd_info in linux/pidfd.h, which older headers lack. */

@@ -19,6 +19,10 @@ bool clt_pid_is_running(pid_t pid);
 /* Whether `pid` is `ancestor`, or descends from it. */
 bool clt_pid_descends_from(pid_t pid, pid_t ancestor);
 
+/* The exit status, or the fatal signal, of a child that is left a zombie. -1 for any other process.
+ */
+int clt_child_exit_status(pid_t pid);
+
 /* The wait status of a process that has been reaped. -1 if unknown, as it is before Linux 6.15. */
 int clt_pidfd_wait_status(int pidfd);
 

@@ -14,29 +14,39 @@
 #include "config.h"
 #include "report/formats/text_format.h"
 #include "report/support/file.h"
+#include "report/support/table.h"
 #include "report/support/xalloc.h"
 
 /* By this name, the library's search for the real loader knows the file for its own. */
 #define CARRIER_FILE "libcltrack.so.stand-in"
 
-static bool is_hidden(const char *symbol, void *library)
+static bool add_to_set(const char *symbol, void *set)
 {
-    /* Linkers add _init, _end and the like to any file. */
-    static const char *const added[] = {"_init", "_fini", "_end", "_edata", "__bss_start"};
-    for (size_t index = 0; index < sizeof added / sizeof *added; index++) {
-        if (strcmp(symbol, added[index]) == 0)
-            return false;
-    }
-    return !clt_elf_exports(library, symbol);
+    clt_table_add(set, symbol, strlen(symbol));
+    return false;
+}
+
+static bool is_missing(const char *symbol, void *set)
+{
+    return !clt_table_find(set, symbol, strlen(symbol));
 }
 
 static bool would_hide(struct clt_elf *loader)
 {
     char *path = clt_install_path(CLT_LIBRARY_FILE);
     struct clt_elf *library = path ? clt_elf_open(path) : NULL;
-    bool hides = library && clt_elf_any_export(loader, is_hidden, library);
-    clt_elf_close(library);
     free(path);
+    if (!library)
+        return false;
+    /* Linkers add these to any file. */
+    static const char *const added[] = {"_init", "_fini", "_end", "_edata", "__bss_start"};
+    struct clt_table covered = {0};
+    for (size_t index = 0; index < sizeof added / sizeof *added; index++)
+        add_to_set(added[index], &covered);
+    clt_elf_any_export(library, add_to_set, &covered);
+    bool hides = clt_elf_any_export(loader, is_missing, &covered);
+    clt_table_clear(&covered);
+    clt_elf_close(library);
     return hides;
 }
 

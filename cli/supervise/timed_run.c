@@ -9,6 +9,7 @@
 #include <unistd.h>
 
 #include "cli/supervise/child.h"
+#include "cli/supervise/process_status.h"
 #include "cli/supervise/signals.h"
 #include "cli/support/status.h"
 #include "core/clock.h"
@@ -42,8 +43,7 @@ static void prepare_process(const void *user)
 /* Leaves the process a zombie, so that its pid still names its group and no other. */
 static bool has_ended(pid_t pid)
 {
-    siginfo_t child = {0};
-    return waitid(P_PID, (id_t)pid, &child, WEXITED | WNOHANG | WNOWAIT) != 0 || child.si_pid != 0;
+    return clt_child_exit_status(pid) >= 0;
 }
 
 /* Stops the program's group along with the command. Returns for how long. */

@@ -27,6 +27,7 @@ Test(reporter, runs_with_every_descriptor_closed)
 {
     struct run *run =
         RUN(STEPS("clean", "close-others", "close-standard", "misuse", "leak"), ALONE);
+    remove(last_resort_path(run->pid));
     assert_finding(run, "double-release", "buffer");
     assert_finding(run, "leak", "buffer");
 }

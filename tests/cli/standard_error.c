@@ -48,7 +48,7 @@ Test(standard_error, a_first_one_that_is_a_file_is_added_to)
 Test(standard_error, a_layer_that_never_saw_it_writes_a_file_of_its_own)
 {
     struct run *run = run_steps(WAY_LAYER, "pid data-as-stderr leak");
-    char *path = text_format("/tmp/cltrack.%ld.log", strtol(run->out, NULL, 10));
+    char *path = last_resort_path(strtol(run->out, NULL, 10));
     char *log = file_text(path);
     unlink(path);
     cr_expect(log && strstr(log, "leak: 1 buffer"));

@@ -110,6 +110,7 @@ Test(surroundings, stderr_may_be_closed)
 {
     EACH_WAY (way) {
         struct run *run = HARDSHIP(way, "close_stderr", "release_twice", "leak");
+        remove(last_resort_path(run->pid));
         assert_leaks(run, 1);
         assert_finding(run, "double-release", "event");
         assert_run(run, !strstr(run->out, "SUMMARY"));

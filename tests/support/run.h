@@ -72,6 +72,9 @@ void run_send(struct run *run, const char *text);
  * minute. */
 struct run *run_finish(struct run *run);
 
+/* Where the library writes for a process that has lost its standard error. */
+#define last_resort_path(pid) text_format("/tmp/cltrack.%ld.log", (long)(pid))
+
 /* The command line, status and output, for the message of a failed assertion. */
 const char *run_describe(const struct run *run);
 
