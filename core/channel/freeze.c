@@ -16,7 +16,7 @@
 #define MILLISECOND UINT64_C(1000000)
 /* No longer, since the reporter may be waiting for one of them to read a pipe. */
 #define FROZEN_MAX (10000 * MILLISECOND)
-#define THAW_DELAY (250 * MILLISECOND)
+#define THAW_DELAY (1000 * MILLISECOND)
 #define NAP (50 * MILLISECOND)
 
 static uint64_t thaw_time;

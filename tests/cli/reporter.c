@@ -36,6 +36,9 @@ Test(reporter, runs_with_every_descriptor_closed)
  */
 Test(reporter, holds_the_other_threads_still_at_exit, .timeout = 60)
 {
+#ifdef TEST_SANITIZED
+    cr_skip_test("a sanitizer lingers at exit, until the threads have thawed");
+#endif
     char *gate = scratch_path("gate");
     cr_assert_eq(mkfifo(gate, 0600), 0);
     struct run *run =
