@@ -58,9 +58,10 @@ Test(supervisor, is_notified_by_the_process_that_it_started)
     cr_assert_gt(recvmsg(manager, &message, MSG_DONTWAIT), 0);
     cr_expect_str_eq(text, text_format("READY=1\nMAINPID=%d\nFDSTORE=1", run->pid));
     struct cmsghdr *first = CMSG_FIRSTHDR(&message);
-    struct ucred sender;
-    memcpy(&sender, CMSG_DATA(first), sizeof sender);
-    cr_expect_eq(sender.pid, run->pid);
-    cr_expect(CMSG_NXTHDR(&message, first) &&
+    struct ucred sender = {0};
+    if (first)
+        memcpy(&sender, CMSG_DATA(first), sizeof sender);
+    cr_assert_eq(sender.pid, run->pid);
+    cr_expect(first && CMSG_NXTHDR(&message, first) &&
               CMSG_NXTHDR(&message, first)->cmsg_type == SCM_RIGHTS);
 }
