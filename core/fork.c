@@ -25,15 +25,19 @@ static void hold_all(bool is_held)
                 each->hold(is_held);
 }
 
+static bool is_holding;
+
 static void before_fork(void)
 {
     clt_fork_notice();
     hold_all(true);
+    clt_store(is_holding, true);
 }
 
-static void in_parent(void)
+static void let_go(void)
 {
-    hold_all(false);
+    if (clt_exchange(is_holding, false))
+        hold_all(false);
 }
 
 void clt_fork_settle(void)
@@ -44,6 +48,7 @@ void clt_fork_settle(void)
             continue;
         return;
     }
+    let_go();
     for (int part = 0; part < CLT_FORK_PARTS; part++)
         for (const struct clt_fork_handler *each = handlers[part]; each; each = each->next)
             each->in_child();
@@ -58,5 +63,5 @@ __attribute__((constructor(101))) static void set_handlers(void)
     int saved_errno = errno;
     madvise(&clt_fork_mark, sizeof clt_fork_mark, MADV_WIPEONFORK);
     errno = saved_errno;
-    pthread_atfork(before_fork, in_parent, clt_fork_settle);
+    pthread_atfork(before_fork, let_go, clt_fork_settle);
 }

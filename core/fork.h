@@ -25,7 +25,7 @@ enum clt_fork_part {
 };
 
 /*
- * `hold`, which may be NULL, gets true before a fork and false in the parent after it. `in_child`
+ * `hold`, which may be NULL, gets true before a fork and false after it. `in_child`
  * cannot count on it, and must reset every lock of its part.
  */
 struct clt_fork_handler {
