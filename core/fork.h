@@ -43,11 +43,18 @@ void clt_fork_register(enum clt_fork_part part, struct clt_fork_handler *handler
         clt_fork_register(part, &handler);                                                         \
     }
 
-/* Whole pages, whatever their size. */
+/* No page is larger. Valgrind cannot read the symbols of a file that is aligned to more than one.
+ */
+#ifdef __x86_64__
+#define CLT_PAGE_MAX 4096
+#else
+#define CLT_PAGE_MAX 65536
+#endif
+
 extern CLT_HIDDEN struct clt_fork_mark {
     bool is_settled; /* the parts' state is this process's own */
     pid_t pid;       /* of the process that has begun to settle it */
-} __attribute__((aligned(65536))) clt_fork_mark;
+} __attribute__((aligned(CLT_PAGE_MAX))) clt_fork_mark;
 
 static inline bool clt_fork_is_settled(void)
 {

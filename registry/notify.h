@@ -12,19 +12,17 @@ void clt_notify_lifetime(enum clt_event_id event, const struct clt_record *recor
 
 /*
  * Tells of a lifetime event, with no lock held. `record` cannot die or be reused meanwhile, and
- * `references` is the count after the event.
+ * `references` is the count after the event. It is a macro, so that unobserved it works out no
+ * argument.
  *
  *   created    the record is held, before the program has the handle
  *   retained   after the count rose; also when a failed release is rolled back
  *   released   before the driver sees it, so the handle is still good
  *   destroyed  after the driver's release; before the parent's own `destroyed`
  */
-static CLT_ALWAYS_INLINE void clt_notify(enum clt_event_id event, const struct clt_record *record,
-                                         clt_object_id id, clt_ref site, uint32_t references)
-{
-    if (clt_event_is_observed(event))
-        clt_notify_lifetime(event, record, id, site, references);
-}
+#define clt_notify(event, record, id, site, references)                                            \
+    (clt_event_is_observed(event) ? clt_notify_lifetime(event, record, id, site, references)       \
+                                  : (void)0)
 
 /* Each occurrence of a misuse, before the call is forwarded; and each leak. */
 void clt_notify_finding(const clt_finding_event *event);

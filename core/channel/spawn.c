@@ -66,7 +66,7 @@ struct launch {
     int errors;
     int replies[2]; /* a pipe */
     char *reporter_stack;
-    int64_t reply;
+    int64_t *reply;
 };
 
 /* At load, because the library's name may be relative and the program may change folder. */
@@ -128,7 +128,7 @@ UNINSTRUMENTED static int start_and_wait(void *argument)
         return 0;
     /* Where SIGCHLD is ignored, this fails, but only once the child has ended. */
     TEMP_FAILURE_RETRY(syscall(SYS_wait4, reporter, NULL, 0, NULL));
-    syscall(SYS_read, launch->replies[0], &launch->reply, sizeof launch->reply);
+    syscall(SYS_read, launch->replies[0], launch->reply, sizeof *launch->reply);
     return 0;
 }
 
@@ -147,8 +147,9 @@ static void run(struct launch *launch, char *stack)
 
 int64_t clt_spawn_reporter(const char *options, const struct clt_request *request, int ledger)
 {
+    /* Shared, since Valgrind and QEMU give a child of vfork a copy of the memory. */
     char *stacks = mmap(NULL, 2 * STACK_SIZE, PROT_READ | PROT_WRITE,
-                        MAP_PRIVATE | MAP_ANONYMOUS | MAP_STACK, -1, 0);
+                        MAP_SHARED | MAP_ANONYMOUS | MAP_STACK, -1, 0);
     if (stacks == MAP_FAILED)
         return CLT_REPLY_FAILED;
     char request_text[48];
@@ -160,10 +161,12 @@ int64_t clt_spawn_reporter(const char *options, const struct clt_request *reques
         .ledger = ledger,
         .errors = errors.descriptor,
         .reporter_stack = stacks + STACK_SIZE,
-        .reply = CLT_REPLY_FAILED,
+        .reply = (int64_t *)(void *)stacks,
     };
+    *launch.reply = CLT_REPLY_FAILED;
     run(&launch, stacks + 2 * STACK_SIZE);
     clt_standard_error_close(errors);
+    int64_t reply = *launch.reply;
     munmap(stacks, 2 * STACK_SIZE);
-    return launch.reply;
+    return reply;
 }

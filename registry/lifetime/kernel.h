@@ -6,9 +6,9 @@
 #include "registry/store/thread_state.h"
 
 /* The arguments of `kernel`, if it is this thread's latest and still held; else NULL. */
-static CLT_ALWAYS_INLINE struct clt_arguments *clt_kernel_cached(const void *kernel)
+static CLT_ALWAYS_INLINE struct clt_arguments *
+clt_kernel_cached(const struct clt_thread_state *self, const void *kernel)
 {
-    const struct clt_thread_state *self = clt_thread_state_peek();
     if (clt_unlikely(!self) || !clt_cached_is(&self->kernel.object, kernel))
         return NULL;
     if (!self->kernel.arguments)
@@ -21,7 +21,7 @@ struct clt_arguments *clt_kernel_look_up(const void *kernel);
 
 static CLT_ALWAYS_INLINE struct clt_arguments *clt_kernel_arguments(const void *kernel)
 {
-    struct clt_arguments *arguments = clt_kernel_cached(kernel);
+    struct clt_arguments *arguments = clt_kernel_cached(clt_thread_state_peek(), kernel);
     return clt_likely(arguments) ? arguments : clt_kernel_look_up(kernel);
 }
 
@@ -52,7 +52,10 @@ static inline void clt_track_argument_end(struct clt_binding binding, bool succe
 static CLT_ALWAYS_INLINE bool clt_track_argument_is_set(const void *kernel, unsigned index,
                                                         const void *value)
 {
-    const struct clt_arguments *arguments = clt_kernel_cached(kernel);
+    /* This only reads, so a forked child may go by its parent's state. */
+    const struct clt_thread *thread = clt_thread_current;
+    const struct clt_arguments *arguments =
+        clt_kernel_cached(clt_likely(thread) ? thread->registry : NULL, kernel);
     return clt_likely(arguments) && clt_likely(index < CLT_CHUNK_SLOTS) &&
            clt_likely(clt_load(arguments->slots[index].handle) == (uintptr_t)value) &&
            !clt_argument_is_released(&arguments->slots[index]);

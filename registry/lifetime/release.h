@@ -104,14 +104,15 @@ void clt_release_end_alive(struct clt_thread_state *self, clt_object_id id,
 static CLT_ALWAYS_INLINE void clt_track_release_end_inline(struct clt_release_ticket ticket,
                                                            bool succeeded)
 {
-    if (ticket.step < (succeeded ? CLT_RELEASE_LAST : CLT_RELEASE_SHARED))
+    if (clt_unlikely(ticket.step < CLT_RELEASE_SHARED))
         return;
     /* It differs in a child that was forked from inside the driver's release. */
     if (clt_unlikely(clt_state_generation(clt_load(ticket.record->state) ^ ticket.state)))
         return;
-    if (clt_unlikely(!succeeded || ticket.step != CLT_RELEASE_LAST)) {
-        clt_release_end_alive(ticket.self, clt_id_make(ticket.ref, ticket.state), ticket.step,
-                              ticket.retained, succeeded);
+    if (clt_unlikely(!succeeded) || clt_unlikely(ticket.step != CLT_RELEASE_LAST)) {
+        if (!succeeded || ticket.step == CLT_RELEASE_OUTLIVED)
+            clt_release_end_alive(ticket.self, clt_id_make(ticket.ref, ticket.state), ticket.step,
+                                  ticket.retained, succeeded);
         return;
     }
     uint64_t dying = clt_state_moved(ticket.state, CLT_PHASE_HELD, CLT_PHASE_DYING) - 1;

@@ -42,3 +42,13 @@ Test(audit, leaves_room_for_the_thread_data_of_other_runtimes)
         assert_all_leaks_found(RUN(.program = *program, .options = LIST("attach=audit")),
                                WAY_COMMAND);
 }
+
+Test(runtimes, valgrind_lets_the_reporter_answer)
+{
+    struct run *run =
+        RUN(.program = "valgrind", .way = WAY_LAYER, .options = LIST("exitcode=23"),
+            .arguments = LIST("-q", "--tool=none", program_path("leaks"), "leak_mapping"));
+    assert_status(run, 23);
+    assert_finding(run, "leak", "mapping");
+    assert_run(run, !strstr(run->err, "could not be written"));
+}
