@@ -28,8 +28,8 @@ void clt_track_system_pointers(void);
 /*
  * Records a new object with one reference. `parent` is the handle that it keeps alive, or NULL: its
  * buffer, program or queue if it has one, else its context; a device's is its device or platform.
- * `detail` is a sub-buffer's origin, an event's label or the host memory that an object uses, else 0. An object that is held already, of
- * a kind that repeats, gains a reference instead.
+ * `detail` is a sub-buffer's origin, an event's label or the host memory that an object uses, else
+ * 0. An object that is held already, of a kind that repeats, gains a reference instead.
  */
 void clt_track_create(struct clt_call call, clt_kind kind, const void *handle, const void *parent,
                       uint64_t bytes, uint64_t detail);
@@ -101,7 +101,8 @@ struct clt_release_ticket clt_track_unmap_begin(struct clt_call call, const void
                                                 const void *pointer);
 
 /* As clt_track_release_begin, for a command that frees an allocation when it runs. */
-struct clt_release_ticket clt_track_enqueued_release_begin(struct clt_call call, const void *handle, enum clt_handle_type type);
+struct clt_release_ticket clt_track_enqueued_release_begin(struct clt_call call, const void *handle,
+                                                           enum clt_handle_type type);
 
 /* --- User events, which can hold commands back or terminate them --- */
 

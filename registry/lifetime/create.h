@@ -79,11 +79,15 @@ static CLT_ALWAYS_INLINE struct clt_joined clt_join_parent(struct clt_thread_sta
 
 /* --- Filling the record in --- */
 
-static CLT_ALWAYS_INLINE unsigned clt_first_flags(const struct clt_thread_state *self, const struct clt_new_object *object, struct clt_joined parent)
+static CLT_ALWAYS_INLINE unsigned clt_first_flags(const struct clt_thread_state *self,
+                                                  const struct clt_new_object *object,
+                                                  struct clt_joined parent)
 {
     /* It may lie in its parent, or in the SVM or USM that it was given as host memory. */
-    bool owns_memory = clt_kind_has(object->kind, CLT_TRAIT_MEMORY) && (parent.kind == CLT_CONTEXT || !parent.ref) &&
-        !(clt_unlikely(object->detail) && clt_allocations_contain((const void *)(uintptr_t)object->detail));
+    bool owns_memory = clt_kind_has(object->kind, CLT_TRAIT_MEMORY) &&
+                       (parent.kind == CLT_CONTEXT || !parent.ref) &&
+                       !(clt_unlikely(object->detail) &&
+                         clt_allocations_contain((const void *)(uintptr_t)object->detail));
     return (owns_memory ? CLT_RECORD_OWNS_MEMORY : 0) |
            (self->thread->disabled ? CLT_RECORD_IGNORED : 0);
 }

@@ -27,7 +27,8 @@ struct clt_release_ticket clt_track_release_begin(struct clt_call call, const vo
     }
 }
 
-struct clt_release_ticket clt_track_enqueued_release_begin(struct clt_call call, const void *handle, enum clt_handle_type type)
+struct clt_release_ticket clt_track_enqueued_release_begin(struct clt_call call, const void *handle,
+                                                           enum clt_handle_type type)
 {
     struct clt_entry entry = clt_index_find_live(handle);
     if (entry.record && clt_entry_is_held(&entry, type))

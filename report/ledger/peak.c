@@ -60,9 +60,15 @@ void clt_peak_collect(struct clt_report_process *process, struct clt_reader *rea
     clt_reader_each_record(reader, count_record, &counting);
     clt_reader_each_site(reader, count_freed, &counting);
 
-    bool is_now = counting.now > summary.peak_bytes;
+    /* Threads tally in batches, so the objects that held the peak may add up to more than it. */
+    uint64_t peak = 0;
+    for (struct site_bytes *site = clt_table_first(&counting.sites); site;
+         site = clt_table_next(site))
+        clt_tally(&peak, site->at_peak);
+    peak = peak > summary.peak_bytes ? peak : summary.peak_bytes;
+    bool is_now = counting.now > peak;
     uint64_t started = clt_reader_header(reader).started;
-    clt_tally(&process->peak_bytes, is_now ? counting.now : summary.peak_bytes);
+    clt_tally(&process->peak_bytes, is_now ? counting.now : peak);
     process->peak_seconds =
         is_now ? CLT_PEAK_AT_END : clt_seconds_between(started, summary.peak_time);
 

@@ -242,6 +242,11 @@ Test(collect, rebuilds_the_peak_from_live_and_freed_memory)
     assert_has(render(report_of(forge, NULL), CLT_FORMAT_TEXT, 0),
                "peak: 9 MiB of device memory after 1.50 s\n  8 MiB from (/opt/app+0x5)\n  1 MiB "
                "from (/opt/app+0x14)\n==");
+    /* As when several threads have not yet added up their tallies. */
+    forge->summary->peak_bytes = 2 * MIB;
+    assert_has(render(report_of(forge, NULL), CLT_FORMAT_TEXT, 0),
+               "peak: 9 MiB of device memory after 1.50 s\n  8 MiB from (/opt/app+0x5)\n  1 MiB "
+               "from (/opt/app+0x14)\n==");
 }
 
 Test(collect, warns_of_each_gap_and_of_seeing_nothing)

@@ -71,7 +71,8 @@ cl_int clt_forward_enqueue_command_buffer(struct clt_call call, unsigned slot, c
     return status;
 }
 
-cl_int clt_forward_set_user_event(struct clt_call call, unsigned slot, cl_event event, cl_int execution_status)
+cl_int clt_forward_set_user_event(struct clt_call call, unsigned slot, cl_event event,
+                                  cl_int execution_status)
 {
     (void)call;
     if (execution_status < 0)

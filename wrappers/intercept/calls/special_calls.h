@@ -28,6 +28,7 @@ cl_int clt_forward_enqueue_command_buffer(struct clt_call call, unsigned slot, c
                                           cl_uint wait_count, const cl_event *wait_list,
                                           cl_event *event);
 
-cl_int clt_forward_set_user_event(struct clt_call call, unsigned slot, cl_event event, cl_int execution_status);
+cl_int clt_forward_set_user_event(struct clt_call call, unsigned slot, cl_event event,
+                                  cl_int execution_status);
 
 #endif
