@@ -38,7 +38,7 @@ struct bench_workload {
 int bench_main(int argc, char **argv, const struct bench_workload *workloads, size_t count);
 
 /* The same on the calling thread alone, below whatever frames that has. */
-void bench_serve_here(const struct bench_workload *workload);
+void bench_serve_here(const struct bench_workload *chosen);
 
 /* For a `prepare` whose `run` makes its calls from this many frames further in. */
 void bench_spare_frames(unsigned frames);

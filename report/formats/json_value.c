@@ -88,7 +88,7 @@ static json_t *frame_json(const struct clt_backtrace *stack, size_t index)
 
 json_t *clt_json_place(const struct clt_backtrace *stack)
 {
-    return clt_backtrace_place(stack) ? frame_json(stack, stack->place) : NULL;
+    return stack && clt_backtrace_place(stack) ? frame_json(stack, stack->place) : NULL;
 }
 
 json_t *clt_json_stack(const struct clt_backtrace *stack)

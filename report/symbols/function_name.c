@@ -56,7 +56,7 @@ char *clt_function_name_demangle(const char *symbol, const char *name)
     char *rust = symbol ? rust_demangle(symbol, 0) : NULL;
     if (rust)
         return rust;
-    if (name || !*symbol || starts_with(symbol, "_Z"))
+    if (name || !symbol || !*symbol || starts_with(symbol, "_Z"))
         return clt_function_name_alias(symbol, name);
     size_t length = 1;
     while (symbol[length] && symbol[length] != '@' &&
