@@ -52,11 +52,13 @@ static bool is_copy_suffix(const char *dot)
 
 char *clt_function_name_demangle(const char *symbol, const char *name)
 {
+    if (!symbol)
+        return clt_xcheck(strdup(name));
     /* Rust goes first, since its legacy names are also valid in C++. */
-    char *rust = symbol ? rust_demangle(symbol, 0) : NULL;
+    char *rust = rust_demangle(symbol, 0);
     if (rust)
         return rust;
-    if (name || !symbol || !*symbol || starts_with(symbol, "_Z"))
+    if (name || !*symbol || starts_with(symbol, "_Z"))
         return clt_function_name_alias(symbol, name);
     size_t length = 1;
     while (symbol[length] && symbol[length] != '@' &&
