@@ -89,7 +89,7 @@ void clt_runtimes_look_in(struct clt_module *module)
         return;
     if (module)
         examine(module);
-    else if (dl_iterate_phdr(find_jvm, &jvm))
+    else if (clt_elf_image_each(find_jvm, &jvm))
         examine_at(jvm);
 }
 
