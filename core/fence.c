@@ -1,12 +1,11 @@
 /* The heavy half of the fence, on the kernel's membarrier. */
 #include "core/fence.h"
 
-#include <errno.h>
 #include <linux/membarrier.h>
 #include <sys/syscall.h>
-#include <time.h>
 #include <unistd.h>
 
+#include "core/clock.h"
 #include "core/sandbox.h"
 
 #define LANDING_NANOSECONDS 10000000
@@ -55,7 +54,6 @@ void clt_fence_heavy(void)
         return;
     /* Both halves are full fences from now on. Let the stores before earlier light ones land. */
     (void)clt_exchange(clt_fence_is_asymmetric, false);
-    struct timespec rest = {.tv_nsec = LANDING_NANOSECONDS};
-    TEMP_FAILURE_RETRY(syscall(SYS_clock_nanosleep, CLOCK_MONOTONIC, 0, &rest, &rest));
+    clt_sleep_nanoseconds(LANDING_NANOSECONDS);
     clt_store(is_relied_on, false);
 }

@@ -1,10 +1,9 @@
 /* The two kinds of lock. */
 #include "core/lock.h"
 
-#include <errno.h>
 #include <sched.h>
-#include <sys/syscall.h>
-#include <unistd.h>
+
+#include "core/clock.h"
 
 /* Pauses are counted, and not timed, since the whole process may be stopped and continued. */
 #define SPINS 64
@@ -55,15 +54,10 @@ void clt_mutex_unlock(struct clt_mutex *mutex)
 bool clt_back_off(unsigned *tries)
 {
     *tries += *tries < SLEEPS;
-    if (*tries > YIELDS) {
-        /* The bare call, which is no cancellation point. */
-        int saved_errno = errno;
-        syscall(SYS_clock_nanosleep, CLOCK_MONOTONIC, 0, &(struct timespec){0, SLEEP_NANOSECONDS},
-                NULL);
-        errno = saved_errno;
-    } else if (*tries > SPINS) {
+    if (*tries > YIELDS)
+        clt_sleep_nanoseconds(SLEEP_NANOSECONDS);
+    else if (*tries > SPINS)
         sched_yield();
-    }
     return *tries < SLEEPS;
 }
 

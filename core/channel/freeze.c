@@ -27,7 +27,7 @@ static void wait_for_thaw(int signal)
     (void)signal;
     int saved_errno = errno;
     while (syscall(SYS_gettid) != clt_load(spared) && clt_now_nanoseconds() < clt_load(thaw_time))
-        syscall(SYS_clock_nanosleep, CLOCK_MONOTONIC, 0, &(struct timespec){.tv_nsec = NAP}, NULL);
+        clt_sleep_nanoseconds(NAP);
     errno = saved_errno;
 }
 

@@ -39,7 +39,7 @@ void clt_ledger_note_gap(uint32_t gap)
 
 void clt_ledger_clear_gap(uint32_t gap)
 {
-    __atomic_and_fetch(&clt_load_ordered(clt_ledger)->gaps, ~gap, __ATOMIC_SEQ_CST);
+    clt_clear_bits(clt_load_ordered(clt_ledger)->gaps, gap);
 }
 
 static clt_ref noting_failure(clt_ref ref)

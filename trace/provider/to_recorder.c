@@ -43,9 +43,7 @@ static CLT_COLD bool wait_more(struct wait *wait)
 {
     int saved_errno = errno;
     clt_buffer_ring_bell(buffer);
-    /* The system call itself, since libc's is a cancellation point. */
-    struct timespec rest = {.tv_nsec = 1000000};
-    TEMP_FAILURE_RETRY(syscall(SYS_clock_nanosleep, CLOCK_MONOTONIC, 0, &rest, &rest));
+    clt_sleep_nanoseconds(1000000);
     errno = saved_errno;
 
     uint32_t beats = clt_load(buffer->beats);

@@ -1,7 +1,7 @@
 /* clLinkProgram, whose callback may use the new program before the call has returned it. */
 #include <cltrack/registry.h>
-#include <sched.h>
 
+#include "core/lock.h"
 #include "wrappers/intercept/calls/callbacks.h"
 #include "wrappers/intercept/calls/special_calls.h"
 
@@ -31,8 +31,8 @@ static void record_once(struct link *link, cl_program program)
         clt_store(link->pin, clt_track_pin(program));
         clt_store_release(link->progress, RECORDED);
     }
-    while (clt_load_acquire(link->progress) != RECORDED)
-        sched_yield();
+    for (unsigned tries = 0; clt_load_acquire(link->progress) != RECORDED;)
+        clt_back_off(&tries);
 }
 
 static void CL_CALLBACK on_link(cl_program program, void *data)
