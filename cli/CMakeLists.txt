@@ -8,11 +8,11 @@ target_link_libraries(cltrack_cli PUBLIC
 set_target_properties(cltrack_cli PROPERTIES C_VISIBILITY_PRESET hidden)
 add_dependencies(cltrack_cli cltrack_generate)
 
-file(GLOB options CONFIGURE_DEPENDS ../core/options/*.c)
-add_executable(cltrack_command main.c ${options} ../core/channel/message.c ../core/log.c
-               ../core/carrier.c ../core/linker_cache.c)
+add_executable(cltrack_command main.c ../core/channel/message.c ../core/carrier.c
+               ../core/linker_cache.c)
 add_executable(cltrack::command ALIAS cltrack_command)
-target_link_libraries(cltrack_command PRIVATE cltrack_cli cltrack_report cltrack_model cltrack_heap)
+target_link_libraries(cltrack_command PRIVATE
+  cltrack_cli cltrack_report cltrack_options cltrack_model cltrack_heap)
 set_target_properties(cltrack_command PROPERTIES
   OUTPUT_NAME cltrack EXPORT_NAME command RUNTIME_OUTPUT_DIRECTORY "${CLTRACK_BUILD_BINDIR}")
 add_dependencies(cltrack_command cltrack cltrack_audit)

@@ -16,7 +16,7 @@ _Static_assert(CLT_GAP_MEMORY == CLT_LEDGER_GAP_MEMORY, "the model's first gap i
  * Raise the number with any change to this layout or the storage's. The fingerprint is added since
  * the ledger names functions, kinds and findings by their numbers in the model.
  */
-#define CLT_LEDGER_VERSION (3 + CLT_MODEL_FINGERPRINT)
+#define CLT_LEDGER_VERSION (4 + CLT_MODEL_FINGERPRINT)
 
 enum clt_phase {
     CLT_PHASE_FREE,
@@ -63,6 +63,7 @@ enum clt_record_flag {
     CLT_RECORD_WATCHED = 1 << 3,          /* the program can see when the driver destroys it */
     CLT_RECORD_SEEN_AFTER_DEATH = 1 << 4, /* dead by our count, but there is a sign that it lives */
     CLT_RECORD_IN_DOUBT = 1 << 5,         /* the command that made or ended it may not have run */
+    CLT_RECORD_REACHABLE = 1 << 6, /* the scan at exit found its handle in the program's memory */
 };
 
 /*
@@ -217,11 +218,13 @@ struct clt_summary {
      */
     uint32_t peak_epoch;
     uint64_t peak_bytes;
-    uint64_t peak_time; /* CLOCK_MONOTONIC, in nanoseconds */
-    clt_ref findings;   /* the newest */
-    clt_ref threads;    /* the newest */
-    clt_ref injected;   /* the site of the call that `fail` or `fail-site` made fail */
-    clt_ref unmodelled; /* blob: the first extension function called from outside the model */
+    uint64_t peak_time;  /* CLOCK_MONOTONIC, in nanoseconds */
+    clt_ref findings;    /* the newest */
+    clt_ref threads;     /* the newest */
+    clt_ref injected;    /* the site of the call that `fail` or `fail-site` made fail */
+    clt_ref unmodelled;  /* blob: the first extension function called from outside the model */
+    uint8_t exit_status; /* once the header says `exited` */
+    uint8_t was_scanned; /* 1 once each leak that is still reachable has its flag */
 };
 
 #endif

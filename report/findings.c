@@ -7,8 +7,12 @@
 
 struct clt_report_finding clt_finding_blank(unsigned id, clt_kind kind)
 {
-    return (struct clt_report_finding){
-        .id = id, .kind = kind, .expected = CLT_NO_KIND, .other_kind = CLT_NO_KIND, .argument = -1};
+    return (struct clt_report_finding){.id = id,
+                                       .kind = kind,
+                                       .is_error = clt_finding_is_error(id, false),
+                                       .expected = CLT_NO_KIND,
+                                       .other_kind = CLT_NO_KIND,
+                                       .argument = -1};
 }
 
 void clt_examples_add(struct clt_examples *examples, const char *text)
@@ -64,7 +68,9 @@ struct clt_variant clt_variant_of(const struct clt_report_finding *finding)
 {
     struct clt_variant variant = {.retained_site_count = finding->retained_site_count,
                                   .count = finding->count,
-                                  .bytes = finding->bytes};
+                                  .bytes = finding->bytes,
+                                  .reachable = finding->reachable,
+                                  .lost = finding->lost};
     memcpy(variant.stacks, finding->stacks, sizeof variant.stacks);
     memcpy(variant.retained_sites, finding->retained_sites, sizeof variant.retained_sites);
     return variant;
@@ -77,6 +83,8 @@ struct clt_report_finding clt_finding_narrowed(const struct clt_report_finding *
     part.variants = NULL;
     part.count = variant->count;
     part.bytes = variant->bytes;
+    part.reachable = variant->reachable;
+    part.lost = variant->lost;
     part.retained_site_count = variant->retained_site_count;
     memcpy(part.stacks, variant->stacks, sizeof part.stacks);
     memcpy(part.retained_sites, variant->retained_sites, sizeof part.retained_sites);

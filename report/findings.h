@@ -62,6 +62,8 @@ struct clt_variant {
     size_t retained_site_count;
     uint64_t count;
     uint64_t bytes;
+    uint64_t reachable;
+    uint64_t lost;
     struct clt_variant *next, *prev; /* a list of utlist's DL_ macros */
 };
 
@@ -74,6 +76,8 @@ struct clt_report_finding {
     struct clt_variant *variants; /* outside a report, NULL stands for just one */
     uint64_t count;               /* of what its traits say: objects, calls or runs */
     uint64_t bytes;
+    uint64_t reachable; /* of a leak's objects. Those of a process that was not scanned are */
+    uint64_t lost;      /* neither */
     uint64_t kept_alive_bytes;
     struct clt_kept *keeps;
     const struct clt_backtrace *retained_sites[CLT_RETAINED_SITES_MAX];
@@ -93,7 +97,7 @@ struct clt_report_finding {
     size_t process_count;
 };
 
-/* A finding with nothing in it yet. */
+/* A finding with nothing in it yet, and the severity that the model gives it. */
 struct clt_report_finding clt_finding_blank(unsigned id, clt_kind kind);
 
 /* Says that a finding was seen in a process. `finding` may be NULL. */
@@ -117,6 +121,18 @@ const struct clt_backtrace *clt_finding_stack(const struct clt_report_finding *f
 static inline bool clt_finding_is_held(unsigned id)
 {
     return id == CLT_FINDING_LEAK || id == CLT_FINDING_LIVE;
+}
+
+/* Whether each of its objects is known to be lost or still reachable. */
+static inline bool clt_finding_was_scanned(const struct clt_report_finding *finding)
+{
+    return finding->count > 0 && finding->reachable + finding->lost == finding->count;
+}
+
+/* A stale copy of a handle can make a lost object look reachable, but hardly all of a site's. */
+static inline bool clt_finding_is_reachable(const struct clt_report_finding *finding)
+{
+    return clt_finding_was_scanned(finding) && finding->lost == 0;
 }
 
 /* Whether drivers differ on what it keeps alive. Some destroy a buffer that is still mapped. */

@@ -2,6 +2,7 @@
 #include <sys/param.h>
 #include <utlist.h>
 
+#include "core/options/severity.h"
 #include "report/report.h"
 #include "report/support/xalloc.h"
 
@@ -70,7 +71,7 @@ static struct clt_report_finding *group_of(struct clt_report *report,
         return group;
 
     *group = clt_finding_blank(finding->id, finding->kind);
-    group->is_error = clt_finding_is_error(finding->id, report->strict);
+    group->is_error = false;
     group->printed = true;
     group->handle = finding->handle;
     group->expected = finding->expected;
@@ -89,6 +90,8 @@ static void add_part(struct clt_report_finding *sum, const struct clt_report_fin
             sum->stacks[role] = part->stacks[role];
     }
     clt_tally(&sum->count, part->count);
+    clt_tally(&sum->reachable, part->reachable);
+    clt_tally(&sum->lost, part->lost);
     /* Misuse counts times, and has the size of one object. */
     if (!clt_finding_is_misuse(part->id) || sum->bytes == 0)
         clt_tally(&sum->bytes, part->bytes);
@@ -134,10 +137,11 @@ struct clt_report_finding *clt_report_absorb(struct clt_report *report,
         if (!group)
             group = group_of(report, &part);
         add_variant(report, group, &part);
+        group->is_error |= clt_severity_revise(report->options, part.id,
+                                               clt_finding_is_reachable(&part), part.is_error);
     }
     if (!group)
         return NULL;
-    group->is_error |= finding->is_error;
     group->printed &= finding->printed;
     clt_tally(&group->kept_alive_bytes, finding->kept_alive_bytes);
     group->objects_per_second += finding->objects_per_second * MAX(share, 0);

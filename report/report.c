@@ -4,13 +4,15 @@
 #include <stdlib.h>
 #include <utlist.h>
 
+#include "core/options/parse.h"
 #include "report/findings.h"
 #include "report/support/xalloc.h"
 
-struct clt_report *clt_report_new(bool strict, const struct clt_suppressions *suppressions)
+struct clt_report *clt_report_new(const struct clt_options *options,
+                                  const struct clt_suppressions *suppressions)
 {
     struct clt_report *report = clt_xcalloc(1, sizeof *report);
-    report->strict = strict;
+    report->options = options ? options : &clt_default_options;
     report->suppressions = suppressions;
     return report;
 }
@@ -62,6 +64,10 @@ struct clt_totals clt_report_totals(const struct clt_report *report)
             clt_tally(&totals.leaked_objects, finding->count);
             clt_tally(&totals.leaked_bytes, finding->bytes);
             clt_tally(&totals.kept_alive_bytes, finding->kept_alive_bytes);
+            if (clt_finding_was_scanned(finding)) {
+                clt_tally(&totals.reachable_objects, finding->reachable);
+                clt_tally(&totals.lost_objects, finding->lost);
+            }
             if (clt_finding_may_keep(finding))
                 clt_tally(&totals.may_keep_alive_bytes, finding->kept_alive_bytes);
         } else if (finding->id == CLT_FINDING_LIVE) {
@@ -99,11 +105,19 @@ static void sort_tree(struct clt_kept **level)
         sort_tree(&node->keeps);
 }
 
+/* What is lost or growing comes first, and what is still reachable last. */
+static int tier_of(const struct clt_report_finding *finding)
+{
+    if (clt_finding_is_reachable(finding))
+        return finding->is_error ? 3 : 4;
+    return finding->is_error ? 0 : finding->id == CLT_FINDING_GROWTH ? 1 : 2;
+}
+
 static int by_importance(const void *first, const void *second)
 {
     const struct clt_report_finding *left = *(const struct clt_report_finding *const *)first;
     const struct clt_report_finding *right = *(const struct clt_report_finding *const *)second;
-    int order = CLT_COMPARE(right->is_error, left->is_error);
+    int order = CLT_COMPARE(tier_of(left), tier_of(right));
     if (order == 0)
         order = CLT_COMPARE(right->bytes + right->kept_alive_bytes,
                             left->bytes + left->kept_alive_bytes);

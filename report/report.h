@@ -7,6 +7,7 @@
 #ifndef CLT_REPORT_REPORT_H
 #define CLT_REPORT_REPORT_H
 
+#include "core/options/options.h"
 #include "report/findings.h"
 #include "report/support/table.h"
 #include "report/suppressions.h"
@@ -42,6 +43,7 @@ struct clt_report_process {
     const char **command;
     size_t argument_count;
     enum clt_end end;
+    int status;    /* that it gave to exit */
     uint32_t gaps; /* clt_gap bits */
     const char *unmodelled;
     uint64_t objects_created;
@@ -61,6 +63,8 @@ struct clt_totals {
     uint64_t notes;
     uint64_t leaked_objects;
     uint64_t leaked_bytes;
+    uint64_t reachable_objects; /* these two count only leaks whose reachability is known */
+    uint64_t lost_objects;
     uint64_t kept_alive_bytes;     /* by leaks, each object once */
     uint64_t may_keep_alive_bytes; /* the part of that which depends on the driver */
     uint64_t live_objects;
@@ -74,7 +78,7 @@ struct clt_totals {
 
 struct clt_report {
     int pid; /* for the ==PID== of lines about the whole report; 0 takes its only process's */
-    bool strict;
+    const struct clt_options *options; /* say which findings are errors */
     const struct clt_suppressions *suppressions;
     struct clt_report_process **processes;
     size_t process_count;
@@ -88,8 +92,9 @@ struct clt_report {
     struct clt_table kept_index;    /* owns the nodes of their ownership trees */
 };
 
-/* `suppressions` may be NULL, and must outlive the report. */
-struct clt_report *clt_report_new(bool strict, const struct clt_suppressions *suppressions);
+/* Either may be NULL, and both must outlive the report. */
+struct clt_report *clt_report_new(const struct clt_options *options,
+                                  const struct clt_suppressions *suppressions);
 void clt_report_free(struct clt_report *report);
 
 /*
@@ -114,14 +119,14 @@ int clt_holding_compare(const void *first, const void *second);
 
 struct clt_totals clt_report_totals(const struct clt_report *report);
 
-/* Puts processes in order of rank, and findings errors first and then largest first. */
+/* Puts processes in order of rank, and findings in order of importance and then of size. */
 void clt_report_sort(struct clt_report *report);
 
 /* Copies samples in order of time. Past CLT_TIMELINE_MAX it keeps the highest of each stretch. */
 void clt_report_set_timeline(struct clt_report_process *process, const struct clt_sample *samples,
                              size_t count);
 
-/* Adds the processes and findings of `from`, under the suppressions and strictness of `report`. */
+/* Adds the processes and findings of `from`, under the suppressions and options of `report`. */
 void clt_report_merge(struct clt_report *report, const struct clt_report *from);
 
 /*

@@ -45,8 +45,8 @@ static int run(struct clt_arguments *arguments)
 {
     const struct clt_options *options = &arguments->options;
     char **paths = arguments->operands;
-    struct clt_report *older = clt_report_new(options->strict, arguments->suppressions);
-    struct clt_report *newer = clt_report_new(options->strict, arguments->suppressions);
+    struct clt_report *older = clt_report_new(options, arguments->suppressions);
+    struct clt_report *newer = clt_report_new(options, arguments->suppressions);
     bool are_read = read_side(older, paths[0]);
     are_read &= read_side(newer, paths[1]);
     int status = are_read ? compare(older, newer, options) : CLT_STATUS_USAGE;

@@ -37,7 +37,7 @@ static int run(struct clt_arguments *arguments)
 {
     const struct clt_options *options = &arguments->options;
     const struct flags *flags = arguments->flags;
-    struct clt_report *report = clt_report_new(options->strict, arguments->suppressions);
+    struct clt_report *report = clt_report_new(options, arguments->suppressions);
     const char *outputs[] = {options->json, flags->output};
     struct clt_gathered gathered =
         clt_report_gather(report, arguments->operands, outputs, sizeof outputs / sizeof *outputs);

@@ -17,7 +17,7 @@
 static void spare_inputs(struct clt_options *options, const struct clt_request *request,
                          struct clt_reader *reader)
 {
-    struct clt_report *report = clt_report_new(false, NULL);
+    struct clt_report *report = clt_report_new(NULL, NULL);
     clt_outputs_divert(
         options,
         (struct clt_diversion){
@@ -30,7 +30,7 @@ static void spare_inputs(struct clt_options *options, const struct clt_request *
 
 static int64_t finish(const struct clt_requests *requests, struct clt_reader *reader)
 {
-    struct clt_report *report = clt_report_new(requests->options->strict, requests->suppressions);
+    struct clt_report *report = clt_report_new(requests->options, requests->suppressions);
     clt_report_add_ledger(report, reader, CLT_END_EXIT);
     clt_report_publish(report, requests->options, requests->log);
     uint64_t errors = clt_report_totals(report).errors;

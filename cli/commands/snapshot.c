@@ -8,7 +8,7 @@ static int run(struct clt_arguments *arguments)
     struct clt_pid_ledger *ledgers = clt_pid_ledgers_open(arguments->pid, true);
     if (!ledgers)
         return CLT_STATUS_USAGE;
-    struct clt_report *report = clt_report_new(arguments->options.strict, arguments->suppressions);
+    struct clt_report *report = clt_report_new(&arguments->options, arguments->suppressions);
     report->pid = arguments->pid;
     for (struct clt_pid_ledger *ledger = ledgers; ledger; ledger = ledger->next)
         clt_report_add_ledger(report, ledger->reader, CLT_END_RUNNING);

@@ -175,7 +175,7 @@ static int try_site(struct sweep *sweep, const struct clt_sweep_site *site)
 
 static int try_all_sites(struct sweep *sweep)
 {
-    sweep->report = clt_report_new(sweep->options->strict, sweep->suppressions);
+    sweep->report = clt_report_new(sweep->options, sweep->suppressions);
     sweep->report->pid = getpid();
     int status = CLT_STATUS_OK;
     for (const struct clt_sweep_site *site = clt_table_first(&sweep->sites);

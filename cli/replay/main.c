@@ -123,7 +123,7 @@ static int run(struct clt_arguments *arguments)
             "PROGRAM', of a program that calls OpenCL",
             folder);
     } else if (clt_sources_prepare()) {
-        clt_replay.report = clt_report_new(options->strict, arguments->suppressions);
+        clt_replay.report = clt_report_new(options, arguments->suppressions);
         clt_replay.log = clt_log_open(options->log_path, INFINITY);
         status = replay(&traces, options, arguments->flags);
         clt_log_close(clt_replay.log);

@@ -77,7 +77,7 @@ struct clt_collector *clt_collector_open(const struct clt_collector_setup *setup
     struct clt_collector *collector = clt_xcheck(malloc(sizeof *collector));
     *collector = (struct clt_collector){
         .setup = setup,
-        .report = clt_report_new(setup->requests.options->strict, setup->requests.suppressions),
+        .report = clt_report_new(setup->requests.options, setup->requests.suppressions),
         .signals = clt_signals_take(),
         .poller = epoll_create1(EPOLL_CLOEXEC),
         .watched = -1,

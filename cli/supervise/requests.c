@@ -5,7 +5,7 @@
 static int64_t check_leaks(const struct clt_requests *requests, struct clt_reader *reader,
                            uint32_t epoch)
 {
-    struct clt_report *report = clt_report_new(requests->options->strict, requests->suppressions);
+    struct clt_report *report = clt_report_new(requests->options, requests->suppressions);
     clt_report_add_leaks_since(report, reader, epoch);
     uint64_t leaked = clt_report_totals(report).leaked_objects;
     if (requests->log)

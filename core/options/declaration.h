@@ -37,6 +37,7 @@ struct clt_option {
     unsigned long most;    /* 0 for no limit */
     unsigned long implied; /* the number that the name alone, or "on", stands for */
     const char *no_path;   /* a value that undoes an earlier path */
+    const char *opposite;  /* a word set that loses the words which are added to this one */
 
     size_t offset; /* of its field */
     size_t size;

@@ -7,11 +7,13 @@
 #include "core/atomic.h"
 #include "core/options/declaration.h"
 #include "core/sandbox.h"
+#include "model/findings.h"
 
 enum clt_on_misuse {
     CLT_MISUSE_PASS,
     CLT_MISUSE_REFUSE,
     CLT_MISUSE_ABORT,
+    CLT_MISUSE_TRAP,
 };
 
 #define CLT_OBSERVERS_MAX 16

@@ -23,8 +23,9 @@ CLT_OPTION(int, exitcode, -1, "exitcode", CLT_VALUE_NUMBER, "=N",
 CLT_OPTION(enum clt_on_misuse, on_misuse, CLT_MISUSE_PASS, "on-misuse", CLT_VALUE_WORD, "=ACTION",
            "after a misuse", .commands = "run sweep", .refusal = "is not an action",
            .words = CLT_WORDS([CLT_MISUSE_PASS] = "pass", [CLT_MISUSE_REFUSE] = "refuse",
-                              [CLT_MISUSE_ABORT] = "abort"),
-           .details = "These forward the call, return the matching CL_INVALID_* error, or abort.")
+                              [CLT_MISUSE_ABORT] = "abort", [CLT_MISUSE_TRAP] = "trap"),
+           .details = "These forward the call, return the matching CL_INVALID_* error, abort, or "
+                      "stop a debugger and then forward the call. They act on errors, not notes.")
 CLT_OPTION(char *, suppressions, NULL, "suppressions", CLT_VALUE_INPUT, "=FILE",
            "leave out findings that match ID:PATTERN lines",
            .commands = "run sweep replay report snapshot diff",
@@ -47,6 +48,14 @@ CLT_OPTION(bool, debuginfod, false, "debuginfod", CLT_VALUE_SWITCH, "",
 CLT_OPTION(bool, strict, false, "strict", CLT_VALUE_SWITCH, "",
            "count non-portable use as an error",
            .commands = "run sweep replay report snapshot diff")
+CLT_OPTION(uint64_t, errors, 0, "error", CLT_VALUE_WORD_SET, "=ID,...",
+           "make these findings errors", .commands = "run sweep replay report snapshot diff",
+           .refusal = "is no finding id", .words = clt_severity_words, .opposite = "no-error",
+           .details = "The word reachable stands for leaks whose objects are all still reachable.")
+CLT_OPTION(uint64_t, notes, 0, "no-error", CLT_VALUE_WORD_SET, "=ID,...",
+           "make these findings notes", .commands = "run sweep replay report snapshot diff",
+           .refusal = "is no finding id", .words = clt_severity_words, .opposite = "error",
+           .details = "Both may be repeated, and the last word on an id wins.")
 CLT_OPTION(char *[CLT_OBSERVERS_MAX], observers, {0}, "observer", CLT_VALUE_PLUGIN, "=PLUGIN",
            "load a plug-in; may be repeated", .commands = "run sweep replay",
            .details = "Each of up to 16 is a shared library that exports clt_plugin_init.")

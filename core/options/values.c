@@ -8,7 +8,7 @@
 #include <string.h>
 
 #include "core/log.h"
-#include "core/options/options.h"
+#include "core/options/parse.h"
 
 #define FUNCTION_NAME_MAX 127
 #define QUOTED_MAX 200
@@ -181,6 +181,13 @@ static const char *set_value(const struct clt_option *option, void *values, cons
     case CLT_VALUE_WORD_SET:
         if (!read_word_set(option, text, &number))
             return refusal;
+        if (option->opposite) {
+            const struct clt_option *opposite =
+                clt_option_find(option->opposite, strlen(option->opposite));
+            void *others = clt_option_field(opposite, values);
+            store_number(opposite, others, clt_option_number(opposite, others) & ~number);
+            number |= clt_option_number(option, field);
+        }
         break;
     case CLT_VALUE_SECONDS:
         return set_seconds(field, *text);

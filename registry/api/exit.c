@@ -6,7 +6,7 @@
 #include "core/channel/channel.h"
 #include "core/exit_order.h"
 #include "core/log.h"
-#include "core/options/options.h"
+#include "core/options/severity.h"
 #include "registry/checks/finding.h"
 #include "registry/notify.h"
 
@@ -21,7 +21,7 @@ static bool tell_leak(const clt_object_info *object, void *user)
         .expected = object->kind,
         .argument = -1,
         .created = object->created,
-        .is_error = clt_finding_is_error(CLT_FINDING_LEAK, clt_options.strict),
+        .is_error = clt_is_error(CLT_FINDING_LEAK, false),
         .bytes = object->bytes,
         .name = object->name[0] ? object->name : NULL,
         .label = object->label,
@@ -42,10 +42,8 @@ static long summarize_plainly(void)
         leaks, misuses);
     if (clt_load(clt_ledger->gaps) & CLT_GAP_MEMORY)
         clt_log("those counts are incomplete: the tracker ran out of memory");
-    return (long)(leaks + misuses);
+    return (long)((clt_is_error(CLT_FINDING_LEAK, false) ? leaks : 0) + misuses);
 }
-
-static int exit_status;
 
 static void finish(void)
 {
@@ -57,7 +55,7 @@ static void finish(void)
     if (errors < 0)
         errors = summarize_plainly();
     /* From here exit() still runs the remaining handlers and flushes stdio. */
-    if (errors > 0 && (exit_status & 0xff) == 0 && clt_options.exitcode > 0)
+    if (errors > 0 && clt_summary->exit_status == 0 && clt_options.exitcode > 0)
         exit(clt_options.exitcode);
 }
 
@@ -75,7 +73,7 @@ static void after_destructors(int status, void *unused)
     /* The pid differs in a child of vfork. */
     if (!clt_process_is_tracking() || clt_ledger->pid != getpid())
         return;
-    exit_status = status;
+    clt_store(clt_summary->exit_status, (uint8_t)status);
     /* Whatever is left may yet be released by an older handler. */
     if (clt_each_held_since(CLT_MARK_START, stop, NULL) && clt_exit_defer(finish))
         clt_store_release(clt_ledger->exited, 1);

@@ -9,7 +9,7 @@
 #include "core/fork.h"
 #include "core/lock.h"
 #include "core/log.h"
-#include "core/options/options.h"
+#include "core/options/severity.h"
 #include "registry/notify.h"
 #include "registry/store/details.h"
 
@@ -194,7 +194,7 @@ bool clt_finding_report(struct clt_call call, const struct clt_misuse *misuse)
     if (!self || self->thread->disabled)
         return true;
     struct clt_ledger_finding occurrence = describe(misuse, clt_call_site(call));
-    bool is_error = clt_finding_is_error(misuse->id, clt_options.strict);
+    bool is_error = clt_is_error(misuse->id, false);
 
     struct slot *slot;
     if (find(&occurrence, &slot)) {
@@ -215,7 +215,7 @@ bool clt_finding_report(struct clt_call call, const struct clt_misuse *misuse)
         return true;
     if (clt_options.on_misuse == CLT_MISUSE_ABORT)
         abort();
-    return clt_options.on_misuse == CLT_MISUSE_PASS;
+    return clt_options.on_misuse != CLT_MISUSE_REFUSE;
 }
 
 size_t clt_finding_error_count(void)

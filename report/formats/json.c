@@ -86,6 +86,8 @@ static json_t *process_json(const struct clt_report *report,
             command, clt_json_text(process->command[index] ? process->command[index] : ""));
     clt_json_put(object, "command", command);
     clt_json_put(object, "end", json_string(clt_end_name(process->end)));
+    if (process->status)
+        clt_json_put(object, "status", json_integer(process->status));
     if (process->identity)
         clt_json_put(object, "run_id", json_sprintf("%016" PRIx64, process->identity));
     clt_json_put(object, "objects_created", clt_json_count(process->objects_created));
@@ -190,13 +192,21 @@ static void put_stacks(json_t *object, const struct clt_report_finding *finding)
     clt_json_put_some(object, "retained_sites", sites);
 }
 
+static void put_amounts(json_t *object, const struct clt_report_finding *finding)
+{
+    clt_json_put(object, "count", clt_json_count(finding->count));
+    clt_json_put(object, "bytes", clt_json_count(finding->bytes));
+    if (clt_finding_was_scanned(finding))
+        clt_json_put(object, "reachable", clt_json_count(finding->reachable));
+}
+
 static json_t *variants_json(const struct clt_report_finding *finding)
 {
     json_t *variants = json_array();
     for (const struct clt_variant *variant = finding->variants; variant; variant = variant->next) {
         struct clt_report_finding part = clt_finding_narrowed(finding, variant);
-        json_t *object = json_pack("{so so}", "count", clt_json_count(part.count), "bytes",
-                                   clt_json_count(part.bytes));
+        json_t *object = json_object();
+        put_amounts(object, &part);
         put_stacks(object, &part);
         json_array_append_new(variants, object);
     }
@@ -207,8 +217,7 @@ static json_t *finding_json(const struct clt_report *report,
                             const struct clt_report_finding *finding)
 {
     json_t *object = clt_json_finding_head(finding);
-    clt_json_put(object, "count", clt_json_count(finding->count));
-    clt_json_put(object, "bytes", clt_json_count(finding->bytes));
+    put_amounts(object, finding);
     clt_json_put(object, "kept_alive_bytes", clt_json_count(finding->kept_alive_bytes));
     if (finding->keeps && clt_finding_may_keep(finding))
         clt_json_put(object, "may_keep_alive", json_true());
@@ -230,6 +239,8 @@ static json_t *summary_json(const struct clt_report *report)
     clt_json_put(object, "notes", clt_json_count(totals.notes));
     clt_json_put(object, "leaked_objects", clt_json_count(totals.leaked_objects));
     clt_json_put(object, "leaked_bytes", clt_json_count(totals.leaked_bytes));
+    if (totals.reachable_objects || totals.lost_objects)
+        clt_json_put(object, "reachable_objects", clt_json_count(totals.reachable_objects));
     clt_json_put(object, "kept_alive_bytes", clt_json_count(totals.kept_alive_bytes));
     if (totals.may_keep_alive_bytes)
         clt_json_put(object, "may_keep_alive_bytes", clt_json_count(totals.may_keep_alive_bytes));

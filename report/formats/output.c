@@ -112,7 +112,7 @@ enum clt_announcement clt_report_announce(struct clt_reader *reader, clt_ref fin
     struct clt_ledger_finding misuse;
     if (!clt_reader_misuse(reader, finding, &misuse))
         return CLT_ANNOUNCE_FAILED;
-    struct clt_report *report = clt_report_new(options->strict, suppressions);
+    struct clt_report *report = clt_report_new(options, suppressions);
     struct clt_report_process *process = clt_report_add_process(report, reader, CLT_END_RUNNING);
     struct clt_report_finding alone = clt_finding_of_misuse(reader, &misuse);
     alone.stacks[CLT_ROLE_INJECTED] = process->injected;

@@ -120,6 +120,7 @@ static void read_process(struct clt_json_reader *reader, json_t *object, struct 
     process->host = clt_field_text(reader, object, "host");
     process->end =
         clt_field_name(reader, object, "end", clt_end_name, CLT_END_RUNNING + 1, CLT_END_EXIT);
+    process->status = (int)clt_field_count(reader, object, "status", UINT8_MAX, 0);
     process->objects_created = read_amount(reader, object, "objects_created");
     process->unmodelled = clt_field_text(reader, object, "unmodelled");
     process->injected =
@@ -239,6 +240,18 @@ static void read_finding_processes(struct clt_json_reader *reader, json_t *objec
     free(indexes);
 }
 
+static void read_amounts(struct clt_json_reader *reader, json_t *object,
+                         struct clt_report_finding *finding)
+{
+    finding->count = read_amount(reader, object, "count");
+    finding->bytes = read_amount(reader, object, "bytes");
+    uint64_t reachable = clt_field_count(reader, object, "reachable", INT64_MAX, UINT64_MAX);
+    if (finding->id == CLT_FINDING_LEAK && reachable <= finding->count) {
+        finding->reachable = reachable;
+        finding->lost = finding->count - reachable;
+    }
+}
+
 /* An array to free, which is also a list. NULL if there are none, or an edit has outdated them. */
 static struct clt_variant *read_variants(struct clt_json_reader *reader, json_t *object,
                                          const struct clt_report_finding *finding)
@@ -250,8 +263,7 @@ static struct clt_variant *read_variants(struct clt_json_reader *reader, json_t 
     for (size_t index = 0; index < count; index++) {
         json_t *item = clt_item_of_type(reader, array, index, JSON_OBJECT, "a variant");
         struct clt_report_finding part = clt_finding_blank(finding->id, finding->kind);
-        part.count = read_amount(reader, item, "count");
-        part.bytes = read_amount(reader, item, "bytes");
+        read_amounts(reader, item, &part);
         read_stacks(reader, item, &part);
         variants[index] = clt_variant_of(&part);
         variants[index].next = index + 1 < count ? &variants[index + 1] : NULL;
@@ -270,9 +282,9 @@ static void read_finding(struct clt_json_reader *reader, json_t *object, struct 
     unsigned id = clt_field_name(reader, object, "id", clt_id_name, CLT_REPORT_ID_COUNT, 0);
     struct clt_report_finding finding = clt_finding_blank(id, read_kind(reader, object, "kind"));
     const char *severity = clt_field_text(reader, object, "severity");
-    finding.is_error = severity && strcmp(severity, "error") == 0;
-    finding.count = read_amount(reader, object, "count");
-    finding.bytes = read_amount(reader, object, "bytes");
+    if (severity && strcmp(severity, finding.is_error ? "note" : "error") == 0)
+        finding.is_error = !finding.is_error;
+    read_amounts(reader, object, &finding);
     finding.kept_alive_bytes = read_amount(reader, object, "kept_alive_bytes");
     read_stacks(reader, object, &finding);
     read_details(reader, object, &finding);
@@ -323,7 +335,7 @@ struct clt_report *clt_report_of_json(const char *name, json_t *root, char **err
     if (!root)
         return NULL;
     struct clt_json_reader reader = {0};
-    struct clt_report *report = clt_report_new(false, NULL);
+    struct clt_report *report = clt_report_new(NULL, NULL);
     read_report(&reader, root, report);
     if (!reader.fault)
         return report;

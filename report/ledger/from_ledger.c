@@ -30,6 +30,7 @@ struct clt_report_process *clt_report_add_process(struct clt_report *report,
     process->rank = header.rank < 0 ? -1 : header.rank;
     process->host = clt_reader_text(reader, header.host);
     process->end = end;
+    process->status = end == CLT_END_EXIT ? summary.exit_status : 0;
     process->gaps = header.gaps;
     process->unmodelled = clt_reader_text(reader, summary.unmodelled);
     process->injected = clt_backtrace_of_site(reader, summary.injected);

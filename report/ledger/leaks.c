@@ -32,6 +32,7 @@ struct grouping {
     struct clt_reader *reader;
     clt_finding_id id;
     uint32_t epoch;
+    bool was_scanned;
     struct clt_table groups;
 };
 
@@ -60,6 +61,9 @@ static void add_record(clt_ref ref, const struct clt_record *record, void *user)
         *finding = clt_finding_blank(grouping->id, record->kind);
     finding->count += clt_record_count(record);
     clt_tally(&finding->bytes, clt_record_bytes(record));
+    if (grouping->was_scanned)
+        clt_tally(record->flags & CLT_RECORD_REACHABLE ? &finding->reachable : &finding->lost,
+                  clt_record_count(record));
     if (record->kind == CLT_SUB_BUFFER)
         clt_finding_add_region(finding, (struct clt_region){record->origin, record->bytes});
 
@@ -100,7 +104,12 @@ static struct clt_report_finding *add_group(struct clt_ledger_source source, str
 
 void clt_leaks_collect(struct clt_ledger_source source, clt_finding_id id, uint32_t epoch)
 {
-    struct grouping grouping = {source.reader, id, epoch, {0}};
+    struct grouping grouping = {source.reader,
+                                id,
+                                epoch,
+                                id == CLT_FINDING_LEAK &&
+                                    clt_reader_summary(source.reader).was_scanned,
+                                {0}};
     clt_reader_each_record(source.reader, add_record, &grouping);
 
     /* Groups whose sites are on the same source lines become one finding, with all their owners. */

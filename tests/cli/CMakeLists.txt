@@ -18,20 +18,17 @@ set(needs cltrack_command test_driver test_plain_loader program_steps_in_go prog
           program_exit_in_handler
           program_steps program_steps-fixed-path program_service program_error_paths)
 
-set(parts report/ledger/growth.c core/log.c)
-list(TRANSFORM parts PREPEND "${PROJECT_SOURCE_DIR}/")
-file(GLOB options CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/core/options/*.c")
 cltrack_test(cli
   SOURCES bad_input.c descendants.c doctor.c flags.c growth.c manual.c options.c privileges.c reporter.c
           go.c overwrite.c run.c sandboxes.c standard_error.c supervisor.c
-          signals.c snapshot.c sweep.c ${parts} ${options}
-  LIBRARIES test_support m DEPENDS ${needs} cltrack_manual)
+          signals.c snapshot.c sweep.c "${PROJECT_SOURCE_DIR}/report/ledger/growth.c"
+  LIBRARIES test_support cltrack_options cltrack_model m DEPENDS ${needs} cltrack_manual)
 target_compile_definitions(test_cli PRIVATE DOCS="${PROJECT_SOURCE_DIR}/docs")
 
-set(parts cli/supervise/ledger_of_pid.c cli/supervise/process_status.c core/log.c)
+set(parts cli/supervise/ledger_of_pid.c cli/supervise/process_status.c)
 list(TRANSFORM parts PREPEND "${PROJECT_SOURCE_DIR}/")
 cltrack_test(cli_long_runs SOURCES long_runs.c ${parts}
-  LIBRARIES test_support cltrack_report cltrack_model DEPENDS ${needs} LABELS slow)
+  LIBRARIES test_support cltrack_report cltrack_options cltrack_model DEPENDS ${needs} LABELS slow)
 
 set(needs cltrack_command program_error_paths)
 foreach(example vector_add tiled_pipeline image_filter)

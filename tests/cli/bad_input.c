@@ -14,7 +14,9 @@ Test(bad_input, options_and_values)
     expect_refusal("--jsno=x", "unknown option '--jsno'");
     expect_refusal("-x", "unknown option '-x'");
     expect_refusal("--json=", "--json needs a value");
-    expect_refusal("--on-misuse=ignore", "'ignore' is not an action; use pass, refuse or abort");
+    expect_refusal("--on-misuse=ignore",
+                   "'ignore' is not an action; use pass, refuse, abort or trap");
+    expect_refusal("--no-error=leak,lost", "'lost' is no finding id; use leak, double-release");
     expect_refusal("--json=%q{NOT_SET_ANYWHERE}", "variable that is not set");
     expect_refusal("--fail=clCreateBufer@1", "'clCreateBufer' is no OpenCL function");
     expect_refusal("--fail=clSVMFree@1", "clSVMFree has no way to return an error");

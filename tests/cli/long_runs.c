@@ -57,7 +57,7 @@ Test(snapshot, a_thousand_of_a_busy_process_show_only_possible_objects)
     while (busy < SNAPSHOTS) {
         struct clt_pid_ledger *ledger = clt_pid_ledgers_open(program->pid, true);
         cr_assert_not_null(ledger);
-        struct clt_report *report = clt_report_new(false, NULL);
+        struct clt_report *report = clt_report_new(NULL, NULL);
         clt_report_add_ledger(report, ledger->reader, CLT_END_RUNNING);
         for (size_t index = 0; index < report->finding_count; index++)
             expect_possible(report->findings[index]);

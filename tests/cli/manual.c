@@ -136,7 +136,8 @@ static void expect_row(const char *page, const struct clt_option *option)
     const char *start = strstr(page, text_format("\n| `%s%s` |", option->name, option->syntax));
     cr_assert_not_null(start, "docs/options.md lacks %s", option->name);
     const char *row = text_format("%.*s", (int)strcspn(start + 1, "\n"), start + 1);
-    for (const char *const *word = option->words; word && *word; word++)
+    /* The ids of findings have a table of their own. */
+    for (const char *const *word = option->words; word && *word && !option->opposite; word++)
         cr_expect(strstr(row, text_format("`%s`", *word)), "%s lacks %s", row, *word);
     const char *subcommands = option->commands + strlen("run");
     cr_expect(strstr(row, text_format("|%s |", *subcommands ? subcommands : " none")), "%s", row);

@@ -19,7 +19,7 @@ static void read_ledger(struct clt_reader *reader)
         require(counts.sites[index].kind < CLT_KIND_COUNT, "a kind is impossible");
     clt_live_counts_free(&counts);
 
-    struct clt_report *report = clt_report_new(false, NULL);
+    struct clt_report *report = clt_report_new(NULL, NULL);
     clt_report_add_ledger(report, reader,
                           clt_reader_header(reader).exited ? CLT_END_EXIT : CLT_END_ABRUPT);
     check_outputs(report);

@@ -19,7 +19,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     });
     struct clt_report_finding leak = clt_finding_blank(CLT_FINDING_LEAK, CLT_BUFFER);
     leak.stacks[CLT_ROLE_CREATED] = clt_backtrace_intern("clCreateBuffer", &frame, 1);
-    struct clt_report *report = clt_report_new(false, suppressions);
+    struct clt_report *report = clt_report_new(NULL, suppressions);
     clt_report_absorb(report, &leak);
     check_generated_suppressions(report);
 

@@ -117,7 +117,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     scan_packets(data, size);
 
     clt_replay_start();
-    clt_replay.report = clt_report_new(false, NULL);
+    clt_replay.report = clt_report_new(NULL, NULL);
     struct input input = {data, data + size};
     for (uint64_t time = 0; input.next < input.end; time += take_number(&input) << 20)
         replay_event(&input, time);

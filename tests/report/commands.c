@@ -10,7 +10,7 @@
 
 static char *save_rank(const char *name, int rank, uint64_t leaks)
 {
-    struct clt_report *report = kept(clt_report_new(false, NULL));
+    struct clt_report *report = kept(clt_report_new(NULL, NULL));
     struct clt_report_process *process = clt_report_new_process(report);
     process->rank = rank;
     process->pid = 100 + rank;

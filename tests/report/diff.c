@@ -11,7 +11,7 @@ struct site {
 
 static struct clt_report *report_with(unsigned id, uint64_t process, const struct site *sites)
 {
-    struct clt_report *report = kept(clt_report_new(false, NULL));
+    struct clt_report *report = kept(clt_report_new(NULL, NULL));
     clt_report_new_process(report)->identity = process;
     for (; sites->words; sites++) {
         struct clt_report_finding finding = buffers_from(id, sites->count, sites->words);

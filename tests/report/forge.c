@@ -125,7 +125,7 @@ clt_ref forge_misuse(struct forge *forge, struct clt_ledger_finding misuse)
 
 struct clt_report *report_of(struct forge *forge, const char *rules)
 {
-    struct clt_report *report = kept(clt_report_new(false, rules ? rules_of(rules) : NULL));
+    struct clt_report *report = kept(clt_report_new(NULL, rules ? rules_of(rules) : NULL));
     clt_report_add_ledger(report, forge->reader, CLT_END_EXIT);
     clt_report_sort(report);
     return report;

@@ -39,7 +39,7 @@ static struct clt_report *read_back(const char *text)
 
 static struct clt_report *report_with(struct clt_report_finding finding)
 {
-    struct clt_report *report = kept(clt_report_new(false, NULL));
+    struct clt_report *report = kept(clt_report_new(NULL, NULL));
     clt_report_absorb(report, &finding);
     return report;
 }
@@ -64,13 +64,20 @@ static void assert_contained(json_t *old, json_t *new, const char *path)
     }
 }
 
+static void assert_kept(json_t *old, const char *sample)
+{
+    assert_contained(old, parsed(render(sample_report(sample), CLT_FORMAT_JSON, 0)), sample);
+}
+
 Test(json, of_version_1_is_read_and_written_without_loss)
 {
-    static const char *const names[] = {"version1.json", "least.json"};
-    for (size_t index = 0; index < sizeof names / sizeof *names; index++)
-        assert_contained(parsed(file_text(text_format(SAMPLES "/%s", names[index]))),
-                         parsed(render(sample_report(names[index]), CLT_FORMAT_JSON, 0)),
-                         names[index]);
+    assert_kept(parsed(file_text(SAMPLES "/least.json")), "least.json");
+    /* Its `growth` note follows a larger `live` one, and is written ahead of that. */
+    json_t *old = parsed(file_text(SAMPLES "/version1.json"));
+    json_t *findings = json_object_get(old, "findings");
+    json_array_insert(findings, 7, json_array_get(findings, 8));
+    json_array_remove(findings, 9);
+    assert_kept(old, "version1.json");
 }
 
 Test(json, is_read_with_a_mark_spaces_nulls_and_unknown_fields)
@@ -115,7 +122,7 @@ Test(json, names_each_fault)
 Test(json, merges_huge_counts_without_wrapping)
 {
     struct clt_report *huge = read_back(WITH_FINDING("\"count\": 9223372036854775807"));
-    struct clt_report *merged = kept(clt_report_new(false, NULL));
+    struct clt_report *merged = kept(clt_report_new(NULL, NULL));
     for (int round = 0; round < 3; round++)
         clt_report_merge(merged, huge);
     cr_assert_eq(clt_report_totals(read_back(render(merged, CLT_FORMAT_JSON, 0))).leaked_objects,
@@ -199,7 +206,7 @@ Test(formats, all_take_every_finding_of_the_model)
         const char *next = clt_id_name((id + 1) % CLT_REPORT_ID_COUNT);
         cr_assert_not(clt_suppressions_match(rules_of(text_format("%s:^f$", next)), &finding));
 
-        struct clt_diff diff = clt_report_diff(kept(clt_report_new(false, NULL)), report);
+        struct clt_diff diff = clt_report_diff(kept(clt_report_new(NULL, NULL)), report);
         struct clt_strbuf text;
         clt_diff_write_text(&diff, false, clt_strbuf_open(&text));
         clt_strbuf_close(&text);

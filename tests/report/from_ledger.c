@@ -5,6 +5,8 @@
 #include "report/support/xalloc.h"
 #include "tests/report/forge.h"
 
+static const struct clt_options strictly = {.strict = true};
+
 #define MIB ((uint64_t)1 << 20)
 
 /* A released buffer of 64 MiB, which keeps a released context alive. */
@@ -119,7 +121,7 @@ Test(collect, calls_objects_live_unless_the_process_exited)
     struct forge *forge = forge_new();
     RECORD(forge, .state = HELD, .kind = CLT_BUFFER, .bytes = 1536, .thread = 77);
     for (enum clt_end end = CLT_END_ABRUPT; end <= CLT_END_RUNNING; end++) {
-        struct clt_report *report = kept(clt_report_new(true, NULL));
+        struct clt_report *report = kept(clt_report_new(&strictly, NULL));
         clt_report_add_ledger(report, forge->reader, end);
         cr_assert_eq(clt_report_totals(report).errors, 0);
         char *text = render(report, CLT_FORMAT_TEXT, 0);
@@ -134,7 +136,7 @@ Test(collect, takes_leaks_since_an_epoch_and_no_misuse)
     misuse_at(forge, CLT_FINDING_USE_AFTER_RELEASE, 1);
     for (uint32_t epoch = 1; epoch <= 3; epoch++)
         RECORD(forge, .state = HELD, .kind = CLT_EVENT, .epoch = epoch);
-    struct clt_report *report = kept(clt_report_new(false, NULL));
+    struct clt_report *report = kept(clt_report_new(NULL, NULL));
     clt_report_add_leaks_since(report, forge->reader, 2);
     struct clt_totals totals = clt_report_totals(report);
     cr_assert(totals.leaked_objects == 2 && totals.misuses == 0);
@@ -158,7 +160,7 @@ Test(collect, shows_names_kernels_commands_and_every_retaining_site)
 
 Test(collect, groups_processes_whatever_their_load_address)
 {
-    struct clt_report *report = kept(clt_report_new(false, NULL));
+    struct clt_report *report = kept(clt_report_new(NULL, NULL));
     static const int ranks[] = {7, 1, 5, 6, 3};
     for (size_t index = 0; index < sizeof ranks / sizeof *ranks; index++) {
         struct forge *forge = forge_new();
@@ -181,7 +183,7 @@ Test(collect, makes_only_kept_alive_use_an_error_when_strict)
     misuse_at(forge, CLT_FINDING_KEPT_ALIVE_USE, 1);
     misuse_at(forge, CLT_FINDING_UNKNOWN_HANDLE, 2);
     cr_assert_eq(clt_report_totals(report_of(forge, NULL)).errors, 0);
-    struct clt_report *strict = kept(clt_report_new(true, NULL));
+    struct clt_report *strict = kept(clt_report_new(&strictly, NULL));
     clt_report_add_ledger(strict, forge->reader, CLT_END_EXIT);
     struct clt_totals totals = clt_report_totals(strict);
     cr_assert(totals.errors == 1 && totals.notes == 1 && totals.misuses == 1);
@@ -261,7 +263,7 @@ Test(collect, warns_of_each_gap_and_of_seeing_nothing)
         cr_assert_eq(text_count(text, "warning:"), 1);
         assert_has(text, advice[bit]);
     }
-    char *text = render(kept(clt_report_new(false, NULL)), CLT_FORMAT_TEXT, 0);
+    char *text = render(kept(clt_report_new(NULL, NULL)), CLT_FORMAT_TEXT, 0);
     assert_has(text, "no OpenCL call seen");
     assert_has(text, "--attach=audit");
 }
@@ -291,7 +293,7 @@ Test(collect, keeps_only_what_an_injected_failure_added)
     leak_tile(failing, 0, 0x42);
     leak_tile(failing, 0, 0x42);
 
-    struct clt_report *sweep = kept(clt_report_new(false, NULL));
+    struct clt_report *sweep = kept(clt_report_new(NULL, NULL));
     cr_assert_eq(clt_report_merge_added(sweep, report_of(failing, NULL), report_of(baseline, NULL)),
                  1);
     assert_has(render(sweep, CLT_FORMAT_TEXT, 0),

@@ -22,7 +22,7 @@
 
 static struct clt_report *leaks_from(const char *rules, const char *const *stacks)
 {
-    struct clt_report *report = kept(clt_report_new(false, rules ? rules_of(rules) : NULL));
+    struct clt_report *report = kept(clt_report_new(NULL, rules ? rules_of(rules) : NULL));
     for (; *stacks; stacks++) {
         struct clt_report_finding leak = buffers_from(CLT_FINDING_LEAK, 1, *stacks);
         clt_report_absorb(report, &leak);
@@ -42,7 +42,7 @@ static struct clt_report *through_json(struct clt_report *report, const char *ru
     char *error;
     struct clt_report *read = clt_report_of_json("r", json_of(report, CLT_FORMAT_JSON), &error);
     cr_assert(read, "%s", error);
-    struct clt_report *merged = kept(clt_report_new(false, rules_of(rules)));
+    struct clt_report *merged = kept(clt_report_new(NULL, rules_of(rules)));
     clt_report_merge(merged, kept(read));
     return merged;
 }
@@ -307,7 +307,7 @@ static struct clt_report *sampled(enum course course, const char *rules)
         if (course == MOVES_OVER)
             ((struct clt_record *)forge_at(forge, pool[step]))->state = DEAD;
     }
-    struct clt_report *report = kept(clt_report_new(false, rules_of(rules)));
+    struct clt_report *report = kept(clt_report_new(NULL, rules_of(rules)));
     clt_ledger_sampler_close(sampler, forge->reader, report,
                              clt_report_add_process(report, forge->reader, CLT_END_EXIT));
     return report;

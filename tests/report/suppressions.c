@@ -20,7 +20,7 @@ static char *refusal_of(const char *text, size_t size)
 
 static char *generated_for(struct clt_report_finding finding)
 {
-    struct clt_report *report = kept(clt_report_new(false, NULL));
+    struct clt_report *report = kept(clt_report_new(NULL, NULL));
     clt_report_absorb(report, &finding);
     char *lines = render(report, CLT_FORMAT_SUPPRESSIONS, 0);
     cr_assert(clt_suppressions_match(rules_of(lines), &finding), "%s", lines);
@@ -120,7 +120,7 @@ Test(suppressions, generated_for_main_do_not_hide_its_callees)
 Test(suppressions, of_version_1_still_read)
 {
     struct clt_report *report =
-        kept(clt_report_new(false, rules_of(file_text(SAMPLES "/version1.supp"))));
+        kept(clt_report_new(NULL, rules_of(file_text(SAMPLES "/version1.supp"))));
     struct clt_report *sample = sample_report("version1.json");
     clt_report_merge(report, sample);
     struct clt_totals totals = clt_report_totals(report);

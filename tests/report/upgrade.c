@@ -10,7 +10,7 @@ static const char *const programs[] = {"python", "java", "cpp", "rust", "rust-v0
 
 static struct clt_report *report_by(const char *version, const char *program, const char *rules)
 {
-    struct clt_report *report = kept(clt_report_new(false, rules_of(rules)));
+    struct clt_report *report = kept(clt_report_new(NULL, rules_of(rules)));
     clt_report_merge(report, sample_report(text_format("upgrade/%s/%s.json", version, program)));
     return report;
 }

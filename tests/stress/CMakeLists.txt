@@ -8,7 +8,7 @@ cltrack_test(stress SOURCES model.c hardships.c LIBRARIES test_support cltrack_m
   DEPENDS program_model test_programs)
 # A sanitizer's own locks are not safe in a signal handler or across a fork.
 if(NOT CLTRACK_SANITIZE)
-  cltrack_test(stress_interruptions SOURCES interruptions.c LIBRARIES test_support cltrack_core
+  cltrack_test(stress_interruptions SOURCES interruptions.c LIBRARIES test_support cltrack_core cltrack_model
     DEPENDS test_programs bench_null_driver)
 endif()
 cltrack_test(stress_allocations SOURCES allocations.c LIBRARIES test_support

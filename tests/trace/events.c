@@ -63,7 +63,7 @@ static clt_object_info info_of(uint64_t id)
 
 static void set_up(void)
 {
-    clt_replay.report = clt_report_new(false, NULL);
+    clt_replay.report = clt_report_new(NULL, NULL);
     clt_replay_start();
     start(1, "clCreateBuffer");
 }

@@ -38,7 +38,7 @@ static void unpin(clt_object_id id)
 static long print_leaks(clt_mark since)
 {
     struct clt_report *report =
-        clt_report_new(clt_replay.report->strict, clt_replay.report->suppressions);
+        clt_report_new(clt_replay.report->options, clt_replay.report->suppressions);
     clt_report_add_leaks_since(report, clt_traced.reader, since);
     long leaked = (long)clt_report_totals(report).leaked_objects;
     clt_report_print(report, CLT_FORMAT_TEXT, 0, clt_replay.log);

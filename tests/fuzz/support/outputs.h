@@ -43,7 +43,7 @@ static inline void check_generated_suppressions(struct clt_report *report)
     struct clt_suppressions *suppressions =
         clt_suppressions_parse("generated", lines, strlen(lines), &error);
     require(suppressions, error);
-    struct clt_report *rest = clt_report_new(false, suppressions);
+    struct clt_report *rest = clt_report_new(NULL, suppressions);
     clt_report_merge(rest, report);
     require(clt_report_totals(rest).errors == 0, "a generated line does not suppress its error");
     clt_report_free(rest);
