@@ -14,6 +14,7 @@
 
 #include "report/findings.h"
 #include "report/support/xalloc.h"
+#include "report/symbols/outline.h"
 
 /* How far along a family a site is looked for, which keeps the search linear. */
 #define NEIGHBOURS 256
@@ -30,27 +31,15 @@ struct pairing {
     struct clt_table families;
 };
 
-static const char *file_name(const char *path)
-{
-    return path ? clt_text_intern(basename(path)) : NULL;
-}
-
 /* The same for sites in the same functions, whatever their lines, offsets and folders. */
 static const void *outline_of(const struct clt_backtrace *stack)
 {
-    if (!stack)
-        return NULL;
-    const struct clt_source_frame *frames[CLT_BACKTRACE_DEPTH_MAX];
-    size_t depth = 0;
-    for (size_t index = 0; index < stack->depth; index++) {
-        const struct clt_source_frame *frame = stack->frames[index];
-        struct clt_source_frame outline = {.function = frame->function};
-        if (!frame->function)
-            outline.module = file_name(frame->module);
-        if (clt_backtrace_tells(stack, index) && (frame->function || !frame->inlined))
-            frames[depth++] = clt_source_frame_intern(&outline);
-    }
-    return clt_backtrace_intern(stack->call, frames, depth);
+    struct clt_outline outline;
+    clt_outline_of(stack, &outline);
+    for (size_t index = 0; index < outline.depth; index++)
+        outline.frames[index] = clt_source_frame_intern(
+            &(struct clt_source_frame){.function = clt_outline_name(outline.frames[index])});
+    return clt_backtrace_intern(stack ? stack->call : NULL, outline.frames, outline.depth);
 }
 
 static const struct clt_backtrace *stack_of(const struct clt_report_finding *finding,

@@ -127,3 +127,29 @@ char *clt_function_name_shorten(const char *name)
     *end = '\0';
     return shortened;
 }
+
+char *clt_function_name_bare(const char *name)
+{
+    const char *last = strrchr(name, ')');
+    bool has_parameters = last && !last[1 + strspn(last + 1, " &constvolatile")];
+    if (!has_parameters && (*name == '<' || strcspn(name, ":.") < strcspn(name, "<")))
+        return clt_xcheck(strdup(name));
+    const char *start = name, *end = NULL, *at = name;
+    while (*at && (!has_parameters || at < last)) {
+        if (operator_length(at)) {
+            at += operator_length(at);
+        } else if (*at == ' ' || starts_with(at, "::")) {
+            at += *at == ' ' ? 1 : 2;
+            start = at;
+            end = NULL;
+        } else if (strchr("<([", *at)) {
+            end = end ? end : at;
+            const char *close = *at == '[' ? strchr(at, ']') : closing_bracket(at);
+            at = close ? close + 1 : strchr(at, '\0');
+        } else {
+            at++;
+        }
+    }
+    end = end ? end : at;
+    return clt_xcheck(end > start ? strndup(start, (size_t)(end - start)) : strdup(name));
+}

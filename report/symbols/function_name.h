@@ -14,4 +14,10 @@ char *clt_function_name_alias(const char *symbol, const char *name);
 /* A C++ or Rust name without its return type, and with "..." for each long list in brackets. */
 char *clt_function_name_shorten(const char *name);
 
+/*
+ * A C++ name without return type, scope, template arguments and parameters. Once gcc has inlined a
+ * static function or a lambda, no more of its name is known. Other languages' names stay whole.
+ */
+char *clt_function_name_bare(const char *name);
+
 #endif

@@ -7,7 +7,7 @@ cltrack_test_program(report_job SOURCES programs/job.c)
 
 cltrack_test(report
   SOURCES from_ledger.c commands.c diff.c file.c forge.c formats.c suppressions.c symbols.c reader.c
-          sites.c upgrade.c
+          outline.c sites.c upgrade.c
   LIBRARIES test_support cltrack_report cltrack_options cltrack_model
   DEPENDS cltrack_command module_report_frames module_report_frames_cpp program_report_job
           test_driver)
