@@ -97,9 +97,11 @@ void clt_report_add_leaks_since(struct clt_report *report, struct clt_reader *re
     clt_leaks_collect((struct clt_ledger_source){report, process, reader}, CLT_FINDING_LEAK, epoch);
 }
 
-void clt_report_add_growth(struct clt_report *report, const struct clt_report_process *process,
-                           struct clt_reader *reader, struct clt_site_usage usage,
-                           double objects_per_second, double bytes_per_second)
+struct clt_report_finding *clt_report_add_growth(struct clt_report *report,
+                                                 const struct clt_report_process *process,
+                                                 struct clt_reader *reader,
+                                                 struct clt_site_usage usage,
+                                                 double objects_per_second, double bytes_per_second)
 {
     struct clt_report_finding finding = clt_finding_blank(CLT_FINDING_GROWTH, usage.kind);
     finding.stacks[CLT_ROLE_CREATED] = clt_backtrace_of_site(reader, usage.site);
@@ -107,7 +109,9 @@ void clt_report_add_growth(struct clt_report *report, const struct clt_report_pr
     finding.bytes = usage.bytes;
     finding.objects_per_second = objects_per_second;
     finding.bytes_per_second = bytes_per_second;
-    clt_finding_add_process(clt_report_absorb(report, &finding), process->index);
+    struct clt_report_finding *added = clt_report_absorb(report, &finding);
+    clt_finding_add_process(added, process->index);
+    return added;
 }
 
 void clt_report_add_outcome(struct clt_report *report, unsigned id,

@@ -17,10 +17,14 @@ struct clt_report_process *clt_report_add_ledger(struct clt_report *report,
 void clt_report_add_leaks_since(struct clt_report *report, struct clt_reader *reader,
                                 uint32_t epoch);
 
-/* Adds a `growth` note. `usage` is the site at its highest; `reader` is the ledger of `process`. */
-void clt_report_add_growth(struct clt_report *report, const struct clt_report_process *process,
-                           struct clt_reader *reader, struct clt_site_usage usage,
-                           double objects_per_second, double bytes_per_second);
+/*
+ * Adds a `growth` note and returns it, or NULL if it is suppressed. `usage` is the site at its
+ * highest; `reader` is the ledger of `process`.
+ */
+struct clt_report_finding *
+clt_report_add_growth(struct clt_report *report, const struct clt_report_process *process,
+                      struct clt_reader *reader, struct clt_site_usage usage,
+                      double objects_per_second, double bytes_per_second);
 
 /* Adds a process with what a ledger's header says. */
 struct clt_report_process *clt_report_add_process(struct clt_report *report,

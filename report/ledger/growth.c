@@ -8,8 +8,7 @@
 
 #include <sys/param.h>
 
-/* A rise is at least this large and long, and is seen in this many steps. */
-#define MIN_OBJECTS 8
+/* A rise is at least this long, and is seen in this many steps. */
 #define MIN_SECONDS 0.75
 #define MIN_STEPS 6
 #define MIN_SHARE_OF_RUN 0.25
@@ -120,7 +119,7 @@ double clt_growth_rate(const struct clt_growth_point *points, size_t count)
         double length = points[series.top].seconds - points[start].seconds;
         double gain = highest - series.floors[start];
         if (length < MIN_SECONDS || length < points[count - 1].seconds * MIN_SHARE_OF_RUN ||
-            gain < MIN_OBJECTS || gain < highest * MIN_SHARE_OF_TOP)
+            gain < CLT_GROWTH_OBJECTS_MIN || gain < highest * MIN_SHARE_OF_TOP)
             break;
         /* Starting where the floor first lifts keeps idle time out of the rate. */
         if (series.floors[start + 1] > series.floors[start] &&

@@ -7,6 +7,8 @@
 #include <stdint.h>
 
 #define CLT_GROWTH_POINTS_MAX 128
+/* The smallest rise that is growth. */
+#define CLT_GROWTH_OBJECTS_MIN 8
 
 struct clt_growth_point {
     double seconds; /* since the run began; ascending, at any spacing */

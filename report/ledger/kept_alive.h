@@ -21,18 +21,51 @@ struct clt_owner {
     uint32_t generation;
 };
 
-/* The objects of a finding that may keep something alive. */
+/* Held objects that may keep something alive. */
 struct clt_owners {
-    struct clt_report_finding *finding;
     struct clt_owner *items;
+    size_t count;
+    clt_ref last_parent;
+};
+
+void clt_owners_add(struct clt_owners *owners, struct clt_reader *reader,
+                    const struct clt_sighting *object);
+
+struct clt_kept_object {
+    uint64_t bytes;
+    const char *name;
+    clt_ref ref;
+    clt_ref created;
+    uint8_t kind;
+    uint8_t depth; /* 0 if an owner holds it; else the one before it with a lower depth does */
+    bool owns_memory;
+};
+
+/* What some owners kept alive, each object once. It needs no symbols, and outlasts the objects. */
+struct clt_kept_list {
+    struct clt_kept_object *items; /* to free */
     size_t count;
 };
 
+/* Several walks through one ledger. It starts with only `reader` set. */
+struct clt_kept_walks {
+    struct clt_reader *reader;
+    uint64_t bytes;         /* of device memory that they found between them, each object once */
+    uint32_t turn;          /* the number of the present walk, from 1 */
+    struct clt_table turns; /* a block's number to the last turn that reached each record in it */
+    uint64_t steps_left;
+};
+
+/* Walks from `owners`, and empties them. */
+struct clt_kept_list clt_kept_walk(struct clt_kept_walks *walks, struct clt_owners *owners);
+void clt_kept_walks_end(struct clt_kept_walks *walks);
+
 /*
- * For each clt_owners in the table, adds to its finding's ownership tree and kept-alive bytes.
- * Returns the device memory that they keep alive between them, each object once.
+ * Adds a list to a finding's ownership tree and kept-alive bytes. Where a finding gets several
+ * lists, `added` remembers their objects, so that each counts once. Otherwise it may be NULL.
  */
-uint64_t clt_kept_alive_collect(struct clt_report *report, struct clt_reader *reader,
-                                const struct clt_table *owners_by_finding);
+void clt_kept_list_add_to(const struct clt_kept_list *list, struct clt_report *report,
+                          struct clt_reader *reader, struct clt_report_finding *finding,
+                          struct clt_table *added);
 
 #endif

@@ -25,7 +25,6 @@ struct group {
     struct refs retained_sites;
     struct refs labels;
     struct clt_owners owners;
-    clt_ref last_parent;
 };
 
 struct grouping {
@@ -74,12 +73,7 @@ static void add_record(clt_ref ref, const struct clt_record *record, void *user)
         add_ref(&group->retained_sites, details.retained[index]);
     if (details.name && finding->names.count < CLT_EXAMPLES_MAX)
         clt_examples_add(&finding->names, clt_sighting_name(grouping->reader, &object));
-
-    /* An object with the parent of the one before it keeps nothing more alive. */
-    if (details.holds || record->parent != group->last_parent)
-        CLT_APPEND(group->owners.items, group->owners.count,
-                   ((struct clt_owner){ref, clt_state_generation(record->state)}));
-    group->last_parent = record->parent;
+    clt_owners_add(&group->owners, grouping->reader, &object);
 }
 
 static struct clt_report_finding *add_group(struct clt_ledger_source source, struct group *group)
@@ -120,18 +114,22 @@ void clt_leaks_collect(struct clt_ledger_source source, clt_finding_id id, uint3
         for (size_t index = 0; finding && index < group->owners.count; index++) {
             struct clt_owners *owners =
                 clt_table_get(&owners_by_finding, &finding, sizeof finding, sizeof *owners, NULL);
-            owners->finding = finding;
             CLT_APPEND(owners->items, owners->count, group->owners.items[index]);
         }
         free(group->owners.items);
     }
     clt_table_clear(&grouping.groups);
 
-    uint64_t kept = clt_kept_alive_collect(source.report, source.reader, &owners_by_finding);
-    if (id == CLT_FINDING_LEAK)
-        clt_tally(&source.report->kept_alive_bytes, kept);
+    struct clt_kept_walks walks = {.reader = source.reader};
     for (struct clt_owners *owners = clt_table_first(&owners_by_finding); owners;
-         owners = clt_table_next(owners))
-        free(owners->items);
+         owners = clt_table_next(owners)) {
+        struct clt_report_finding *const *finding = clt_table_key(owners);
+        struct clt_kept_list kept = clt_kept_walk(&walks, owners);
+        clt_kept_list_add_to(&kept, source.report, source.reader, *finding, NULL);
+        free(kept.items);
+    }
+    if (id == CLT_FINDING_LEAK)
+        clt_tally(&source.report->kept_alive_bytes, walks.bytes);
+    clt_kept_walks_end(&walks);
     clt_table_clear(&owners_by_finding);
 }

@@ -21,6 +21,7 @@ static void count_record(clt_ref ref, const struct clt_record *record, void *use
     struct counting *counting = user;
     if (record->flags & CLT_RECORD_OWNS_MEMORY)
         clt_tally(&counting->counts.memory, record->bytes);
+    counting->counts.has_kept_alive |= clt_state_phase(record->state) == CLT_PHASE_KEPT_ALIVE;
     if (!clt_record_is_leak(record, 0))
         return;
 

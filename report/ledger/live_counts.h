@@ -17,6 +17,7 @@ struct clt_live_counts {
     uint64_t count;
     uint64_t bytes;
     uint64_t memory;              /* all live device memory, also kept alive or ignored */
+    bool has_kept_alive;          /* some released object is kept alive */
     struct clt_site_usage *sites; /* in order of site, then kind */
     size_t site_count;
     struct clt_thread_usage *threads; /* in order of thread id */

@@ -15,6 +15,7 @@
 #include "report/ledger/from_ledger.h"
 #include "report/ledger/growth.h"
 #include "report/ledger/leaks.h"
+#include "report/ledger/site_keeps.h"
 #include "report/ledger/sites.h"
 #include "report/support/xalloc.h"
 
@@ -48,6 +49,7 @@ struct clt_ledger_sampler {
     double period_seconds;
     struct period periods[PERIODS];
     struct clt_table sites; /* of site_history, by site and kind */
+    struct clt_site_keeps keeps;
     struct clt_sample *timeline;
     size_t sample_count;
     unsigned short random[3];
@@ -96,8 +98,10 @@ static void add_floors(struct clt_ledger_sampler *sampler, double age,
         struct site_history *site =
             clt_table_get(&sampler->sites, key, sizeof key, sizeof *site, NULL);
         site->latest = counts->sites[at].count;
-        if (site->latest > site->highest.count)
+        if (site->latest > site->highest.count) {
             site->highest = counts->sites[at];
+            clt_site_keeps_expire(&sampler->keeps, counts, site->highest);
+        }
     }
     for (struct site_history *site = clt_table_first(&sampler->sites); site;
          site = clt_table_next(site)) {
@@ -138,6 +142,7 @@ static void sample_now(struct clt_ledger_sampler *sampler, struct clt_reader *re
     struct clt_live_counts counts = clt_live_counts_take(reader);
     add_sample(sampler, age, &counts);
     clt_live_counts_free(&counts);
+    clt_site_keeps_refresh(&sampler->keeps, reader);
 }
 
 static double pause_after(struct clt_ledger_sampler *sampler, double age, double cost)
@@ -174,6 +179,7 @@ void clt_ledger_sampler_advance(struct clt_ledger_sampler *sampler, struct clt_r
             pause_after(sampler, sampler->due, (double)counts.count * SECONDS_PER_RECORD);
     }
     clt_live_counts_free(&counts);
+    clt_site_keeps_refresh(&sampler->keeps, reader);
 }
 
 /* Gives the sampled periods as points, each with a count of 0, and returns their number. */
@@ -206,7 +212,7 @@ static bool moves_late(const struct clt_ledger_sampler *sampler, const struct si
 }
 
 /* Tests the sum of a line's sites, or of those that still move. Returns whether that is growth. */
-static bool report_growth(const struct clt_ledger_sampler *sampler, struct clt_ledger_source source,
+static bool report_growth(struct clt_ledger_sampler *sampler, struct clt_ledger_source source,
                           const struct site_history *sites, bool only_moving)
 {
     struct clt_growth_point points[PERIODS];
@@ -219,12 +225,19 @@ static bool report_growth(const struct clt_ledger_sampler *sampler, struct clt_l
         }
     }
     double rate = clt_growth_rate(points, count);
+    struct clt_table kept = {0};
     for (const struct site_history *site = sites; site && rate > 0; site = site->next_of_line) {
-        if (!only_moving || moves_late(sampler, site))
+        if (only_moving && !moves_late(sampler, site))
+            continue;
+        struct clt_report_finding *note =
             clt_report_add_growth(source.report, source.process, source.reader, site->highest,
                                   rate * (double)site->highest.count / highest,
                                   rate * (double)site->highest.bytes / highest);
+        if (note)
+            clt_kept_list_add_to(clt_site_keeps_of(&sampler->keeps, site->highest), source.report,
+                                 source.reader, note, &kept);
     }
+    clt_table_clear(&kept);
     return rate > 0;
 }
 
@@ -271,6 +284,7 @@ void clt_ledger_sampler_close(struct clt_ledger_sampler *sampler, struct clt_rea
 void clt_ledger_sampler_free(struct clt_ledger_sampler *sampler)
 {
     clt_table_clear(&sampler->sites);
+    clt_site_keeps_clear(&sampler->keeps);
     free(sampler->timeline);
     free(sampler);
 }

@@ -21,6 +21,20 @@ Test(growth, a_pile_that_is_freed_at_the_end_is_noted_and_a_pool_is_not)
     cr_expect(samples > 6 && samples <= CLT_TIMELINE_MAX, "%zu samples", samples);
 }
 
+Test(growth, can_be_an_error_and_shows_what_its_objects_kept_alive)
+{
+    struct run *run =
+        RUN(.program = "service", .arguments = LIST("tiles"), .options = LIST("error=growth"));
+    assert_status(run, 23);
+    json_t *growth = assert_finding(run, "growth", "sub-buffer");
+    /* The two figures come from two passes over a running program. */
+    long long kept = number_at(growth, "keeps_alive.0.count");
+    assert_run(run, llabs(kept - number_at(growth, "count")) <= 1);
+    assert_run(run, number_at(growth, "kept_alive_bytes") == kept * 4096);
+    assert_reported(run, text_format("keeps alive: %lld released buffers", kept));
+    assert_run(run, number_at(run->report, "summary.kept_alive_bytes") == 0);
+}
+
 Test(sweep, finds_a_hang_and_leaves_no_process)
 {
     /* The run ends only when the child of the hanging program lets go of its output, too. */

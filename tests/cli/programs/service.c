@@ -1,4 +1,4 @@
-/* Long-running programs that free everything in the end: `service grow|pool|churn`. */
+/* Long-running programs that free everything in the end: `service grow|pool|tiles|churn`. */
 #include <pthread.h>
 #include <stdbool.h>
 #include <string.h>
@@ -9,6 +9,8 @@
 #define ROUNDS 400
 #define ROUND_MICROSECONDS 5000
 #define POOL_SIZE 100
+#define VOLUMES 40
+#define SHUTDOWN_MICROSECONDS 100000
 #define CHURNERS 2
 #define CHURN_BATCH 64
 
@@ -32,6 +34,22 @@ static void serve(int limit)
         clSetUserEventStatus(events[held], CL_COMPLETE);
         clReleaseEvent(events[held]);
     }
+}
+
+/* Keeps a tile of each of many volumes, which it releases. */
+static void keep_tiles(void)
+{
+    cl_mem tiles[VOLUMES];
+    for (int index = 0; index < VOLUMES; index++) {
+        cl_mem volume = clCreateBuffer(context, 0, 4096, NULL, NULL);
+        tiles[index] = clCreateSubBuffer(volume, 0, CL_BUFFER_CREATE_TYPE_REGION,
+                                         &(cl_buffer_region){0, 128}, NULL);
+        clReleaseMemObject(volume);
+        usleep(ROUNDS / VOLUMES * ROUND_MICROSECONDS);
+    }
+    usleep(SHUTDOWN_MICROSECONDS);
+    for (int index = 0; index < VOLUMES; index++)
+        clReleaseMemObject(tiles[index]);
 }
 
 /* Each call makes objects of one size, so a record that mixes two objects can be told. */
@@ -79,6 +97,8 @@ int main(int argc, char **argv)
         return EXIT_FAILURE;
     if (strcmp(argv[1], "churn") == 0)
         churn_until_input_ends();
+    else if (strcmp(argv[1], "tiles") == 0)
+        keep_tiles();
     else
         serve(strcmp(argv[1], "pool") == 0 ? POOL_SIZE : ROUNDS);
     clReleaseContext(context);
