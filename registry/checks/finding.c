@@ -10,6 +10,7 @@
 #include "core/lock.h"
 #include "core/log.h"
 #include "core/options/severity.h"
+#include "core/trap.h"
 #include "registry/notify.h"
 #include "registry/store/details.h"
 
@@ -215,6 +216,8 @@ bool clt_finding_report(struct clt_call call, const struct clt_misuse *misuse)
         return true;
     if (clt_options.on_misuse == CLT_MISUSE_ABORT)
         abort();
+    if (clt_options.on_misuse == CLT_MISUSE_TRAP)
+        clt_trap();
     return clt_options.on_misuse != CLT_MISUSE_REFUSE;
 }
 
