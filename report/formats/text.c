@@ -115,6 +115,48 @@ static void print_unfinished(const struct clt_printer *printer)
     }
 }
 
+/* A program that fails often skips its clean-up. Where a call was made to fail, that is the test.
+ */
+static void print_failed_exits(const struct clt_printer *printer)
+{
+    const struct clt_report *report = printer->report;
+    for (size_t index = 0; index < report->finding_count; index++) {
+        const struct clt_report_finding *finding = report->findings[index];
+        for (size_t at = 0; finding->id == CLT_FINDING_LEAK && at < finding->process_count; at++) {
+            const struct clt_report_process *process = report->processes[finding->processes[at]];
+            if (process->status == 0 || process->injected)
+                continue;
+            clt_printer_label(printer, process->pid, CLT_COLOUR_NOTE, "note");
+            fprintf(printer->out,
+                    "the process exited with status %d, so its leaks may only be the error "
+                    "path's\n",
+                    process->status);
+            return;
+        }
+    }
+}
+
+static void print_reachable_advice(const struct clt_printer *printer,
+                                   const struct clt_totals *totals)
+{
+    const struct clt_report *report = printer->report;
+    size_t errors = 0;
+    for (size_t index = 0; index < report->finding_count; index++)
+        errors +=
+            report->findings[index]->is_error && clt_finding_is_reachable(report->findings[index]);
+    if (errors == 0 || totals->reachable_objects < totals->leaked_objects)
+        return;
+    bool would_pass = errors == totals->errors;
+    for (size_t index = 0; index < report->process_count; index++)
+        would_pass &= report->processes[index]->status == 0;
+    clt_printer_label(printer, 0, CLT_COLOUR_NOTE, "note");
+    fprintf(printer->out,
+            "every leak is still reachable, as a cache or a library's one-time object is. "
+            "--no-error=reachable would %s%s\n",
+            would_pass ? "pass this run" : "make them notes",
+            clt_full_stacks ? "" : ", and --full-stacks shows their stacks");
+}
+
 static bool shares_its_place(const struct clt_report_process *process, size_t site)
 {
     const struct clt_source_frame *place = clt_backtrace_place(process->peak_sites[site].created);
@@ -218,6 +260,9 @@ static void print_summary(const struct clt_printer *printer, const struct clt_to
                 clt_size_words(totals->live_bytes).text);
     if (has_gap(printer->report, INCOMPLETE_GAPS))
         fputs(", incomplete", out);
+    if (totals->lost_objects || totals->reachable_objects)
+        fprintf(out, "; of the leaked, %" PRIu64 " lost and %" PRIu64 " still reachable",
+                totals->lost_objects, totals->reachable_objects);
     fputc('\n', out);
 }
 
@@ -236,6 +281,8 @@ void clt_print_report(const struct clt_printer *printer)
     for (size_t index = 0; index < report->finding_count; index++)
         clt_print_finding(printer, report->findings[index]);
     print_unfinished(printer);
+    print_failed_exits(printer);
+    print_reachable_advice(printer, &totals);
     print_peak(printer);
     clt_print_warnings(printer);
     print_summary(printer, &totals);

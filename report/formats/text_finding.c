@@ -11,7 +11,7 @@
 #include "report/support/xalloc.h"
 
 #define KEPT_LINES_MAX 4
-#define RETAIN_CALLERS_SHOWN 1
+#define CALLERS_SHOWN 1 /* of a site that gets one line */
 #define PROCESSES_LISTED_MAX 32
 
 static void print_size(FILE *out, uint64_t bytes)
@@ -65,6 +65,8 @@ void clt_print_headline(FILE *out, const struct clt_report_finding *finding)
             fputc(*text++, out);
         }
     }
+    if (clt_finding_is_reachable(finding))
+        fputs(", but still reachable", out);
     if (traits->counts == CLT_COUNTS_CALLS && finding->count > 1)
         fprintf(out, ", %" PRIu64 " times", finding->count);
     if (traits->counts == CLT_COUNTS_RUNS && finding->detail) {
@@ -148,7 +150,7 @@ static void print_retain(const struct clt_printer *printer, const struct clt_bac
         return;
     }
     struct clt_strbuf site;
-    clt_print_site(clt_strbuf_open(&site), stack, RETAIN_CALLERS_SHOWN);
+    clt_print_site(clt_strbuf_open(&site), stack, CALLERS_SHOWN);
     clt_strbuf_close(&site);
     if (clt_table_add(printed, site.text, site.size)) {
         print_call(printer->out, verb, stack);
@@ -199,6 +201,10 @@ static void print_examples(FILE *out, const char *noun, const struct clt_example
 
 static void print_details(FILE *out, const struct clt_report_finding *finding)
 {
+    if (clt_finding_was_scanned(finding) && finding->lost > 0 && finding->reachable > 0)
+        fprintf(out,
+                "  still reachable: %" PRIu64 " of them, perhaps by a stale copy of the handle\n",
+                finding->reachable);
     print_examples(out, "name", &finding->names, finding);
     print_examples(out, "kernel", &finding->kernels, finding);
     if (finding->argument >= 0)
@@ -314,6 +320,23 @@ static void print_processes(FILE *out, const struct clt_report *report,
     fputc('\n', out);
 }
 
+/* What follows the headline of a leak that is still reachable, on the same line. */
+static void print_briefly(FILE *out, const struct clt_report_finding *finding)
+{
+    if (finding->names.count > 0) {
+        fputs(finding->count == 1 ? ", \"" : ", such as \"", out);
+        clt_print_text(out, finding->names.texts[0]);
+        fputc('"', out);
+    }
+    fputs(", from ", out);
+    clt_print_site(out, clt_finding_stack(finding), CALLERS_SHOWN);
+    if (finding->kept_alive_bytes)
+        fprintf(out,
+                clt_finding_may_keep(finding) ? ", which may keep %s alive" : ", keeping %s alive",
+                clt_size_words(finding->kept_alive_bytes).text);
+    fputc('\n', out);
+}
+
 void clt_print_finding(const struct clt_printer *printer, const struct clt_report_finding *finding)
 {
     FILE *out = printer->out;
@@ -327,6 +350,10 @@ void clt_print_finding(const struct clt_printer *printer, const struct clt_repor
         fputs(", at ", out);
         clt_print_place(out, clt_finding_stack(finding));
         fputs(" (shown above)\n", out);
+        return;
+    }
+    if (clt_finding_is_reachable(finding) && !clt_full_stacks) {
+        print_briefly(out, finding);
         return;
     }
     fputc('\n', out);

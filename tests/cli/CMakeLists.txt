@@ -21,9 +21,15 @@ set(needs cltrack_command test_driver test_plain_loader program_steps_in_go prog
 cltrack_test(cli
   SOURCES bad_input.c descendants.c doctor.c flags.c growth.c manual.c options.c privileges.c reporter.c
           go.c overwrite.c run.c sandboxes.c standard_error.c supervisor.c
-          signals.c snapshot.c sweep.c "${PROJECT_SOURCE_DIR}/report/ledger/growth.c"
-  LIBRARIES test_support cltrack_options cltrack_model m DEPENDS ${needs} cltrack_manual)
+          severity.c signals.c snapshot.c sweep.c "${PROJECT_SOURCE_DIR}/report/ledger/growth.c"
+  LIBRARIES test_support cltrack_options cltrack_model m DEPENDS ${needs} cltrack_manual program_notes)
 target_compile_definitions(test_cli PRIVATE DOCS="${PROJECT_SOURCE_DIR}/docs")
+
+cltrack_test(cli_recipes SOURCES recipes.c
+  LIBRARIES test_support DEPENDS cltrack_command test_driver LABELS slow)
+target_compile_definitions(test_cli_recipes PRIVATE DOCS="${PROJECT_SOURCE_DIR}/docs"
+  PROJECT="${CMAKE_CURRENT_SOURCE_DIR}/project" CC="${CMAKE_C_COMPILER}"
+  OPENCL_INCLUDE="${CLTRACK_OPENCL_INCLUDE}" OPENCL_LOADER="${CLTRACK_OPENCL_LOADER}")
 
 set(parts cli/supervise/ledger_of_pid.c cli/supervise/process_status.c)
 list(TRANSFORM parts PREPEND "${PROJECT_SOURCE_DIR}/")

@@ -301,3 +301,63 @@ Test(collect, keeps_only_what_an_injected_failure_added)
                "  after the injected failure of clCreateKernel\n    #0 (/opt/app+0x99)\n"
                "  created by clCreateSubBuffer\n    #0 (/opt/app+0x42)\n");
 }
+
+static void leak_scanned(struct forge *forge, uint64_t offset, uint64_t bytes, bool is_reachable)
+{
+    forge->summary->was_scanned = 1;
+    RECORD(forge, .state = HELD, .kind = CLT_BUFFER, .bytes = bytes,
+           .flags = is_reachable ? CLT_RECORD_REACHABLE : 0,
+           .created = forge_site(forge, CLT_FN_clCreateBuffer, offset));
+}
+
+static struct clt_totals totals_without_reachable(struct clt_report *report)
+{
+    static const struct clt_options lenient = {.notes = UINT64_C(1) << CLT_WORD_REACHABLE};
+    struct clt_report *judged = kept(clt_report_new(&lenient, NULL));
+    clt_report_merge(judged, report);
+    return clt_report_totals(judged);
+}
+
+Test(reachable, leaks_take_a_line_each_after_the_lost_ones)
+{
+    struct forge *forge = forge_new();
+    leak_scanned(forge, 0x41, MIB, true);
+    leak_scanned(forge, 0x42, 64, false);
+    leak_scanned(forge, 0x42, 64, true);
+    struct clt_report *report = report_of(forge, NULL);
+    cr_assert_str_eq(render(report, CLT_FORMAT_TEXT, 0),
+                     "==4121== leak: 2 buffers (128 B) never released\n"
+                     "  created by clCreateBuffer\n"
+                     "    #0 (/opt/app+0x42)\n"
+                     "  still reachable: 1 of them, perhaps by a stale copy of the handle\n"
+                     "==4121== leak: 1 buffer (1 MiB) never released, but still reachable, from "
+                     "(/opt/app+0x41)\n"
+                     "==4121== SUMMARY: 3 objects leaked (1 MiB), 0 misuses, 0 suppressed; of the "
+                     "leaked, 1 lost "
+                     "and 2 still reachable\n");
+    cr_assert_eq(totals_without_reachable(report).errors, 1);
+}
+
+Test(reachable, the_way_out_is_named_only_where_it_works)
+{
+    struct forge *forge = forge_new();
+    leak_scanned(forge, 0x41, 64, true);
+    struct clt_report *report = report_of(forge, NULL);
+    assert_has(render(report, CLT_FORMAT_TEXT, 0), "--no-error=reachable would pass this run");
+    cr_assert_eq(totals_without_reachable(report).errors, 0);
+    misuse_at(forge, CLT_FINDING_USE_AFTER_RELEASE, 0x50);
+    assert_has(render(report_of(forge, NULL), CLT_FORMAT_TEXT, 0), "would make them notes");
+}
+
+Test(reachable, is_unknown_once_a_process_was_not_scanned)
+{
+    struct forge *scanned = forge_new(), *unscanned = forge_new();
+    leak_scanned(scanned, 0x41, 64, true);
+    leak_scanned(unscanned, 0x41, 64, true);
+    unscanned->summary->was_scanned = 0;
+    struct clt_report *report = report_of(scanned, NULL);
+    assert_has(render(report, CLT_FORMAT_JSON, 0), "\"reachable\": 1");
+    clt_report_merge(report, report_of(unscanned, NULL));
+    assert_lacks(render(report, CLT_FORMAT_JSON, 0), "reachable");
+    cr_assert_eq(totals_without_reachable(report).errors, 1);
+}

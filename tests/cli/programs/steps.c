@@ -107,6 +107,7 @@ static void spy(void)
     signal(SIGCHLD, count_signal);
     signal(SIGINT, count_signal);
     signal(SIGUSR1, count_signal);
+    signal(SIGTRAP, count_signal);
     pthread_atfork(count_fork, NULL, NULL);
 }
 
