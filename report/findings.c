@@ -2,6 +2,7 @@
 #include "report/findings.h"
 
 #include <string.h>
+#include <sys/param.h>
 
 #include "report/support/xalloc.h"
 
@@ -89,6 +90,16 @@ struct clt_report_finding clt_finding_narrowed(const struct clt_report_finding *
     memcpy(part.stacks, variant->stacks, sizeof part.stacks);
     memcpy(part.retained_sites, variant->retained_sites, sizeof part.retained_sites);
     return part;
+}
+
+struct clt_share clt_finding_largest_share(const struct clt_report_finding *finding)
+{
+    size_t processes = MAX(finding->process_count, 1);
+    struct clt_share known = finding->largest_share;
+    return (struct clt_share){
+        MAX(MIN(known.count, finding->count), howmany(finding->count, processes)),
+        MAX(MIN(known.bytes, finding->bytes), howmany(finding->bytes, processes)),
+    };
 }
 
 const struct clt_backtrace *clt_finding_stack(const struct clt_report_finding *finding)

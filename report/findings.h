@@ -67,11 +67,18 @@ struct clt_variant {
     struct clt_variant *next, *prev; /* a list of utlist's DL_ macros */
 };
 
+/* What one process has of a finding. */
+struct clt_share {
+    uint64_t count;
+    uint64_t bytes;
+};
+
 struct clt_report_finding {
     unsigned id; /* an index into clt_finding_traits */
     clt_kind kind;
     bool is_error;
     bool printed;                                       /* in full, when it happened */
+    int argument;                                       /* of a kernel, or -1 */
     const struct clt_backtrace *stacks[CLT_ROLE_COUNT]; /* each of the first variant that has it */
     struct clt_variant *variants; /* outside a report, NULL stands for just one */
     uint64_t count;               /* of what its traits say: objects, calls or runs */
@@ -89,12 +96,12 @@ struct clt_report_finding {
     uint64_t handle;     /* of the first misused object, or 0 */
     clt_kind expected;   /* the kind that the call wanted in its place, or CLT_NO_KIND */
     clt_kind other_kind; /* of the second object, or CLT_NO_KIND */
-    int argument;        /* of a kernel, or -1 */
     double objects_per_second;
     double bytes_per_second;
     const char *detail;  /* how a program crashed or hung */
     uint32_t *processes; /* indexes into the report's, ascending */
     size_t process_count;
+    struct clt_share largest_share; /* as far as it is known: see clt_finding_largest_share */
 };
 
 /* A finding with nothing in it yet, and the severity that the model gives it. */
@@ -113,6 +120,9 @@ void clt_finding_add_retained_site(struct clt_report_finding *finding,
 struct clt_variant clt_variant_of(const struct clt_report_finding *finding);
 struct clt_report_finding clt_finding_narrowed(const struct clt_report_finding *finding,
                                                const struct clt_variant *variant);
+
+/* The most that any one of its processes has: no less than their mean. */
+struct clt_share clt_finding_largest_share(const struct clt_report_finding *finding);
 
 /* The stack that a finding is named for: the offending call, else the creation. It may be NULL. */
 const struct clt_backtrace *clt_finding_stack(const struct clt_report_finding *finding);

@@ -1,4 +1,5 @@
 /* Groups findings by id, kinds and sites, and leaves out the suppressed ones. */
+#include <stdlib.h>
 #include <sys/param.h>
 #include <utlist.h>
 
@@ -120,28 +121,42 @@ static void add_variant(struct clt_report *report, struct clt_report_finding *gr
     add_part(group, part);
 }
 
-struct clt_report_finding *clt_report_absorb(struct clt_report *report,
-                                             const struct clt_report_finding *finding)
+static void note_excess(struct clt_report *report, const struct clt_ruling *ruling)
 {
+    const struct clt_rule *rule = ruling->exceeded;
+    struct clt_excess *excess =
+        clt_table_get(&report->excesses, &rule, sizeof rule, sizeof *excess, NULL);
+    *excess = (struct clt_excess){rule, ruling->matched, clt_finding_stack(ruling->finding)};
+}
+
+/* Takes the rulings of one finding. `shares` sums what this process has of each group. */
+static struct clt_report_finding *absorb(struct clt_report *report, struct clt_sums *shares,
+                                         const struct clt_ruling *rulings, size_t count)
+{
+    const struct clt_report_finding *finding = rulings->finding;
     struct clt_report_finding *group = NULL;
-    struct clt_variant whole = clt_variant_of(finding);
     double share = 1;
-    for (const struct clt_variant *variant = finding->variants ? finding->variants : &whole;
-         variant; variant = variant->next) {
-        struct clt_report_finding part = clt_finding_narrowed(finding, variant);
-        if (clt_suppressions_match(report->suppressions, &part)) {
+    for (const struct clt_ruling *ruling = rulings; ruling < rulings + count; ruling++) {
+        struct clt_report_finding part = clt_ruling_part(ruling);
+        if (ruling->is_hidden) {
             clt_tally(&report->suppressed, part.count);
             share -= part.count ? (double)part.count / (double)finding->count : 0;
             continue;
         }
+        if (ruling->exceeded)
+            note_excess(report, ruling);
         if (!group)
             group = group_of(report, &part);
         add_variant(report, group, &part);
+        clt_sums_add(shares, group, ruling);
         group->is_error |= clt_severity_revise(report->options, part.id,
                                                clt_finding_is_reachable(&part), part.is_error);
     }
     if (!group)
         return NULL;
+    const struct clt_quantity *sum = clt_sum_of(shares, group);
+    group->largest_share.count = MAX(group->largest_share.count, sum->of[CLT_MEASURE_COUNT]);
+    group->largest_share.bytes = MAX(group->largest_share.bytes, sum->of[CLT_MEASURE_BYTES]);
     group->printed &= finding->printed;
     clt_tally(&group->kept_alive_bytes, finding->kept_alive_bytes);
     group->objects_per_second += finding->objects_per_second * MAX(share, 0);
@@ -153,5 +168,35 @@ struct clt_report_finding *clt_report_absorb(struct clt_report *report,
         clt_examples_add(&group->kernels, finding->kernels.texts[index]);
     for (size_t index = 0; index < finding->region_count; index++)
         clt_finding_add_region(group, finding->regions[index]);
+    return group;
+}
+
+struct clt_report_finding **clt_report_absorb_all(struct clt_report *report,
+                                                  const struct clt_report_finding *findings,
+                                                  size_t count)
+{
+    size_t ruling_count;
+    struct clt_ruling *rulings = clt_rulings_new(findings, count, &ruling_count);
+    if (report->suppressions)
+        clt_suppressions_judge(report->suppressions, rulings, ruling_count);
+    struct clt_report_finding **groups = clt_xcalloc(count, sizeof *groups);
+    struct clt_sums shares = {0};
+    for (size_t index = 0, end = 0; index < count; index++) {
+        size_t first = end;
+        while (end < ruling_count && rulings[end].finding == &findings[index])
+            end++;
+        groups[index] = absorb(report, &shares, rulings + first, end - first);
+    }
+    clt_sums_clear(&shares);
+    free(rulings);
+    return groups;
+}
+
+struct clt_report_finding *clt_report_absorb(struct clt_report *report,
+                                             const struct clt_report_finding *finding)
+{
+    struct clt_report_finding **groups = clt_report_absorb_all(report, finding, 1);
+    struct clt_report_finding *group = groups[0];
+    free(groups);
     return group;
 }

@@ -30,20 +30,30 @@ static uint32_t add_processes(struct clt_report *report, const struct clt_report
     return first;
 }
 
-static bool add_finding(struct clt_report *report, const struct clt_report_finding *finding,
-                        uint32_t first_process)
+/* Frees `findings`, which are copies of those of `from`. Returns how many were not suppressed. */
+static size_t add_copies(struct clt_report *report, const struct clt_report *from,
+                         struct clt_report_finding *findings, size_t count)
 {
-    struct clt_report_finding *added = clt_report_absorb(report, finding);
-    for (size_t index = 0; index < finding->process_count; index++)
-        clt_finding_add_process(added, first_process + finding->processes[index]);
-    return added != NULL;
+    uint32_t first_process = add_processes(report, from);
+    struct clt_report_finding **groups = clt_report_absorb_all(report, findings, count);
+    size_t added = 0;
+    for (size_t index = 0; index < count; index++) {
+        for (size_t place = 0; place < findings[index].process_count; place++)
+            clt_finding_add_process(groups[index],
+                                    first_process + findings[index].processes[place]);
+        added += groups[index] != NULL;
+    }
+    free(groups);
+    free(findings);
+    return added;
 }
 
 void clt_report_merge(struct clt_report *report, const struct clt_report *from)
 {
-    uint32_t first_process = add_processes(report, from);
+    struct clt_report_finding *findings = clt_xcalloc(from->finding_count, sizeof *findings);
     for (size_t index = 0; index < from->finding_count; index++)
-        add_finding(report, from->findings[index], first_process);
+        findings[index] = *from->findings[index];
+    add_copies(report, from, findings, from->finding_count);
 }
 
 /*
@@ -65,8 +75,8 @@ size_t clt_report_merge_added(struct clt_report *report, const struct clt_report
     for (size_t index = 0; index < baseline->finding_count; index++)
         clt_tally(explained(&known, baseline->findings[index]), baseline->findings[index]->count);
 
-    uint32_t first_process = add_processes(report, run);
-    size_t added = 0;
+    struct clt_report_finding *findings = clt_xcalloc(run->finding_count, sizeof *findings);
+    size_t count = 0;
     for (size_t index = 0; index < run->finding_count; index++) {
         struct clt_report_finding finding = *run->findings[index];
         uint64_t *left = explained(&known, &finding);
@@ -80,8 +90,8 @@ size_t clt_report_merge_added(struct clt_report *report, const struct clt_report
         if (old > 0)
             finding.variants = NULL;
         finding.printed = false;
-        added += add_finding(report, &finding, first_process);
+        findings[count++] = finding;
     }
     clt_table_clear(&known);
-    return added;
+    return add_copies(report, run, findings, count);
 }

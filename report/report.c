@@ -34,6 +34,7 @@ void clt_report_free(struct clt_report *report)
     clt_table_clear(&report->finding_index);
     clt_table_clear(&report->variant_index);
     clt_table_clear(&report->kept_index);
+    clt_table_clear(&report->excesses);
     free(report->processes);
     free(report->findings);
     free(report);

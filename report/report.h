@@ -10,7 +10,7 @@
 #include "core/options/options.h"
 #include "report/findings.h"
 #include "report/support/table.h"
-#include "report/suppressions.h"
+#include "report/suppressions/suppressions.h"
 
 enum clt_end {
     CLT_END_EXIT,
@@ -76,6 +76,13 @@ struct clt_totals {
     uint64_t objects_created;
 };
 
+/* A rule that hid nothing in some process, since more matched it than it allows. */
+struct clt_excess {
+    const struct clt_rule *rule;
+    struct clt_quantity matched;
+    const struct clt_backtrace *stack; /* of one of those findings, or NULL */
+};
+
 struct clt_report {
     int pid; /* for the ==PID== of lines about the whole report; 0 takes its only process's */
     const struct clt_options *options; /* say which findings are errors */
@@ -90,6 +97,7 @@ struct clt_report {
     struct clt_table finding_index; /* owns the findings */
     struct clt_table variant_index; /* owns their variants */
     struct clt_table kept_index;    /* owns the nodes of their ownership trees */
+    struct clt_table excesses;      /* a rule to its latest struct clt_excess */
 };
 
 /* Either may be NULL, and both must outlive the report. */
@@ -103,6 +111,14 @@ void clt_report_free(struct clt_report *report);
  */
 struct clt_report_finding *clt_report_absorb(struct clt_report *report,
                                              const struct clt_report_finding *finding);
+
+/*
+ * The same for findings that share the limits of suppressions, as those of one process do. Returns
+ * what each was added to, in an array to free.
+ */
+struct clt_report_finding **clt_report_absorb_all(struct clt_report *report,
+                                                  const struct clt_report_finding *findings,
+                                                  size_t count);
 
 /* Adds objects to one level of an ownership tree, and returns their node. */
 struct clt_kept *clt_report_add_kept(struct clt_report *report, struct clt_kept **level,

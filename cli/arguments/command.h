@@ -6,7 +6,7 @@
 
 #include "cli/support/status.h"
 #include "core/options/parse.h"
-#include "report/suppressions.h"
+#include "report/suppressions/suppressions.h"
 
 /* The flags that one subcommand has besides the options. Their paths are taken as they are. */
 struct clt_own_flags {

@@ -30,9 +30,9 @@ CLT_OPTION(char *, suppressions, NULL, "suppressions", CLT_VALUE_INPUT, "=FILE",
            "leave out findings that match ID:PATTERN lines",
            .commands = "run sweep replay report snapshot diff",
            .details = "A pattern is a substring, with *, ^ and $, of the function, file or module "
-                      "of any frame.")
+                      "of any frame. A rule may also list a stack, and limit how much it hides.")
 CLT_OPTION(char *, gen_suppressions, NULL, "gen-suppressions", CLT_VALUE_OUTPUT, "=FILE",
-           "write such a line for each error", .commands = "run sweep replay report")
+           "write a rule for each error, which hides no more", .commands = "run sweep replay report")
 CLT_OPTION(unsigned, stack_depth, 32, "stack-depth", CLT_VALUE_NUMBER, "=N",
            "frames kept, or 0 for no stacks", .commands = "run sweep",
            .refusal = "is not a number of frames", .most = CLT_STACK_DEPTH_MAX)

@@ -49,6 +49,7 @@ void clt_diff_write_text(const struct clt_diff *diff, bool colour, FILE *out)
     struct clt_printer printer = {out, colour, 0, diff->newer};
     for (size_t index = 0; index < diff->count; index++)
         print_change(&printer, &diff->changes[index]);
+    clt_print_suppression_notes(&printer);
     clt_print_warnings(&printer);
     clt_printer_label(&printer, 0, diff->new_errors ? CLT_COLOUR_ERROR : CLT_COLOUR_GOOD,
                       "SUMMARY");

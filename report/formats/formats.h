@@ -15,6 +15,7 @@ const char *clt_end_name(unsigned end);
 void clt_write_json(const struct clt_report *report, FILE *out);
 void clt_write_html(const struct clt_report *report, FILE *out);
 void clt_write_sarif(const struct clt_report *report, FILE *out);
+void clt_write_suppressions(const struct clt_report *report, FILE *out);
 void clt_write_folded(const struct clt_report *report, bool by_count, FILE *out);
 
 #endif

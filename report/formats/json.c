@@ -171,6 +171,11 @@ static void put_processes(json_t *object, const struct clt_report *report,
     }
     clt_json_put(object, "processes", processes);
     clt_json_put_some(object, "ranks", ranks);
+    if (finding->process_count > 1 && clt_finding_is_held(finding->id)) {
+        struct clt_share share = clt_finding_largest_share(finding);
+        clt_json_put(object, "most_in_a_process", clt_json_count(share.count));
+        clt_json_put(object, "most_bytes_in_a_process", clt_json_count(share.bytes));
+    }
 }
 
 static void put_stacks(json_t *object, const struct clt_report_finding *finding)

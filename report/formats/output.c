@@ -38,7 +38,7 @@ static void write_format(const struct clt_printer *printer, enum clt_format form
         clt_write_folded(printer->report, format == CLT_FORMAT_FOLDED_COUNT, printer->out);
         break;
     case CLT_FORMAT_SUPPRESSIONS:
-        clt_suppressions_generate(printer->report, printer->out);
+        clt_write_suppressions(printer->report, printer->out);
         break;
     default:
         clt_print_report(printer);

@@ -284,6 +284,7 @@ void clt_print_report(const struct clt_printer *printer)
     print_failed_exits(printer);
     print_reachable_advice(printer, &totals);
     print_peak(printer);
+    clt_print_suppression_notes(printer);
     clt_print_warnings(printer);
     print_summary(printer, &totals);
 }

@@ -48,6 +48,9 @@ void clt_print_stacks(const struct clt_printer *printer, const struct clt_report
 
 void clt_print_finding(const struct clt_printer *printer, const struct clt_report_finding *finding);
 
+/* The rules that were exceeded, and those that nothing has matched. */
+void clt_print_suppression_notes(const struct clt_printer *printer);
+
 /* What the report could not see, and what to try. */
 void clt_print_warnings(const struct clt_printer *printer);
 

@@ -292,6 +292,8 @@ static void read_finding(struct clt_json_reader *reader, json_t *object, struct 
 
     struct clt_report_finding *added = clt_report_absorb(report, &finding);
     free(finding.variants);
+    added->largest_share.count = read_amount(reader, object, "most_in_a_process");
+    added->largest_share.bytes = read_amount(reader, object, "most_bytes_in_a_process");
     read_keeps(reader, object, report, &added->keeps, 1);
     read_finding_processes(reader, object, report, added);
 }

@@ -60,12 +60,30 @@ struct clt_report_finding clt_finding_of_misuse(struct clt_reader *reader,
     return finding;
 }
 
-static void add_misuse(const struct clt_ledger_finding *misuse, void *user)
+struct misuses {
+    struct clt_ledger_source source;
+    struct clt_report_finding *findings;
+    size_t count;
+};
+
+static void list_misuse(const struct clt_ledger_finding *misuse, void *user)
 {
-    const struct clt_ledger_source *source = user;
-    struct clt_report_finding finding = clt_finding_of_misuse(source->reader, misuse);
-    finding.stacks[CLT_ROLE_INJECTED] = source->process->injected;
-    clt_finding_add_process(clt_report_absorb(source->report, &finding), source->process->index);
+    struct misuses *list = user;
+    struct clt_report_finding finding = clt_finding_of_misuse(list->source.reader, misuse);
+    finding.stacks[CLT_ROLE_INJECTED] = list->source.process->injected;
+    CLT_APPEND(list->findings, list->count, finding);
+}
+
+static void add_misuses(struct clt_ledger_source source)
+{
+    struct misuses list = {.source = source};
+    clt_reader_each_misuse(source.reader, list_misuse, &list);
+    struct clt_report_finding **added =
+        clt_report_absorb_all(source.report, list.findings, list.count);
+    for (size_t index = 0; index < list.count; index++)
+        clt_finding_add_process(added[index], source.process->index);
+    free(added);
+    free(list.findings);
 }
 
 static void count_by_thread(struct clt_report_process *process, struct clt_reader *reader)
@@ -82,7 +100,7 @@ struct clt_report_process *clt_report_add_ledger(struct clt_report *report,
 {
     struct clt_report_process *process = clt_report_add_process(report, reader, end);
     struct clt_ledger_source source = {report, process, reader};
-    clt_reader_each_misuse(reader, add_misuse, &source);
+    add_misuses(source);
     clt_leaks_collect(source, end == CLT_END_EXIT ? CLT_FINDING_LEAK : CLT_FINDING_LIVE, 0);
     clt_peak_collect(process, reader);
     if (end != CLT_END_EXIT)

@@ -76,7 +76,7 @@ static void add_record(clt_ref ref, const struct clt_record *record, void *user)
     clt_owners_add(&group->owners, grouping->reader, &object);
 }
 
-static struct clt_report_finding *add_group(struct clt_ledger_source source, struct group *group)
+static struct clt_report_finding finding_of(struct clt_ledger_source source, struct group *group)
 {
     const struct group_key *key = clt_table_key(group);
     struct clt_report_finding *finding = &group->finding;
@@ -90,10 +90,7 @@ static struct clt_report_finding *add_group(struct clt_ledger_source source, str
     for (size_t index = 0; index < group->labels.count; index++)
         clt_examples_add(&finding->kernels,
                          clt_reader_text(source.reader, group->labels.items[index]));
-
-    struct clt_report_finding *added = clt_report_absorb(source.report, finding);
-    clt_finding_add_process(added, source.process->index);
-    return added;
+    return *finding;
 }
 
 void clt_leaks_collect(struct clt_ledger_source source, clt_finding_id id, uint32_t epoch)
@@ -106,11 +103,22 @@ void clt_leaks_collect(struct clt_ledger_source source, clt_finding_id id, uint3
                                 {0}};
     clt_reader_each_record(source.reader, add_record, &grouping);
 
+    struct clt_report_finding *found =
+        clt_xcalloc(clt_table_count(&grouping.groups), sizeof *found);
+    size_t count = 0;
+    for (struct group *group = clt_table_first(&grouping.groups); group;
+         group = clt_table_next(group))
+        found[count++] = finding_of(source, group);
+    struct clt_report_finding **added = clt_report_absorb_all(source.report, found, count);
+    struct clt_report_finding **next = added;
+    free(found);
+
     /* Groups whose sites are on the same source lines become one finding, with all their owners. */
     struct clt_table owners_by_finding = {0};
     for (struct group *group = clt_table_first(&grouping.groups); group;
          group = clt_table_next(group)) {
-        struct clt_report_finding *finding = add_group(source, group);
+        struct clt_report_finding *finding = *next++;
+        clt_finding_add_process(finding, source.process->index);
         for (size_t index = 0; finding && index < group->owners.count; index++) {
             struct clt_owners *owners =
                 clt_table_get(&owners_by_finding, &finding, sizeof finding, sizeof *owners, NULL);
@@ -119,6 +127,7 @@ void clt_leaks_collect(struct clt_ledger_source source, clt_finding_id id, uint3
         free(group->owners.items);
     }
     clt_table_clear(&grouping.groups);
+    free(added);
 
     struct clt_kept_walks walks = {.reader = source.reader};
     for (struct clt_owners *owners = clt_table_first(&owners_by_finding); owners;

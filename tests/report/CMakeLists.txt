@@ -7,7 +7,7 @@ cltrack_test_program(report_job SOURCES programs/job.c)
 
 cltrack_test(report
   SOURCES from_ledger.c commands.c diff.c file.c forge.c formats.c suppressions.c symbols.c reader.c
-          outline.c sites.c upgrade.c
+          outline.c sites.c suppression_limits.c upgrade.c
   LIBRARIES test_support cltrack_report cltrack_options cltrack_model
   DEPENDS cltrack_command module_report_frames module_report_frames_cpp program_report_job
           test_driver)
@@ -21,7 +21,7 @@ set(environment "CLTRACK=$<TARGET_FILE:cltrack_command>" "JOB=$<TARGET_FILE:prog
     "CC=${CMAKE_C_COMPILER}" "CXX=${CMAKE_CXX_COMPILER}" "OPENCL_INCLUDE=${CLTRACK_OPENCL_INCLUDE}"
     "OPENCL_LOADER=${CLTRACK_OPENCL_LOADER}" "LAYER=$<TARGET_FILE:cltrack>"
     "SCHEMA=${CLTRACK_GENERATED}/report/report.schema.json")
-foreach(suite compilers mpi page schema)
+foreach(suite compilers mpi page schema suppressions)
   add_test(NAME report_${suite} WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}"
            COMMAND "${CLTRACK_PYTHON}" -B -m unittest test_${suite})
   set_tests_properties(report_${suite} PROPERTIES

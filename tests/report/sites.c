@@ -162,7 +162,8 @@ Test(sites, of_a_script_lead_every_format)
     cr_assert_str_eq(render(report, CLT_FORMAT_FOLDED, 0),
                      "<module>;run;keep;to_device;clCreateBuffer 100\n");
     assert_has(render(report, CLT_FORMAT_HTML, 0), "HELD.append(to_device(x))");
-    cr_assert_str_eq(render(report, CLT_FORMAT_SUPPRESSIONS, 0), "leak:/s.py:2$\n");
+    assert_has(render(report, CLT_FORMAT_SUPPRESSIONS, 0),
+               "\n  < keep in s.py\n  < <module> in m.py\n");
     cr_assert_eq(through_json(report, "leak:^keep$")->finding_count, 0);
     cr_assert_eq(through_json(report, "leak:/s.py$")->finding_count, 0);
     cr_assert_eq(through_json(report, "leak:/s.py:1$")->finding_count, 1);

@@ -1,4 +1,4 @@
-/* Reading, matching and generating suppressions. */
+/* Reading and matching suppressions, and listing the unused. */
 #include <stdlib.h>
 #include <unistd.h>
 
@@ -16,15 +16,6 @@ static char *refusal_of(const char *text, size_t size)
     char *error = NULL;
     cr_assert_null(clt_suppressions_parse("my.supp", text, size, &error));
     return kept(error);
-}
-
-static char *generated_for(struct clt_report_finding finding)
-{
-    struct clt_report *report = kept(clt_report_new(NULL, NULL));
-    clt_report_absorb(report, &finding);
-    char *lines = render(report, CLT_FORMAT_SUPPRESSIONS, 0);
-    cr_assert(clt_suppressions_match(rules_of(lines), &finding), "%s", lines);
-    return lines;
 }
 
 Test(suppressions, match_a_function_file_module_call_or_line_of_any_frame)
@@ -69,10 +60,24 @@ Test(suppressions, name_the_file_and_line_of_a_fault)
         {"leak:a\r\n\r\nmake_tile\r\n", "my.supp:3: \"make_tile\" has no colon"},
         {"leaks:a", "my.supp:1: \"leaks\" is no finding id; use *, leak, double-release"},
         {"\nleak: ", "my.supp:2: the pattern is empty"},
+        {"{\n  name\n  Memcheck:Leak\n  fun:main\n}", "my.supp:1: \"{\" is Valgrind's spelling"},
+        {"fun:main", "my.supp:1: \"fun:main\" is Valgrind's spelling"},
+        {"leak bufer:a", "\"bufer\" does not belong before the colon"},
+        {"leak size=1:a", "\"size\" is no limit"},
+        {"leak count=1 count=2:a", "count is given twice"},
+        {"leak count=1KiB:a", "\"1KiB\" is no value for count"},
+        {"leak count=-1:a", "is no value"},
+        {"leak bytes=1.5MiB:a", "write a whole number, as in"},
+        {"leak bytes=99999999TiB:a", "is no value"},
+        {"# a\n< main", "my.supp:2: a frame needs a rule above it"},
+        {"leak:*\n<", "my.supp:2: the frame has no name"},
+        {"leak:*\n< a\n< ...\n< b", "my.supp:4: no frame can follow"},
     };
     for (size_t index = 0; index < sizeof cases / sizeof *cases; index++)
         assert_has(refusal_of(cases[index][0], strlen(cases[index][0])), cases[index][1]);
-    assert_has(refusal_of("\xff\xfel\0e\0", 6), "save the file as UTF-8");
+    assert_has(refusal_of("\xff\xfel\0e\0", 6), "UTF-16; save the file as UTF-8");
+    assert_has(refusal_of("\0l\0e", 4), "UTF-16");
+    assert_has(refusal_of("leak:a\0b", 8), "NUL byte");
 }
 
 Test(suppressions, are_refused_past_their_limits)
@@ -90,31 +95,91 @@ Test(suppressions, are_refused_past_their_limits)
     free(error);
 }
 
-Test(suppressions, are_generated_as_narrowly_as_will_last)
+Test(suppressions, may_end_in_a_comment)
 {
-    static const char *const cases[][2] = {
-        {"make_tile@src/tiles.c:41 main@src/main.c:88", "leak:^make_tile$\n"},
-        {"main@src/main.c:88", "leak:/main.c:88$\n"},
-        {"main@main.c:88", "leak:^main.c:88$\n"},
-        {"Buffer@/usr/include/CL/opencl.hpp:9 load@io.cpp:3", "leak:^load$\n"},
-        {"operator()@src/a.cpp:7", "leak:/a.cpp:7$\n"},
-        {"@:0", "leak:/app+0x10$\n"},
-        {"", "leak:^clCreateBuffer$\n"},
-        {"a\nb\xff$ @a.c:1", "leak:^a*b*$ $\n"},
-    };
-    for (size_t index = 0; index < sizeof cases / sizeof *cases; index++)
-        cr_expect_str_eq(generated_for(buffers_from(CLT_FINDING_LEAK, 1, cases[index][0])),
-                         cases[index][1]);
-    cr_assert_str_eq(generated_for(clt_finding_blank(CLT_FINDING_LEAK, CLT_BUFFER)),
-                     "leak:^<unknown>$\n");
-    char *long_name = text_format("%0*d@a.c:1", 2 * CLT_SUPPRESSIONS_MAX_LINE, 0);
-    assert_has(generated_for(buffers_from(CLT_FINDING_LEAK, 1, long_name)), "0*$\n");
+    cr_assert(hides_tile("leak:main # known"));
+    cr_assert(hides_tile("leak:^main$\t#"));
+    cr_assert(hides_tile("leak:* # why\n # and how\n < make_tile # first\n < main in main.c # x"));
 }
 
-Test(suppressions, generated_for_main_do_not_hide_its_callees)
+Test(suppressions, take_no_part_of_a_name_or_a_path_for_new_syntax)
 {
-    cr_assert_not(
-        hides_tile(generated_for(buffers_from(CLT_FINDING_LEAK, 1, "main@src/main.c:8"))));
+    static const char *const names[] = {"f()::{lambda()#1}::operator()",
+                                        "/work/take #2/a.c",
+                                        "g<(1) < (2), int count=3>",
+                                        "a # b",
+                                        "x in y",
+                                        "\"q\""};
+    for (size_t index = 0; index < sizeof names / sizeof *names; index++) {
+        const char *name = names[index];
+        struct clt_suppressions *rules = rules_of(text_format("leak:^%s$", name));
+        struct clt_report_finding same =
+            buffers_from(CLT_FINDING_LEAK, 1, text_format("%s@a.c:1", name));
+        struct clt_report_finding other = buffers_from(
+            CLT_FINDING_LEAK, 1, text_format("%.*s@a.c:1", (int)strlen(name) - 1, name));
+        cr_expect(clt_suppressions_match(rules, &same) && !clt_suppressions_match(rules, &other),
+                  "%s", name);
+    }
+    cr_assert_not(hides_tile("leak:make #2/a.c"));
+}
+
+Test(suppressions, that_list_frames_match_the_whole_stack_of_the_user)
+{
+    static const char *const hits[] = {
+        "leak:clCreateBuffer\n<make_tile\n<main", "* buffer:*\n< make_tile in tiles.c\n< ...",
+        "leak:*\n< make_tile in other/tiles.c\n< main\n< ...", "leak:*\n< make\\x5ftile\n< main"};
+    static const char *const misses[] = {"leak:clCreate\n<make_tile\n<main",
+                                         "leak:*\n< make_tile",
+                                         "leak:*\n< main\n< ...",
+                                         "leak event:*\n< make_tile\n< ...",
+                                         "leak:*\n< make_tile in main.c\n< ...",
+                                         "live:*\n< make_tile\n< ...",
+                                         "leak:*\n< make\n< ...",
+                                         "leak event:make_tile"};
+    for (size_t index = 0; index < sizeof hits / sizeof *hits; index++)
+        cr_expect(hides_tile(hits[index]), "%s", hits[index]);
+    for (size_t index = 0; index < sizeof misses / sizeof *misses; index++)
+        cr_expect_not(hides_tile(misses[index]), "%s", misses[index]);
+}
+
+static char *text_under(const char *rules, unsigned flags, enum clt_end end)
+{
+    struct clt_report *report = kept(clt_report_new(NULL, rules_of(rules)));
+    clt_report_new_process(report)->end = end;
+    struct clt_report_finding leak = buffers_from(CLT_FINDING_LEAK, 1, "main@a.c:1");
+    clt_report_absorb(report, &leak);
+    return render(report, CLT_FORMAT_TEXT, flags);
+}
+
+Test(suppressions, that_are_unused_are_listed_at_the_end_unless_all_is_quiet)
+{
+    const char *rules = "leak:main\n\nleak:gone # old\nleak:a.c\n";
+    char *text = text_under(rules, 0, CLT_END_EXIT);
+    assert_has(text, ":3: leak:gone\n==cltrack== SUMMARY");
+    assert_lacks(text, "leak:main");
+    assert_lacks(text, "leak:a.c");
+    assert_lacks(text_under(rules, 0, CLT_END_RUNNING), "unused");
+    cr_assert_str_empty(text_under(rules, CLT_TEXT_QUIET, CLT_END_EXIT));
+    assert_has(text_under("leak:gone", CLT_TEXT_QUIET, CLT_END_EXIT), ":1: leak:gone\n");
+}
+
+Test(suppressions, that_are_many_and_unused_are_listed_by_their_lines)
+{
+    const char *rules = "";
+    for (int line = 1; line <= 30; line++)
+        rules = text_format("%sleak:%s\n", rules, line == 20 || line == 29 ? "main" : "gone");
+    assert_has(text_under(rules, 0, CLT_END_EXIT), ":11-19,21-28,30\n");
+}
+
+Test(suppressions, that_look_mistaken_are_explained)
+{
+    static const char *const cases[][2] = {
+        {"leak:\"main\"", "quotes are part"},     {"leak:fun:main", "Valgrind's spelling"},
+        {"leak:main #known", "a comment starts"}, {"leak:main count=1", "before the colon"},
+        {"leak:f < main", "a line of its own"},   {"leak:ma.*n", "no regular expression"},
+    };
+    for (size_t index = 0; index < sizeof cases / sizeof *cases; index++)
+        assert_has(text_under(cases[index][0], 0, CLT_END_EXIT), cases[index][1]);
 }
 
 Test(suppressions, of_version_1_still_read)

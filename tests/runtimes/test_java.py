@@ -77,6 +77,10 @@ class JavaTest(RuntimeTest):
     def java(self, *words):
         return "java", "-XX:+UseSerialGC", "-cp", f"{self.classes}:{LWJGL}", *words
 
+    def with_lwjgl(self, *words):
+        libraries = ":".join(["/usr/lib/jni", *map(str, Path("/usr/lib").glob("*/jni"))])
+        return self.java(f"-Djava.library.path={libraries}", *words)
+
     def test_stacks_equal_javas_own_on_random_paths(self):
         def described(frame):
             return frame["function"], Path(frame.get("file") or "null").name, frame.get("line") or 0
@@ -108,8 +112,17 @@ class JavaTest(RuntimeTest):
 
     @unittest.skipUnless(LWJGL.exists(), "LWJGL is not installed")
     def test_two_methods_that_call_lwjgl_are_two_leaks(self):
-        libraries = ":".join(["/usr/lib/jni", *map(str, Path("/usr/lib").glob("*/jni"))])
-        leaks = self.by_size(*self.java(f"-Djava.library.path={libraries}", "Two"))
+        leaks = self.by_size(*self.with_lwjgl("Two"))
         self.assertEqual({size: places(leak, "java")[-3:] for size, leak in leaks.items()}, {
             10: [("Two.make", 4), ("Two.first", 5), ("Two.main", 11)],
             20: [("Two.make", 4), ("Two.second", 6), ("Two.main", 11)]})
+
+    @unittest.skipUnless(LWJGL.exists(), "LWJGL is not installed")
+    def test_each_method_that_calls_lwjgl_gets_a_suppression_of_its_own(self):
+        self.track("--gen-suppressions=rules", *self.with_lwjgl("Two"))
+        rules = (self.scratch / "rules").read_text().split("\n\n")
+        [first] = [rule for rule in rules if "< Two.first in Two.java" in rule]
+        self.assertIn("\nleak buffer count=10 bytes=10: clCreateBuffer\n  < Two.make ", first)
+        self.track("--suppressions=rules", *self.with_lwjgl("Two"), status=0)
+        (self.scratch / "rules").write_text(first)
+        self.assertEqual(list(self.by_size("--suppressions=rules", *self.with_lwjgl("Two"))), [20])
