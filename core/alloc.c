@@ -2,10 +2,10 @@
 #include "core/alloc.h"
 
 #include <string.h>
-#include <sys/mman.h>
 
 #include "core/fork.h"
 #include "core/lock.h"
+#include "core/pages.h"
 
 #define SMALLEST_BITS 5
 #define LARGEST_BITS 14
@@ -52,12 +52,6 @@ bool clt_alloc_should_fail(void)
     return clt_unlikely(clt_load(countdown) > 0) && clt_sub(countdown, 1) == 0;
 }
 
-static void *map_pages(size_t size)
-{
-    void *pages = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-    return pages == MAP_FAILED ? NULL : pages;
-}
-
 static void give_block(void *memory, size_t size)
 {
     struct size_class *class = &classes[__builtin_ctzl(size)];
@@ -82,7 +76,7 @@ static void *take_block(size_t size)
     if (block)
         return block;
 
-    char *chunk = map_pages(CHUNK_SIZE);
+    char *chunk = clt_pages_map(CHUNK_SIZE);
     if (chunk && __lsan_register_root_region)
         __lsan_register_root_region(chunk, CHUNK_SIZE);
     for (size_t offset = CHUNK_SIZE - size; chunk && offset > 0; offset -= size)
@@ -108,7 +102,7 @@ void *clt_alloc_aligned(size_t alignment, size_t size)
         return NULL;
     if (!is_mapping(header.size))
         header.size = (size_t)2 << (63 - __builtin_clzl(header.size - 1));
-    char *block = is_mapping(header.size) ? map_pages(header.size) : take_block(header.size);
+    char *block = is_mapping(header.size) ? clt_pages_map(header.size) : take_block(header.size);
     if (!block)
         return NULL;
     if (__asan_unpoison_memory_region)
@@ -135,18 +129,18 @@ void clt_free(void *memory)
         return;
     struct header header = *header_of(memory);
     if (is_mapping(header.size))
-        munmap((char *)memory - header.offset, header.size);
+        clt_pages_unmap((char *)memory - header.offset, header.size);
     else
         give_block((char *)memory - header.offset, header.size);
 }
 
 void *clt_alloc_pages(size_t size)
 {
-    return clt_alloc_should_fail() ? NULL : map_pages(size);
+    return clt_alloc_should_fail() ? NULL : clt_pages_map(size);
 }
 
 void clt_free_pages(void *pages, size_t size)
 {
     if (pages)
-        munmap(pages, size);
+        clt_pages_unmap(pages, size);
 }

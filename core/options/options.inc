@@ -56,6 +56,9 @@ CLT_OPTION(uint64_t, notes, 0, "no-error", CLT_VALUE_WORD_SET, "=ID,...",
            "make these findings notes", .commands = "run sweep replay report snapshot diff",
            .refusal = "is no finding id", .words = clt_severity_words, .opposite = "error",
            .details = "Both may be repeated, and the last word on an id wins.")
+CLT_OPTION(unsigned, scan_limit, 10000, "scan-limit", CLT_VALUE_NUMBER, "=MS",
+           "time to tell lost leaks from reachable, or 0", .commands = "run sweep",
+           .refusal = "is not a number of milliseconds", .most = 3600000)
 CLT_OPTION(char *[CLT_OBSERVERS_MAX], observers, {0}, "observer", CLT_VALUE_PLUGIN, "=PLUGIN",
            "load a plug-in; may be repeated", .commands = "run sweep replay",
            .details = "Each of up to 16 is a shared library that exports clt_plugin_init.")

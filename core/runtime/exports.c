@@ -5,7 +5,7 @@
 #include <string.h>
 
 /* The dynamic linker adds the bias to these entries, unless the section is read-only. */
-static const void *table_of(const struct clt_exports *file, Elf64_Sxword tag)
+const void *clt_export_table(const struct clt_exports *file, Elf64_Sxword tag)
 {
     for (const Elf64_Dyn *entry = file->dynamic; entry && entry->d_tag != DT_NULL; entry++) {
         uintptr_t address = entry->d_un.d_ptr;
@@ -39,10 +39,10 @@ static struct candidates gnu_chain(const uint32_t *table, const char *name)
 
 struct clt_export clt_export_find(const struct clt_exports *file, const char *name)
 {
-    const Elf64_Sym *symbols = table_of(file, DT_SYMTAB);
-    const char *names = table_of(file, DT_STRTAB);
-    const uint32_t *gnu_table = table_of(file, DT_GNU_HASH);
-    const uint32_t *old_table = table_of(file, DT_HASH);
+    const Elf64_Sym *symbols = clt_export_table(file, DT_SYMTAB);
+    const char *names = clt_export_table(file, DT_STRTAB);
+    const uint32_t *gnu_table = clt_export_table(file, DT_GNU_HASH);
+    const uint32_t *old_table = clt_export_table(file, DT_HASH);
     struct candidates range = gnu_table ? gnu_chain(gnu_table, name)
                                         : (struct candidates){0, old_table ? old_table[1] : 0};
     for (uint32_t i = range.first; symbols && names && i < range.end; i++)

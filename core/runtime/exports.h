@@ -22,4 +22,7 @@ struct clt_export {
 
 struct clt_export clt_export_find(const struct clt_exports *file, const char *name);
 
+/* What the dynamic entry `tag` points to, or NULL. */
+const void *clt_export_table(const struct clt_exports *file, Elf64_Sxword tag);
+
 #endif

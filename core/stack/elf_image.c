@@ -127,6 +127,8 @@ static void describe(struct clt_elf_image *image, const struct dl_phdr_info *fil
                 image->end = address + segment->p_memsz;
         } else if (segment->p_type == PT_NOTE && loads(file, address)) {
             read_build_id(image, segment);
+        } else if (segment->p_type == PT_TLS) {
+            image->tls_size = segment->p_memsz;
         } else if (segment->p_type == PT_DYNAMIC) {
             image->dynamic = (const void *)address;
             if (is_pinned(image->dynamic))

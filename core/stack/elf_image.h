@@ -20,6 +20,7 @@ struct clt_elf_image {
     const char *name;        /* as it was opened, so perhaps relative; "" for the program */
     const uint8_t *build_id; /* inside the image */
     const void *dynamic;     /* its dynamic section, or NULL */
+    size_t tls_size;         /* of its thread-local variables */
     uint32_t build_id_length;
     enum clt_elf_image_proof proof;
 };

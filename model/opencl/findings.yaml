@@ -128,3 +128,13 @@ gaps:
     advice: >-
       this report is incomplete: the program names such an exported extension function. Objects made
       by it are not tracked, and misuse of a dead handle may show only as an unknown-handle note
+  foreign-heap:
+    advice: >-
+      lost leaks were not told from still-reachable ones, so --no-error=reachable does not apply:
+      cltrack can read only the heap of glibc 2.34 or later. Run without another allocator, a
+      sanitizer, Valgrind or a JVM, or use suppressions
+  unscanned:
+    advice: >-
+      lost leaks were not told from still-reachable ones, so --no-error=reachable does not apply:
+      the scan at exit gave up. Raise --scan-limit, and check that the process can read /proc, has
+      the memory to fork, and has no seccomp filter of its own

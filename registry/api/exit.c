@@ -9,6 +9,14 @@
 #include "core/options/severity.h"
 #include "registry/checks/finding.h"
 #include "registry/notify.h"
+#include "registry/reachability.h"
+
+/* An object is judged alone. The report, which knows source lines, judges those of a site together.
+ */
+static bool is_error(const clt_object_info *leak)
+{
+    return clt_is_error(CLT_FINDING_LEAK, clt_is_reachable(leak->generation));
+}
 
 static bool tell_leak(const clt_object_info *object, void *user)
 {
@@ -21,7 +29,7 @@ static bool tell_leak(const clt_object_info *object, void *user)
         .expected = object->kind,
         .argument = -1,
         .created = object->created,
-        .is_error = clt_is_error(CLT_FINDING_LEAK, false),
+        .is_error = is_error(object),
         .bytes = object->bytes,
         .name = object->name[0] ? object->name : NULL,
         .label = object->label,
@@ -30,10 +38,17 @@ static bool tell_leak(const clt_object_info *object, void *user)
     return true;
 }
 
+static bool count_error(const clt_object_info *object, void *errors)
+{
+    *(size_t *)errors += is_error(object);
+    return true;
+}
+
 /* When no report could be written, says what can be told without one. */
 static long summarize_plainly(void)
 {
-    size_t leaks = clt_each_held_since(CLT_MARK_START, NULL, NULL);
+    size_t errors = 0;
+    size_t leaks = clt_each_held_since(CLT_MARK_START, count_error, &errors);
     size_t misuses = clt_finding_error_count();
     clt_log(
         "%zu objects leaked and %zu misuses, leak suppressions not applied. The report could not "
@@ -42,11 +57,12 @@ static long summarize_plainly(void)
         leaks, misuses);
     if (clt_load(clt_ledger->gaps) & CLT_GAP_MEMORY)
         clt_log("those counts are incomplete: the tracker ran out of memory");
-    return (long)((clt_is_error(CLT_FINDING_LEAK, false) ? leaks : 0) + misuses);
+    return (long)(errors + misuses);
 }
 
 static void finish(void)
 {
+    clt_reachability_scan();
     if (clt_event_is_observed(CLT_EVENT_FINDING))
         clt_each_held_since(CLT_MARK_START, tell_leak, NULL);
     clt_notify_end();

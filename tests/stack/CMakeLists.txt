@@ -1,6 +1,6 @@
 # The stack cache against the plain unwinder. The capturing code sits in a library, as in real use.
 
-set(core_objects "$<FILTER:$<TARGET_OBJECTS:cltrack_core>,INCLUDE,[.]dir/([.]/)?(stack|runtime|alloc|fork|ledger|thread|lock|log|sandbox)>")
+set(core_objects "$<FILTER:$<TARGET_OBJECTS:cltrack_core>,INCLUDE,[.]dir/([.]/)?(stack|runtime|alloc|pages|fork|ledger|thread|lock|log|sandbox)>")
 add_library(stack_probe SHARED probe.c ${core_objects})
 target_link_libraries(stack_probe PRIVATE cltrack_internal Threads::Threads ${CMAKE_DL_LIBS})
 
