@@ -1,8 +1,8 @@
 /*
- * Pairs the sites of two reports.
+ * Lists the sites of two reports, and judges what changed.
  *
- * Another build moves lines and offsets. So sites whose stacks go through the same functions form a
- * family, within which a site that is gone is paired with one that is new.
+ * Another build moves lines and offsets. So sites with the same outline form a family, within which
+ * a site that is gone is paired with one that is new.
  *
  * A report of cltrack 0.1, or one made without runtime frames, knows less of a stack. Where one has
  * such a stack, the stacks that it could stand for are compared as 0.1 would have recorded them.
@@ -10,17 +10,19 @@
 #include "report/diff.h"
 
 #include <stdlib.h>
-#include <string.h>
+#include <sys/param.h>
 
-#include "report/findings.h"
+#include "report/fingerprint.h"
+#include "report/pairing.h"
 #include "report/support/xalloc.h"
-#include "report/symbols/outline.h"
 
-/* How far along a family a site is looked for, which keeps the search linear. */
-#define NEIGHBOURS 256
+struct site_key {
+    uint64_t id, kind, size_class; /* wide, so that there is no padding */
+    const void *stack;
+};
 
-struct family {
-    struct clt_change **sites;
+struct site_list {
+    struct clt_diff_site **sites;
     size_t count;
 };
 
@@ -28,18 +30,20 @@ struct pairing {
     bool same_build;
     struct clt_table old_outlines; /* a set: those of stacks that 0.1 would record the same */
     struct clt_table sites;
-    struct clt_table families;
+    struct clt_table families; /* of struct site_list */
+    struct clt_table kinds;    /* the same, with all sites of one id and kind */
 };
 
 /* The same for sites in the same functions, whatever their lines, offsets and folders. */
-static const void *outline_of(const struct clt_backtrace *stack)
+static const struct clt_backtrace *interned_outline(const char *call,
+                                                    const struct clt_backtrace *stack)
 {
     struct clt_outline outline;
     clt_outline_of(stack, &outline);
     for (size_t index = 0; index < outline.depth; index++)
         outline.frames[index] = clt_source_frame_intern(
             &(struct clt_source_frame){.function = clt_outline_name(outline.frames[index])});
-    return clt_backtrace_intern(stack ? stack->call : NULL, outline.frames, outline.depth);
+    return clt_backtrace_intern(call, outline.frames, outline.depth);
 }
 
 static const struct clt_backtrace *stack_of(const struct clt_report_finding *finding,
@@ -55,7 +59,7 @@ static void add_old_outlines(struct pairing *pairing, const struct clt_report *r
         const struct clt_report_finding *finding = report->findings[index];
         for (struct clt_variant *variant = finding->variants; variant; variant = variant->next) {
             const struct clt_backtrace *stack = stack_of(finding, variant);
-            const void *outline = outline_of(stack);
+            const void *outline = interned_outline(NULL, stack);
             if (clt_backtrace_as_of_0_1(stack) == stack)
                 clt_table_add(&pairing->old_outlines, &outline, sizeof outline);
         }
@@ -68,26 +72,40 @@ static const struct clt_backtrace *comparable(struct pairing *pairing,
     const struct clt_backtrace *old = clt_backtrace_as_of_0_1(stack);
     if (old == stack)
         return stack;
-    const void *outline = outline_of(old);
+    const void *outline = interned_outline(NULL, old);
     return clt_table_find(&pairing->old_outlines, &outline, sizeof outline) ? old : stack;
 }
 
-static struct clt_change *site_of(struct pairing *pairing, const struct clt_report_finding *finding,
-                                  const struct clt_backtrace *stack)
+static void add_to_list(struct clt_table *lists, struct site_key key, struct clt_diff_site *site)
 {
-    uintptr_t key[] = {finding->id, finding->kind, (uintptr_t)(stack ? stack->identity : NULL)};
+    struct site_list *list = clt_table_get(lists, &key, sizeof key, sizeof *list, NULL);
+    CLT_APPEND(list->sites, list->count, site);
+}
+
+static struct clt_diff_site *site_of(struct pairing *pairing,
+                                     const struct clt_report_finding *finding,
+                                     const struct clt_backtrace *stack)
+{
+    struct site_key key = {finding->id, finding->kind, 0, stack ? stack->identity : NULL};
     bool added;
-    struct clt_change *site = clt_table_get(&pairing->sites, key, sizeof key, sizeof *site, &added);
-    if (added) {
-        if (!pairing->same_build)
-            key[2] = (uintptr_t)outline_of(stack);
-        struct family *family =
-            clt_table_get(&pairing->families, key, sizeof key, sizeof *family, NULL);
-        CLT_APPEND(family->sites, family->count, site);
+    struct clt_diff_site *site =
+        clt_table_get(&pairing->sites, &key, sizeof key, sizeof *site, &added);
+    if (!added)
+        return site;
+    site->stack = stack;
+    site->outline = interned_outline(clt_lasting_call(finding, stack), stack);
+    if (!pairing->same_build) {
+        add_to_list(&pairing->kinds, (struct site_key){.id = key.id, .kind = key.kind}, site);
+        struct clt_outline outline;
+        clt_outline_of(stack, &outline);
+        key.size_class = clt_size_class(finding, &outline);
+        key.stack = site->outline;
     }
+    add_to_list(&pairing->families, key, site);
     return site;
 }
 
+/* The site's own finding is an error, if one of them is. */
 static void add_finding(struct clt_change *site, const struct clt_report_finding *finding)
 {
     if (site->after.count == 0) {
@@ -96,100 +114,105 @@ static void add_finding(struct clt_change *site, const struct clt_report_finding
     }
     const struct clt_report_finding *last =
         site->other_count ? site->others[site->other_count - 1] : site->finding;
-    if (site->other_count < CLT_EXAMPLES_MAX && last != finding)
-        site->others[site->other_count++] = finding;
+    if (finding == last || finding == site->finding)
+        return;
+    const struct clt_report_finding *other = finding;
+    if (finding->is_error && !site->finding->is_error) {
+        other = site->finding;
+        site->finding = finding;
+    }
+    if (site->other_count < CLT_EXAMPLES_MAX)
+        site->others[site->other_count++] = other;
+}
+
+static void add_amount(unsigned id, struct clt_amount *sum, struct clt_amount part)
+{
+    clt_tally(&sum->count, part.count);
+    clt_finding_tally_bytes(id, &sum->bytes, part.bytes);
+    clt_tally(&sum->kept_alive_bytes, part.kept_alive_bytes);
+    clt_tally(&sum->excused, part.excused);
 }
 
 static void add_sites(struct pairing *pairing, const struct clt_report *report, bool is_newer)
 {
     for (size_t index = 0; index < report->finding_count; index++) {
         const struct clt_report_finding *finding = report->findings[index];
+        bool is_excused = !finding->is_error && clt_finding_is_reachable(finding);
         for (struct clt_variant *variant = finding->variants; variant; variant = variant->next) {
-            struct clt_change *site =
+            struct clt_diff_site *site =
                 site_of(pairing, finding, comparable(pairing, stack_of(finding, variant)));
-            add_finding(site, finding);
-            struct clt_amount *amount = is_newer ? &site->after : &site->before;
-            clt_tally(&amount->count, variant->count);
-            /* Misuse has the size of one object. */
-            if (!clt_finding_is_misuse(finding->id) || amount->bytes == 0)
-                clt_tally(&amount->bytes, variant->bytes);
+            add_finding(&site->change, finding);
+            struct clt_amount *sum = is_newer ? &site->change.after : &site->change.before;
+            add_amount(
+                finding->id, sum,
+                (struct clt_amount){variant->count, variant->bytes,
+                                    variant == finding->variants ? finding->kept_alive_bytes : 0,
+                                    is_excused ? variant->count : 0});
+            *(is_newer ? &site->each_after : &site->each_before) =
+                sum->count / MAX(finding->process_count, 1);
         }
     }
 }
 
-static int by_place(const void *first, const void *second)
+/* `family` may be NULL. */
+static struct clt_change total_of(const struct site_list *family)
 {
-    const struct clt_change *left = *(struct clt_change *const *)first,
-                            *right = *(struct clt_change *const *)second;
-    return clt_backtrace_compare(clt_finding_stack(left->finding),
-                                 clt_finding_stack(right->finding));
-}
-
-static bool is_gone(const struct clt_change *site)
-{
-    return site->before.count > 0 && site->after.count == 0;
-}
-
-static bool is_same(struct clt_amount left, struct clt_amount right)
-{
-    return left.count == right.count && left.bytes == right.bytes;
-}
-
-/* Gives `site` the past of `old`, and `old` that of `site`. */
-static void trade_pasts(struct clt_change *site, struct clt_change *old)
-{
-    struct clt_amount past = site->before;
-    site->before = old->before;
-    old->before = past;
-}
-
-/* A site whose figures are those that another had is that one, on another line. */
-static void pair_equal(struct family *family)
-{
-    for (size_t index = 0; index < family->count; index++) {
-        struct clt_change *site = family->sites[index];
-        size_t other = index > NEIGHBOURS ? index - NEIGHBOURS : 0;
-        for (; other < family->count && other <= index + NEIGHBOURS; other++) {
-            struct clt_change *old = family->sites[other];
-            if (site->after.count == 0 || is_same(site->before, site->after))
-                break;
-            if (is_same(old->before, site->after) && !is_same(old->before, old->after))
-                trade_pasts(site, old);
-        }
+    struct clt_change total = {0};
+    for (size_t index = 0; family && index < family->count; index++) {
+        const struct clt_change *site = &family->sites[index]->change;
+        add_amount(site->finding->id, &total.before, site->before);
+        add_amount(site->finding->id, &total.after, site->after);
     }
+    return total;
 }
 
-/* Pairs the rest of what is gone with what is new, in the order of their lines. */
-static void pair_in_order(struct family *family)
+/*
+ * How far a count rises depends on how long a run takes, and so does whether the rise is noticed.
+ * So growth is new only if the older run had none there, nor ended with half as many objects.
+ */
+static bool is_new_growth(const struct pairing *pairing, const struct site_list *family,
+                          const struct clt_change *total)
 {
-    size_t gone = 0;
-    for (size_t index = 0; index < family->count; index++) {
-        struct clt_change *site = family->sites[index];
-        while (gone < family->count && !is_gone(family->sites[gone]))
-            gone++;
-        if (gone < family->count && site->before.count == 0 && site->after.count > 0)
-            trade_pasts(site, family->sites[gone]);
-    }
+    struct site_key key = *(const struct site_key *)clt_table_key(family);
+    key.id = CLT_FINDING_LEAK;
+    uint64_t leaked = total_of(clt_table_find(&pairing->families, &key, sizeof key)).before.count;
+    return total->before.count == 0 && leaked <= total->after.count / 2;
 }
 
-static void add_changes(struct clt_diff *diff, struct family *family)
+static uint64_t memory_of(struct clt_amount amount)
 {
-    clt_array_sort(family->sites, family->count, sizeof *family->sites, by_place);
-    pair_equal(family);
-    pair_in_order(family);
+    return amount.bytes + amount.kept_alive_bytes;
+}
 
-    /* A pairing is a guess: only the family's total proves a new error. */
-    uint64_t before = 0, after = 0;
+static bool has_more_errors(const struct clt_change *change)
+{
+    return change->after.count - change->after.excused >
+           change->before.count - change->before.excused;
+}
+
+/* A pairing is a guess: only the family's `total` proves that a site is worse. */
+static bool is_worse(const struct clt_change *site, const struct clt_change *total)
+{
+    if (site->after.count > site->before.count && total->after.count > total->before.count)
+        return true;
+    if (!clt_finding_is_reachable(site->finding) && has_more_errors(site) && has_more_errors(total))
+        return true;
+    return clt_finding_is_held(site->finding->id) &&
+           clt_is_clearly_more(memory_of(site->before), memory_of(site->after)) &&
+           memory_of(total->after) > memory_of(total->before);
+}
+
+static void add_changes(struct clt_diff *diff, const struct pairing *pairing,
+                        const struct site_list *family)
+{
+    struct clt_change total = total_of(family);
+    bool is_noise = family->sites[0]->change.finding->id == CLT_FINDING_GROWTH &&
+                    !is_new_growth(pairing, family, &total);
     for (size_t index = 0; index < family->count; index++) {
-        clt_tally(&before, family->sites[index]->before.count);
-        clt_tally(&after, family->sites[index]->after.count);
-    }
-    for (size_t index = 0; index < family->count; index++) {
-        struct clt_change change = *family->sites[index];
-        if (is_same(change.before, change.after))
+        struct clt_change change = family->sites[index]->change;
+        change.is_new_error = change.finding->is_error && !is_noise && is_worse(&change, &total);
+        if (!change.is_new_error && clt_amounts_are_same(change.before, change.after))
             continue;
-        change.is_new_error =
-            change.finding->is_error && change.after.count > change.before.count && after > before;
         diff->new_errors += change.is_new_error;
         diff->grown += clt_change_grew(&change);
         CLT_APPEND(diff->changes, diff->count, change);
@@ -198,7 +221,8 @@ static void add_changes(struct clt_diff *diff, struct family *family)
 
 bool clt_change_grew(const struct clt_change *change)
 {
-    return change->after.count > change->before.count || change->after.bytes > change->before.bytes;
+    return change->is_new_error || change->after.count > change->before.count ||
+           change->after.bytes > change->before.bytes;
 }
 
 static int by_growth(const void *first, const void *second)
@@ -229,6 +253,19 @@ static bool share_a_process(const struct clt_report *older, const struct clt_rep
     return false;
 }
 
+static void pair_each(const struct clt_table *lists, void (*pair)(struct clt_diff_site **, size_t))
+{
+    for (struct site_list *list = clt_table_first(lists); list; list = clt_table_next(list))
+        pair(list->sites, list->count);
+}
+
+static void clear_lists(struct clt_table *lists)
+{
+    for (struct site_list *list = clt_table_first(lists); list; list = clt_table_next(list))
+        free(list->sites);
+    clt_table_clear(lists);
+}
+
 struct clt_diff clt_report_diff(const struct clt_report *older, const struct clt_report *newer)
 {
     struct pairing pairing = {.same_build = share_a_process(older, newer)};
@@ -236,14 +273,15 @@ struct clt_diff clt_report_diff(const struct clt_report *older, const struct clt
     add_old_outlines(&pairing, newer);
     add_sites(&pairing, older, false);
     add_sites(&pairing, newer, true);
+    pair_each(&pairing.families, clt_pair_in_family);
+    pair_each(&pairing.kinds, clt_pair_across_families);
 
-    struct clt_diff diff = {.newer = newer};
-    for (struct family *family = clt_table_first(&pairing.families); family;
-         family = clt_table_next(family)) {
-        add_changes(&diff, family);
-        free(family->sites);
-    }
-    clt_table_clear(&pairing.families);
+    struct clt_diff diff = {.older = older, .newer = newer};
+    for (struct site_list *family = clt_table_first(&pairing.families); family;
+         family = clt_table_next(family))
+        add_changes(&diff, &pairing, family);
+    clear_lists(&pairing.families);
+    clear_lists(&pairing.kinds);
     clt_table_clear(&pairing.sites);
     clt_table_clear(&pairing.old_outlines);
     clt_array_sort(diff.changes, diff.count, sizeof *diff.changes, by_growth);

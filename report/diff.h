@@ -2,13 +2,13 @@
 #ifndef CLT_REPORT_DIFF_H
 #define CLT_REPORT_DIFF_H
 
-#include <stdio.h>
-
 #include "report/report.h"
 
 struct clt_amount {
     uint64_t count;
     uint64_t bytes;
+    uint64_t kept_alive_bytes;
+    uint64_t excused; /* the part of `count` that is a note and still reachable */
 };
 
 struct clt_change {
@@ -25,6 +25,7 @@ struct clt_change {
 };
 
 struct clt_diff {
+    const struct clt_report *older;
     const struct clt_report *newer;
     struct clt_change *changes; /* to free. New errors come first, then what grew most */
     size_t count;
@@ -35,9 +36,7 @@ struct clt_diff {
 /* Both reports must outlive the result. */
 struct clt_diff clt_report_diff(const struct clt_report *older, const struct clt_report *newer);
 
+/* Whether there is more of it, or it is a new error for another reason. */
 bool clt_change_grew(const struct clt_change *change);
-
-void clt_diff_write_text(const struct clt_diff *diff, bool colour, FILE *out);
-void clt_diff_write_json(const struct clt_diff *diff, FILE *out);
 
 #endif

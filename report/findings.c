@@ -65,6 +65,12 @@ void clt_finding_add_process(struct clt_report_finding *finding, uint32_t index)
     finding->processes[place] = index;
 }
 
+void clt_finding_tally_bytes(unsigned id, uint64_t *sum, uint64_t bytes)
+{
+    if (!clt_finding_is_misuse(id) || *sum == 0)
+        clt_tally(sum, bytes);
+}
+
 struct clt_variant clt_variant_of(const struct clt_report_finding *finding)
 {
     struct clt_variant variant = {.retained_site_count = finding->retained_site_count,

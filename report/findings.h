@@ -116,6 +116,9 @@ void clt_finding_add_region(struct clt_report_finding *finding, struct clt_regio
 void clt_finding_add_retained_site(struct clt_report_finding *finding,
                                    const struct clt_backtrace *site);
 
+/* Adds to a finding's size. Misuse counts times, and keeps the size of one object. */
+void clt_finding_tally_bytes(unsigned id, uint64_t *sum, uint64_t bytes);
+
 /* A finding as its only variant, and a copy of a finding that is only one of its variants. */
 struct clt_variant clt_variant_of(const struct clt_report_finding *finding);
 struct clt_report_finding clt_finding_narrowed(const struct clt_report_finding *finding,

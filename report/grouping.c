@@ -93,9 +93,7 @@ static void add_part(struct clt_report_finding *sum, const struct clt_report_fin
     clt_tally(&sum->count, part->count);
     clt_tally(&sum->reachable, part->reachable);
     clt_tally(&sum->lost, part->lost);
-    /* Misuse counts times, and has the size of one object. */
-    if (!clt_finding_is_misuse(part->id) || sum->bytes == 0)
-        clt_tally(&sum->bytes, part->bytes);
+    clt_finding_tally_bytes(part->id, &sum->bytes, part->bytes);
     for (size_t index = 0; index < part->retained_site_count; index++)
         clt_finding_add_retained_site(sum, part->retained_sites[index]);
 }

@@ -1,36 +1,25 @@
 /* `cltrack report FILE|FOLDER...`: merges JSON reports, and writes them in any format. */
-#include <errno.h>
-
 #include "cli/commands/commands.h"
+#include "cli/commands/output_flags.h"
 #include "report/formats/text_format.h"
 #include "report/json/merge_files.h"
 
 static const char *const formats[CLT_FORMAT_COUNT + 1] = {
-    [CLT_FORMAT_TEXT] = "text",
-    [CLT_FORMAT_JSON] = "json",
+    CLT_COMMON_FORMATS,
     [CLT_FORMAT_HTML] = "html",
-    [CLT_FORMAT_SARIF] = "sarif",
     [CLT_FORMAT_FOLDED] = "folded",
     [CLT_FORMAT_FOLDED_COUNT] = "folded-count",
     [CLT_FORMAT_SUPPRESSIONS] = "suppressions",
 };
 
-#define FLAGS(FLAG)                                                                                \
-    FLAG(enum clt_format, format, CLT_FORMAT_TEXT, "format", CLT_VALUE_WORD, "=NAME",              \
-         "the format of the result", .refusal = "is no format", .words = formats)                  \
-    FLAG(char *, output, NULL, "output", CLT_VALUE_OUTPUT, "=FILE",                                \
-         "write that format here, not to standard output")
-CLT_DEFINE_FLAGS(FLAGS);
+CLT_DEFINE_FLAGS(CLT_OUTPUT_FLAGS);
 
 static bool write_outputs(struct clt_report *report, const struct clt_options *options,
                           const struct flags *flags)
 {
     bool written = clt_report_save_all(report, options);
-    if (flags->output)
-        return clt_report_save(report, flags->format, flags->output) && written;
-    unsigned text_flags = options->quiet ? CLT_TEXT_QUIET : 0;
-    bool printed = clt_report_print(report, flags->format, text_flags, stdout) || errno == EPIPE;
-    return clt_stdout_written(printed) && written;
+    struct clt_output output = {.report = report, .format = flags->format};
+    return clt_output_deliver(output, flags->output, options) && written;
 }
 
 static int run(struct clt_arguments *arguments)

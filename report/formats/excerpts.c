@@ -17,7 +17,7 @@
 
 struct source {
     const struct clt_source_frame *frame; /* one that is in it */
-    struct clt_table lines;               /* the set of those wanted */
+    struct clt_table lines;               /* the set of those that frames are at */
 };
 
 /* A report may come from anyone, and its page may go to anyone: it must not carry off other files.
@@ -57,10 +57,17 @@ static void want_stack(struct clt_table *sources, const struct clt_backtrace *st
         struct source *source =
             clt_table_get(sources, &frame->path, sizeof frame->path, sizeof *source, NULL);
         source->frame = frame;
-        for (int64_t line = (int64_t)frame->line - CLT_LINES_AROUND;
-             line <= (int64_t)frame->line + CLT_LINES_AROUND; line++)
-            clt_table_add(&source->lines, &line, sizeof line);
+        clt_table_add(&source->lines, &(int64_t){frame->line}, sizeof(int64_t));
     }
+}
+
+static bool is_wanted(const struct source *source, int64_t number)
+{
+    for (int64_t line = number - CLT_LINES_AROUND; line <= number + CLT_LINES_AROUND; line++) {
+        if (clt_table_find(&source->lines, &line, sizeof line))
+            return true;
+    }
+    return false;
 }
 
 static json_t *lines_json(const struct source *source)
@@ -74,7 +81,7 @@ static json_t *lines_json(const struct source *source)
     char *rest = text ? text + clt_byte_order_mark(text, size) : NULL;
     for (int64_t number = 1; rest && *rest; number++) {
         char *line = strsep(&rest, "\n");
-        if (!clt_table_find(&source->lines, &number, sizeof number))
+        if (!is_wanted(source, number))
             continue;
         size_t length = strcspn(line, "\r");
         line[length < LINE_LENGTH_MAX ? length : LINE_LENGTH_MAX] = '\0';
@@ -86,7 +93,7 @@ static json_t *lines_json(const struct source *source)
     return lines;
 }
 
-json_t *clt_excerpts_json(const struct clt_report *report)
+void clt_print_excerpts(const struct clt_report *report, FILE *out)
 {
     struct clt_table sources = {0};
     for (size_t index = 0; index < report->finding_count; index++) {
@@ -96,14 +103,13 @@ json_t *clt_excerpts_json(const struct clt_report *report)
         for (size_t site = 0; site < finding->retained_site_count; site++)
             want_stack(&sources, finding->retained_sites[site]);
     }
-    json_t *files = json_array();
+    size_t printed = 0;
     for (struct source *source = clt_table_first(&sources); source;
          source = clt_table_next(source)) {
-        json_array_append_new(files,
-                              json_pack("{so so}", "path", clt_json_text(source->frame->path),
-                                        "lines", lines_json(source)));
+        clt_json_print_item(json_pack("{so so}", "path", clt_json_text(source->frame->path),
+                                      "lines", lines_json(source)),
+                            printed++, out);
         clt_table_clear(&source->lines);
     }
     clt_table_clear(&sources);
-    return files;
 }

@@ -2,13 +2,13 @@
 #ifndef CLT_REPORT_FORMATS_EXCERPTS_H
 #define CLT_REPORT_FORMATS_EXCERPTS_H
 
-#include <jansson.h>
+#include <stdio.h>
 
 #include "report/report.h"
 
 #define CLT_LINES_AROUND 3
 
-/* An array of {"path": PATH, "lines": {"41": TEXT, ...}} for the files that can be read here. */
-json_t *clt_excerpts_json(const struct clt_report *report);
+/* The items of a JSON array: {"path": PATH, "lines": {"41": TEXT, ...}} for each source file. */
+void clt_print_excerpts(const struct clt_report *report, FILE *out);
 
 #endif

@@ -8,31 +8,45 @@
 #include "report/formats/text_stack.h"
 #include "report/support/xalloc.h"
 
-/* A semicolon would end the frame. */
+#define UNKNOWN "[unknown]"
+
+/* A semicolon would end the frame, and a line that starts with "::" is a command to GitHub. */
 static void print_name(FILE *out, const char *name)
 {
     char *copy = clt_xcheck(strdup(name));
-    for (char *at = copy; (at = strchr(at, ';'));)
-        *at = ':';
+    bool has_begun = false;
+    for (char *at = copy; *at; at++) {
+        if (*at == ';' || *at == ':')
+            *at = has_begun ? ':' : '_';
+        has_begun |= *at > ' ' && *at < 0x7f;
+    }
     clt_print_text(out, copy);
     free(copy);
 }
 
-static void print_stack(FILE *out, const struct clt_backtrace *stack)
+static const char *name_of(const struct clt_source_frame *frame)
+{
+    if (frame->function)
+        return clt_shown_function(frame);
+    char *text = clt_xasprintf("%s+0x%" PRIx64, frame->module ? basename(frame->module) : UNKNOWN,
+                               frame->offset);
+    const char *name = clt_text_intern(text);
+    free(text);
+    return name;
+}
+
+/* A line is known by its interned names, with a NULL after them. Its text is much longer. */
+static uint64_t *weight_of(struct clt_table *weights, const struct clt_backtrace *stack)
 {
     struct clt_stack_line lines[CLT_BACKTRACE_DEPTH_MAX];
+    const char *names[CLT_BACKTRACE_DEPTH_MAX + 2];
+    size_t count = 0;
     /* A run of library frames goes by the name of its outermost. */
-    for (size_t line = stack ? clt_stack_lines(stack, lines) : 0; line-- > 0;) {
-        const struct clt_source_frame *frame = stack->frames[lines[line].index];
-        if (frame->function) {
-            print_name(out, clt_shown_function(frame));
-        } else {
-            print_name(out, frame->module ? basename(frame->module) : "[unknown]");
-            fprintf(out, "+0x%" PRIx64, frame->offset);
-        }
-        fputc(';', out);
-    }
-    print_name(out, stack && stack->call ? stack->call : "[unknown]");
+    for (size_t line = stack ? clt_stack_lines(stack, lines) : 0; line-- > 0;)
+        names[count++] = name_of(stack->frames[lines[line].index]);
+    names[count++] = stack && stack->call ? stack->call : clt_text_intern(UNKNOWN);
+    names[count++] = NULL;
+    return clt_table_get(weights, names, count * sizeof *names, sizeof(uint64_t), NULL);
 }
 
 void clt_write_folded(const struct clt_report *report, bool by_count, FILE *out)
@@ -43,16 +57,16 @@ void clt_write_folded(const struct clt_report *report, bool by_count, FILE *out)
         for (const struct clt_variant *variant = finding->variants; variant;
              variant = variant->next) {
             uint64_t weight = by_count ? variant->count : variant->bytes;
-            if (weight == 0 || !clt_finding_is_held(finding->id))
-                continue;
-            struct clt_strbuf line;
-            print_stack(clt_strbuf_open(&line), variant->stacks[CLT_ROLE_CREATED]);
-            clt_strbuf_close(&line);
-            clt_tally(clt_table_get(&weights, line.text, line.size, sizeof weight, NULL), weight);
-            free(line.text);
+            if (weight > 0 && clt_finding_is_held(finding->id))
+                clt_tally(weight_of(&weights, variant->stacks[CLT_ROLE_CREATED]), weight);
         }
     }
-    for (uint64_t *weight = clt_table_first(&weights); weight; weight = clt_table_next(weight))
-        fprintf(out, "%s %" PRIu64 "\n", (const char *)clt_table_key(weight), *weight);
+    for (uint64_t *weight = clt_table_first(&weights); weight; weight = clt_table_next(weight)) {
+        for (const char *const *name = clt_table_key(weight); *name; name++) {
+            print_name(out, *name);
+            fputc(name[1] ? ';' : ' ', out);
+        }
+        fprintf(out, "%" PRIu64 "\n", *weight);
+    }
     clt_table_clear(&weights);
 }

@@ -4,6 +4,7 @@
 
 #include <stdio.h>
 
+#include "report/formats/results.h"
 #include "report/report.h"
 
 #define CLT_JSON_FORMAT "cltrack-report"
@@ -14,8 +15,11 @@ const char *clt_end_name(unsigned end);
 
 void clt_write_json(const struct clt_report *report, FILE *out);
 void clt_write_html(const struct clt_report *report, FILE *out);
-void clt_write_sarif(const struct clt_report *report, FILE *out);
 void clt_write_suppressions(const struct clt_report *report, FILE *out);
 void clt_write_folded(const struct clt_report *report, bool by_count, FILE *out);
+
+void clt_write_sarif(const struct clt_results *results, FILE *out);
+void clt_write_github(const struct clt_results *results, FILE *out);
+void clt_write_junit(const struct clt_results *results, FILE *out);
 
 #endif

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "report/fingerprint.h"
 #include "report/formats/formats.h"
 #include "report/formats/json_value.h"
 #include "report/formats/text.h"
@@ -219,9 +220,10 @@ static json_t *variants_json(const struct clt_report_finding *finding)
 }
 
 static json_t *finding_json(const struct clt_report *report,
-                            const struct clt_report_finding *finding)
+                            const struct clt_report_finding *finding,
+                            const struct clt_table *fingerprints)
 {
-    json_t *object = clt_json_finding_head(finding);
+    json_t *object = clt_json_finding_head(finding, clt_fingerprint_of(fingerprints, finding));
     put_amounts(object, finding);
     clt_json_put(object, "kept_alive_bytes", clt_json_count(finding->kept_alive_bytes));
     if (finding->keeps && clt_finding_may_keep(finding))
@@ -261,15 +263,15 @@ void clt_write_json(const struct clt_report *report, FILE *out)
 {
     fprintf(out, "{\"format\": \"%s\", \"version\": %d,\n \"processes\": [", CLT_JSON_FORMAT,
             CLT_JSON_VERSION);
-    for (size_t index = 0; index < report->process_count; index++) {
-        fputs(index ? ",\n  " : "\n  ", out);
-        clt_json_print(process_json(report, report->processes[index]), 0, out);
-    }
+    for (size_t index = 0; index < report->process_count; index++)
+        clt_json_print_item(process_json(report, report->processes[index]), index, out);
     fputs("],\n \"findings\": [", out);
-    for (size_t index = 0; index < report->finding_count; index++) {
-        fputs(index ? ",\n  " : "\n  ", out);
-        clt_json_print(finding_json(report, report->findings[index]), 0, out);
-    }
+    struct clt_table fingerprints = {0};
+    clt_fingerprints_add(&fingerprints, report);
+    for (size_t index = 0; index < report->finding_count; index++)
+        clt_json_print_item(finding_json(report, report->findings[index], &fingerprints), index,
+                            out);
+    clt_table_clear(&fingerprints);
     fputs("],\n \"summary\": ", out);
     clt_json_print(summary_json(report), 0, out);
     fputs("}\n", out);

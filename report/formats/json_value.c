@@ -48,18 +48,22 @@ void clt_json_put_some(json_t *object, const char *key, json_t *value)
 void clt_json_print(json_t *value, size_t flags, FILE *out)
 {
     char *text = clt_xcheck(json_dumps(value, flags | JSON_ENSURE_ASCII | JSON_REAL_PRECISION(9)));
-    /* Jansson leaves DEL as it is. */
-    for (const char *rest = text; *rest;) {
-        rest += fwrite(rest, 1, strcspn(rest, "\x7f"), out);
-        if (ferror(out))
-            break;
-        if (*rest) {
-            fputs("\\u007F", out);
-            rest++;
-        }
+    /* Jansson leaves DEL as it is, and a # may start a command to a CI runner. */
+    for (const char *rest = text; *rest; rest += *rest != '\0') {
+        size_t length = strcspn(rest, "\x7f#");
+        fwrite(rest, 1, length, out);
+        rest += length;
+        if (*rest)
+            fprintf(out, clt_printable_length(rest) ? "%c" : "\\u%04X", *rest);
     }
     free(text);
     json_decref(value);
+}
+
+void clt_json_print_item(json_t *value, size_t index, FILE *out)
+{
+    fputs(index ? ",\n  " : "\n  ", out);
+    clt_json_print(value, 0, out);
 }
 
 static json_t *frame_json(const struct clt_backtrace *stack, size_t index)
@@ -106,10 +110,11 @@ json_t *clt_json_kind(clt_kind kind)
     return kind == CLT_NO_KIND ? NULL : json_string(clt_kind_name(kind));
 }
 
-json_t *clt_json_finding_head(const struct clt_report_finding *finding)
+json_t *clt_json_finding_head(const struct clt_report_finding *finding, const char *fingerprint)
 {
     json_t *object = json_object();
     clt_json_put(object, "id", json_string(clt_id_name(finding->id)));
+    clt_json_put(object, "fingerprint", json_string(fingerprint));
     clt_json_put(object, "severity", json_string(finding->is_error ? "error" : "note"));
     clt_json_put(object, "kind", clt_json_kind(finding->kind));
     const struct clt_backtrace *stack = clt_finding_stack(finding);
@@ -126,19 +131,4 @@ json_t *clt_json_headline(const struct clt_report_finding *finding)
     json_t *string = clt_json_text(headline.text);
     free(headline.text);
     return string;
-}
-
-json_t *clt_json_warnings(const struct clt_report *report)
-{
-    json_t *warnings = json_array();
-    if (report->process_count == 0 && report->finding_count == 0)
-        json_array_append_new(warnings, json_string(clt_no_call_advice));
-    uint32_t gaps = 0;
-    for (size_t index = 0; index < report->process_count; index++)
-        gaps |= report->processes[index]->gaps;
-    for (unsigned bit = 0; bit < CLT_GAP_BITS; bit++) {
-        if (gaps >> bit & 1)
-            json_array_append_new(warnings, json_string(clt_gap_advice(bit)));
-    }
-    return warnings;
 }

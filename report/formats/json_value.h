@@ -17,6 +17,9 @@ void clt_json_put_some(json_t *object, const char *key, json_t *value);
 /* Prints and frees a value, in ASCII, so that no control character reaches a terminal. */
 void clt_json_print(json_t *value, size_t flags, FILE *out);
 
+/* The same for the item at `index` of an array that is too long to build, on a line of its own. */
+void clt_json_print_item(json_t *value, size_t index, FILE *out);
+
 /* An array of frames, or NULL for no stack. */
 json_t *clt_json_stack(const struct clt_backtrace *stack);
 
@@ -26,13 +29,10 @@ json_t *clt_json_place(const struct clt_backtrace *stack);
 /* The name of a kind, or NULL for CLT_NO_KIND. */
 json_t *clt_json_kind(clt_kind kind);
 
-/* An object with the id, severity, kind, call and site of a finding. */
-json_t *clt_json_finding_head(const struct clt_report_finding *finding);
+/* An object with the id, fingerprint, severity, kind, call and site of a finding. */
+json_t *clt_json_finding_head(const struct clt_report_finding *finding, const char *fingerprint);
 
 /* The line of the text format that says what is wrong. */
 json_t *clt_json_headline(const struct clt_report_finding *finding);
-
-/* An array of sentences on what the report could not see. */
-json_t *clt_json_warnings(const struct clt_report *report);
 
 #endif

@@ -1,10 +1,11 @@
-/* Renders a report in memory, and then writes it in one piece. */
+/* Sends a report or a diff, in any format, to a stream or a file. */
 #include "report/formats/output.h"
 
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 
+#include "report/formats/diff_write.h"
 #include "report/formats/formats.h"
 #include "report/formats/text_format.h"
 #include "report/formats/text_stack.h"
@@ -21,58 +22,83 @@ void clt_report_configure(const struct clt_options *options)
         clt_print_error("debuginfod has no effect: %s", obstacle);
 }
 
-static void write_format(const struct clt_printer *printer, enum clt_format format)
+struct rendering {
+    struct clt_output output;
+    bool colour;
+};
+
+static void write_results(const struct clt_output *output,
+                          void (*write)(const struct clt_results *, FILE *), FILE *out)
 {
-    switch (format) {
+    struct clt_results results = clt_results_of(output->report, output->diff);
+    write(&results, out);
+    clt_results_free(&results);
+}
+
+static void render(const void *subject, FILE *out)
+{
+    const struct rendering *rendering = subject;
+    const struct clt_output *output = &rendering->output;
+    struct clt_printer printer = {out, rendering->colour, output->text_flags, output->report};
+    clt_report_sort(output->report);
+    switch (output->format) {
     case CLT_FORMAT_JSON:
-        clt_write_json(printer->report, printer->out);
-        break;
-    case CLT_FORMAT_HTML:
-        clt_write_html(printer->report, printer->out);
+        if (output->diff)
+            clt_diff_write_json(output->diff, out);
+        else
+            clt_write_json(output->report, out);
         break;
     case CLT_FORMAT_SARIF:
-        clt_write_sarif(printer->report, printer->out);
+        write_results(output, clt_write_sarif, out);
+        break;
+    case CLT_FORMAT_GITHUB:
+        write_results(output, clt_write_github, out);
+        break;
+    case CLT_FORMAT_JUNIT:
+        write_results(output, clt_write_junit, out);
+        break;
+    case CLT_FORMAT_HTML:
+        clt_write_html(output->report, out);
         break;
     case CLT_FORMAT_FOLDED:
     case CLT_FORMAT_FOLDED_COUNT:
-        clt_write_folded(printer->report, format == CLT_FORMAT_FOLDED_COUNT, printer->out);
+        clt_write_folded(output->report, output->format == CLT_FORMAT_FOLDED_COUNT, out);
         break;
     case CLT_FORMAT_SUPPRESSIONS:
-        clt_write_suppressions(printer->report, printer->out);
+        clt_write_suppressions(output->report, out);
         break;
     default:
-        clt_print_report(printer);
+        if (output->diff)
+            clt_print_diff(&printer, output->diff);
+        else
+            clt_print_report(&printer);
     }
 }
 
-static void render(struct clt_report *report, enum clt_format format, unsigned flags, bool colour,
-                   struct clt_strbuf *buffer)
+bool clt_output_print(struct clt_output output, FILE *out)
 {
-    clt_report_sort(report);
-    struct clt_printer printer = {clt_strbuf_open(buffer), colour, flags, report};
-    write_format(&printer, format);
-    clt_strbuf_close(buffer);
+    struct rendering rendering = {output, clt_wants_colour(out)};
+    return clt_stream_print(out, (struct clt_content){render, &rendering});
+}
+
+bool clt_output_save(struct clt_output output, const char *path)
+{
+    struct rendering rendering = {output, false};
+    bool written = clt_file_print(path, (struct clt_content){render, &rendering});
+    if (!written)
+        clt_print_error("cannot write %s: %s", path, strerror(errno));
+    return written;
 }
 
 bool clt_report_print(struct clt_report *report, enum clt_format format, unsigned text_flags,
                       FILE *out)
 {
-    struct clt_strbuf buffer;
-    render(report, format, text_flags, clt_wants_colour(out), &buffer);
-    bool written = clt_stream_write(out, buffer.text, buffer.size);
-    free(buffer.text);
-    return written;
+    return clt_output_print((struct clt_output){report, NULL, format, text_flags}, out);
 }
 
 bool clt_report_save(struct clt_report *report, enum clt_format format, const char *path)
 {
-    struct clt_strbuf buffer;
-    render(report, format, 0, false, &buffer);
-    bool written = clt_file_write(path, buffer.text, buffer.size);
-    if (!written)
-        clt_print_error("cannot write %s: %s", path, strerror(errno));
-    free(buffer.text);
-    return written;
+    return clt_output_save((struct clt_output){.report = report, .format = format}, path);
 }
 
 bool clt_report_save_all(struct clt_report *report, const struct clt_options *options)

@@ -6,28 +6,42 @@
 
 #include "core/channel/channel.h"
 #include "core/options/options.h"
+#include "report/diff.h"
 #include "report/formats/text.h"
 #include "report/ledger/reader.h"
 
 enum clt_format {
     CLT_FORMAT_TEXT,
     CLT_FORMAT_JSON,
-    CLT_FORMAT_HTML,
     CLT_FORMAT_SARIF,
+    CLT_FORMAT_GITHUB,
+    CLT_FORMAT_JUNIT,
+    /* The rest are not for a diff. */
+    CLT_FORMAT_HTML,
     CLT_FORMAT_FOLDED,       /* weighed by bytes */
     CLT_FORMAT_FOLDED_COUNT, /* weighed by objects */
     CLT_FORMAT_SUPPRESSIONS,
     CLT_FORMAT_COUNT,
 };
 
+/* A report or a diff, in one format. */
+struct clt_output {
+    struct clt_report *report;   /* which gets sorted. With a diff, the newer one */
+    const struct clt_diff *diff; /* or NULL */
+    enum clt_format format;
+    unsigned text_flags;
+};
+
 /* Applies `full_stacks` and `debuginfod` to this process. It warns if no server can be asked. */
 void clt_report_configure(const struct clt_options *options);
 
-/* Prints a report, sorted, in one write. Returns false with errno if that fails. */
+/* These return false with errno if the write fails. */
+bool clt_output_print(struct clt_output output, FILE *out);
 bool clt_report_print(struct clt_report *report, enum clt_format format, unsigned text_flags,
                       FILE *out);
 
-/* Writes a file whole or not at all. A failure is named on standard error. */
+/* These write a file whole or not at all. A failure is named on standard error. */
+bool clt_output_save(struct clt_output output, const char *path);
 bool clt_report_save(struct clt_report *report, enum clt_format format, const char *path);
 
 /* Saves `json`, `html` and `gen_suppressions`, where given. Returns false if any of them failed. */

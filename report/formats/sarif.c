@@ -1,20 +1,26 @@
-/* SARIF 2.1.0, for code review tools. */
+/* SARIF 2.1.0, within what GitHub's code scanning accepts. */
 #include <ctype.h>
-#include <inttypes.h>
-#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
+#include <sys/param.h>
 
 #include "config.h"
-#include "report/findings.h"
 #include "report/formats/formats.h"
 #include "report/formats/json_value.h"
 #include "report/names.h"
 #include "report/support/xalloc.h"
-#include "report/symbols/source_path.h"
 
 #define SOURCE_ROOT "SRCROOT"
+
+/* GitHub refuses more results, or over 10 MB once compressed. Stacks are most of the size. */
+#define RESULTS_MAX 25000
+#define FRAMES_MAX 100000
+
+struct writer {
+    const struct clt_results *results;
+    size_t frames;         /* in the stacks so far */
+    size_t without_stacks; /* results */
+};
 
 static json_t *uri_json(const char *path, const char *ending)
 {
@@ -34,33 +40,28 @@ static json_t *uri_json(const char *path, const char *ending)
     return string;
 }
 
-/* Review tools want paths from the top of the checkout, which is taken to be `root`. */
-static json_t *artifact_json(const char *path, const char *shown, const char *root)
+/* GitHub wants a line, even in a binary. */
+static json_t *physical_json(const char *path, uint32_t line)
 {
-    const char *relative = clt_path_below(path, root);
-    if (!relative && *path != '/')
-        relative = path;
-    if (!relative && shown && *shown != '/' && access(path, F_OK) != 0)
-        relative = shown;
-    if (!relative)
-        return json_pack("{so}", "uri", uri_json(path, ""));
-    return json_pack("{so ss}", "uri", uri_json(relative, ""), "uriBaseId", SOURCE_ROOT);
+    return json_pack("{s{so ss*} s{so}}", "artifactLocation", "uri", uri_json(path, ""),
+                     "uriBaseId", *path == '/' ? NULL : SOURCE_ROOT, "region", "startLine",
+                     clt_json_count(MAX(line, 1)));
 }
 
-static json_t *location_json(const struct clt_source_frame *frame, const char *root)
+/* `frame` may be NULL. Where it names no file, the program stands in. */
+static json_t *location_json(const struct clt_results *results,
+                             const struct clt_source_frame *frame, const char *program)
 {
     json_t *location = json_object();
-    if (frame->path && frame->line)
-        clt_json_put(location, "physicalLocation",
-                     json_pack("{so s{so}}", "artifactLocation",
-                               artifact_json(clt_source_path_of_frame(frame), frame->file, root),
-                               "region", "startLine", clt_json_count(frame->line)));
-    else if (frame->module)
-        clt_json_put(location, "physicalLocation",
-                     json_pack("{so s{so}}", "artifactLocation",
-                               artifact_json(frame->module, NULL, root), "address",
-                               "relativeAddress", clt_json_count(frame->offset)));
-    if (frame->function)
+    const char *path = frame ? clt_results_path(results, frame) : NULL;
+    if (path || program) {
+        json_t *physical = physical_json(path ? path : program, path ? frame->line : 0);
+        if (path && !frame->line && frame->module)
+            clt_json_put(physical, "address",
+                         json_pack("{so}", "absoluteAddress", clt_json_count(frame->offset)));
+        clt_json_put(location, "physicalLocation", physical);
+    }
+    if (frame && frame->function)
         clt_json_put(location, "logicalLocations",
                      json_pack("[{so ss}]", "fullyQualifiedName", clt_json_text(frame->function),
                                "kind", "function"));
@@ -68,11 +69,11 @@ static json_t *location_json(const struct clt_source_frame *frame, const char *r
 }
 
 /* Takes `text`. SARIF reads brackets as a link and braces as a placeholder. */
-static json_t *message_json(json_t *text)
+static json_t *message_json(char *text)
 {
     struct clt_strbuf plain;
     FILE *out = clt_strbuf_open(&plain);
-    for (const char *at = json_string_value(text); *at; at++) {
+    for (const char *at = text; *at; at++) {
         if (strchr("[]\\", *at))
             fputc('\\', out);
         else if (strchr("{}", *at))
@@ -80,62 +81,78 @@ static json_t *message_json(json_t *text)
         fputc(*at, out);
     }
     clt_strbuf_close(&plain);
-    json_t *message = json_pack("{ss}", "text", plain.text);
+    json_t *message = json_pack("{so}", "text", clt_json_text(plain.text));
     free(plain.text);
-    json_decref(text);
+    free(text);
     return message;
 }
 
 static json_t *role_message(unsigned role, const struct clt_backtrace *stack)
 {
-    char *text =
-        clt_xasprintf("%s %s", clt_roles[role].label, stack->call ? stack->call : "a call");
-    json_t *message = message_json(clt_json_text(text));
-    free(text);
-    return message;
+    return message_json(
+        clt_xasprintf("%s %s", clt_roles[role].label, stack->call ? stack->call : "a call"));
 }
 
-static json_t *stack_json(unsigned role, const struct clt_backtrace *stack, const char *root)
+static json_t *stacks_json(struct writer *writer, const struct clt_report_finding *finding)
 {
-    json_t *frames = json_array();
-    for (size_t index = 0; index < stack->depth; index++)
-        json_array_append_new(frames, json_pack("{so so*}", "location",
-                                                location_json(stack->frames[index], root), "module",
-                                                clt_json_text(stack->frames[index]->module)));
-    return json_pack("{so so}", "message", role_message(role, stack), "frames", frames);
-}
-
-/* The frame that names the stack or, if that has no line, its nearest such caller that has. */
-static const struct clt_source_frame *reviewed_frame(const struct clt_backtrace *stack)
-{
-    for (size_t index = stack ? stack->place : 0; stack && index < stack->depth; index++) {
-        if (stack->frames[index]->line && clt_backtrace_tells(stack, index))
-            return stack->frames[index];
-    }
-    return clt_backtrace_place(stack);
-}
-
-static json_t *result_json(const struct clt_report_finding *finding, const char *root)
-{
-    json_t *result = json_pack("{ss si ss so}", "ruleId", clt_id_name(finding->id), "ruleIndex",
-                               finding->id, "level", finding->is_error ? "error" : "note",
-                               "message", message_json(clt_json_headline(finding)));
-    json_t *locations = json_array();
-    json_t *related = json_array();
     json_t *stacks = json_array();
+    if (writer->frames >= FRAMES_MAX) {
+        writer->without_stacks++;
+        return stacks;
+    }
     for (unsigned role = 0; role < CLT_ROLE_COUNT; role++) {
         const struct clt_backtrace *stack = finding->stacks[role];
-        const struct clt_source_frame *frame = reviewed_frame(stack);
+        if (!stack || stack->depth == 0)
+            continue;
+        json_t *frames = json_array();
+        for (size_t index = 0; index < stack->depth; index++) {
+            const struct clt_source_frame *frame = stack->frames[index];
+            json_array_append_new(frames, json_pack("{so so*}", "location",
+                                                    location_json(writer->results, frame, NULL),
+                                                    "module", clt_json_text(frame->module)));
+        }
+        writer->frames += stack->depth;
+        json_array_append_new(
+            stacks, json_pack("{so so}", "message", role_message(role, stack), "frames", frames));
+    }
+    return stacks;
+}
+
+static void put_locations(json_t *object, const struct clt_results *results,
+                          const struct clt_report_finding *finding)
+{
+    const char *program = clt_results_program(results, finding);
+    json_t *locations = json_array();
+    json_t *related = json_array();
+    for (unsigned role = 0; role < CLT_ROLE_COUNT; role++) {
+        const struct clt_backtrace *stack = finding->stacks[role];
+        const struct clt_source_frame *frame = clt_reviewed_frame(stack);
         if (!frame)
             continue;
-        json_t *location = location_json(frame, root);
+        json_t *location = location_json(results, frame, program);
         clt_json_put(location, "message", role_message(role, stack));
         json_array_append_new(json_array_size(locations) ? related : locations, location);
-        json_array_append_new(stacks, stack_json(role, stack, root));
     }
-    clt_json_put(result, "locations", locations);
-    clt_json_put_some(result, "relatedLocations", related);
-    clt_json_put_some(result, "stacks", stacks);
+    if (json_array_size(locations) == 0)
+        json_array_append_new(locations, location_json(results, NULL, program));
+    clt_json_put(object, "locations", locations);
+    clt_json_put_some(object, "relatedLocations", related);
+}
+
+static json_t *result_json(struct writer *writer, const struct clt_result *result)
+{
+    const struct clt_report_finding *finding = result->finding;
+    json_t *object = json_pack("{ss si ss so}", "ruleId", clt_id_name(finding->id), "ruleIndex",
+                               finding->id, "level", result->is_error ? "error" : "note", "message",
+                               message_json(clt_result_headline(result)));
+    put_locations(object, writer->results, finding);
+    /* GitHub reads no other key. */
+    clt_json_put(object, "partialFingerprints",
+                 json_pack("{ss}", "primaryLocationLineHash", result->fingerprint));
+    if (result->change)
+        clt_json_put(object, "baselineState",
+                     json_string(result->change->before.count ? "updated" : "new"));
+    clt_json_put_some(object, "stacks", stacks_json(writer, finding));
     json_t *properties =
         json_pack("{ss so so so}", "kind", clt_kind_word(finding->kind), "count",
                   clt_json_count(finding->count), "bytes", clt_json_count(finding->bytes),
@@ -143,51 +160,73 @@ static json_t *result_json(const struct clt_report_finding *finding, const char 
     if (finding->keeps && clt_finding_may_keep(finding))
         clt_json_put(properties, "mayKeepAlive", json_true());
     clt_json_put(properties, "otherKind", clt_json_kind(finding->other_kind));
-    clt_json_put(result, "properties", properties);
-    return result;
+    clt_json_put(object, "properties", properties);
+    return object;
+}
+
+static json_t *rule_json(unsigned id)
+{
+    const char *name = clt_id_name(id), *meaning = clt_finding_traits[id].meaning;
+    json_t *help = json_sprintf("%s `cltrack report` shows its stacks. To accept one, add its line "
+                                "from --gen-suppressions to a suppression file; to accept all, "
+                                "pass --no-error=%s.",
+                                meaning, name);
+    return json_pack("{ss s{ss} s{ss} s{so} s{ss}}", "id", name, "shortDescription", "text",
+                     meaning, "fullDescription", "text", meaning, "help", "text", help,
+                     "defaultConfiguration", "level",
+                     clt_finding_is_error(id, false) ? "error" : "note");
 }
 
 static json_t *tool_json(void)
 {
     json_t *rules = json_array();
-    for (unsigned id = 0; id < CLT_REPORT_ID_COUNT; id++) {
-        bool is_error = clt_finding_is_error(id, false);
-        json_array_append_new(
-            rules, json_pack("{ss s{ss} s{ss}}", "id", clt_id_name(id), "shortDescription", "text",
-                             clt_finding_traits[id].meaning, "defaultConfiguration", "level",
-                             is_error ? "error" : "note"));
-    }
+    for (unsigned id = 0; id < CLT_REPORT_ID_COUNT; id++)
+        json_array_append_new(rules, rule_json(id));
     return json_pack("{s{ss ss so}}", "driver", "name", "cltrack", "version", CLT_VERSION_TEXT,
                      "rules", rules);
 }
 
-static json_t *invocations_json(const struct clt_report *report)
+/* Takes `text`. */
+static void notify(json_t *notifications, char *text)
 {
-    json_t *warnings = clt_json_warnings(report);
+    json_array_append_new(notifications,
+                          json_pack("{ss so}", "level", "warning", "message", message_json(text)));
+}
+
+static json_t *invocations_json(const struct writer *writer)
+{
+    const struct clt_results *results = writer->results;
     json_t *notifications = json_array();
-    for (size_t index = 0; index < json_array_size(warnings); index++)
-        json_array_append_new(notifications, json_pack("{ss s{sO}}", "level", "warning", "message",
-                                                       "text", json_array_get(warnings, index)));
-    json_decref(warnings);
+    for (size_t index = 0; index < results->warnings.count; index++)
+        notify(notifications, clt_xasprintf("%s", results->warnings.texts[index]));
+    if (results->count > RESULTS_MAX)
+        notify(notifications, clt_xasprintf("only the first %d of %zu findings are listed, as "
+                                            "GitHub takes no more; --format=json has them all",
+                                            RESULTS_MAX, results->count));
+    if (writer->without_stacks)
+        notify(notifications, clt_xasprintf("the last %zu results have no stacks, to keep the file "
+                                            "small enough for GitHub; --format=json has them all",
+                                            writer->without_stacks));
     return json_pack("[{sb so}]", "executionSuccessful", true, "toolExecutionNotifications",
                      notifications);
 }
 
-void clt_write_sarif(const struct clt_report *report, FILE *out)
+void clt_write_sarif(const struct clt_results *results, FILE *out)
 {
-    char folder[PATH_MAX];
-    const char *root = getcwd(folder, sizeof folder);
-    json_t *results = json_array();
-    for (size_t index = 0; index < report->finding_count; index++)
-        json_array_append_new(results, result_json(report->findings[index], root));
-    json_t *run = json_pack("{so so so}", "tool", tool_json(), "invocations",
-                            invocations_json(report), "results", results);
+    json_t *run = json_pack("{so}", "tool", tool_json());
+    const char *root = results->root;
     if (root)
         clt_json_put(run, "originalUriBaseIds",
                      json_pack("{s{so}}", SOURCE_ROOT, "uri", uri_json(root, root[1] ? "/" : "")));
-    clt_json_print(json_pack("{ss ss s[o]}", "$schema",
-                             "https://json.schemastore.org/sarif-2.1.0.json", "version", "2.1.0",
-                             "runs", run),
-                   JSON_INDENT(1), out);
-    fputc('\n', out);
+    fputs("{\"$schema\": \"https://json.schemastore.org/sarif-2.1.0.json\", "
+          "\"version\": \"2.1.0\", \"runs\": [{\n ",
+          out);
+    clt_json_print(run, JSON_EMBED, out);
+    fputs(",\n \"results\": [", out);
+    struct writer writer = {.results = results};
+    for (size_t index = 0; index < MIN(results->count, RESULTS_MAX); index++)
+        clt_json_print_item(result_json(&writer, &results->items[index]), index, out);
+    fputs("],\n \"invocations\": ", out);
+    clt_json_print(invocations_json(&writer), 0, out);
+    fputs("}]}\n", out);
 }

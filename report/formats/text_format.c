@@ -42,7 +42,9 @@ size_t clt_printable_length(const char *text)
     size_t length = decode(text, &code);
     bool is_control = code < 0x20 || (code >= 0x7f && code <= 0x9f);
     bool moves_text = (code >= 0x2028 && code <= 0x202e) || (code >= 0x2066 && code <= 0x2069);
-    return is_control || moves_text ? 0 : length;
+    /* The runners of GitHub and Azure obey these anywhere in a line of a log. */
+    bool is_command = code == '#' && (!strncmp(text, "##[", 3) || !strncmp(text, "##vso[", 6));
+    return is_control || moves_text || is_command ? 0 : length;
 }
 
 void clt_print_text(FILE *out, const char *text)

@@ -8,7 +8,7 @@
 /* The length of the valid UTF-8 character that `text` starts with, or 0. */
 size_t clt_utf8_length(const char *text);
 
-/* The same, but also 0 for a control character or one that changes the direction of text. */
+/* The same, but also 0 for a control character, a change of direction, or the start of "##[". */
 size_t clt_printable_length(const char *text);
 
 /* Prints untrusted text, with control characters and invalid UTF-8 as \xNN. */

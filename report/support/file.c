@@ -8,6 +8,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <sys/uio.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -74,8 +75,29 @@ bool clt_stream_write(FILE *out, const void *bytes, size_t size)
     return written;
 }
 
+struct destination {
+    FILE *out;
+    bool has_failed;
+    int cause;
+};
+
+static void write_piece(void *user, const char *bytes, size_t size)
+{
+    struct destination *destination = user;
+    if (!destination->has_failed && !clt_stream_write(destination->out, bytes, size))
+        *destination = (struct destination){.has_failed = true, .cause = errno};
+}
+
+bool clt_stream_print(FILE *out, struct clt_content content)
+{
+    struct destination destination = {.out = out};
+    clt_content_in_pieces(content, write_piece, &destination);
+    errno = destination.cause;
+    return !destination.has_failed;
+}
+
 /* Takes the descriptor, which may be a failed call's -1. */
-static bool write_and_close(int descriptor, const void *bytes, size_t size)
+static bool write_and_close(int descriptor, struct clt_content content)
 {
     FILE *out = descriptor < 0 ? NULL : fdopen(descriptor, "w");
     if (!out) {
@@ -84,7 +106,7 @@ static bool write_and_close(int descriptor, const void *bytes, size_t size)
         return false;
     }
     setbuf(out, NULL);
-    bool written = clt_stream_write(out, bytes, size);
+    bool written = clt_stream_print(out, content);
     int cause = errno;
     if (fclose(out) != 0)
         return false;
@@ -157,21 +179,21 @@ static int open_temporary(const struct target *target, char path[PATH_MAX])
     return descriptor;
 }
 
-static bool write_in_place(const char *path, const void *bytes, size_t size)
+static bool write_in_place(const char *path, struct clt_content content)
 {
-    return write_and_close(open(path, O_WRONLY | O_TRUNC | O_CLOEXEC | O_NOCTTY), bytes, size);
+    return write_and_close(open(path, O_WRONLY | O_TRUNC | O_CLOEXEC | O_NOCTTY), content);
 }
 
-bool clt_file_write(const char *path, const void *bytes, size_t size)
+bool clt_file_print(const char *path, struct clt_content content)
 {
     struct target target;
     if (!find_target(path, &target))
         return false;
     /* Opening it again would start at offset 0, over what the program wrote there. */
     if (target.descriptor >= 0)
-        return write_and_close(fcntl(target.descriptor, F_DUPFD_CLOEXEC, 0), bytes, size);
+        return write_and_close(fcntl(target.descriptor, F_DUPFD_CLOEXEC, 0), content);
     if (is_written_in_place(&target))
-        return write_in_place(path, bytes, size);
+        return write_in_place(path, content);
     if (target.exists && access(path, W_OK) != 0)
         return false;
 
@@ -179,13 +201,25 @@ bool clt_file_write(const char *path, const void *bytes, size_t size)
     int descriptor = open_temporary(&target, temporary);
     if (descriptor < 0)
         return false;
-    if (write_and_close(descriptor, bytes, size) && rename(temporary, target.path) == 0)
+    if (write_and_close(descriptor, content) && rename(temporary, target.path) == 0)
         return true;
     int cause = errno;
     unlink(temporary);
     errno = cause;
     /* A file that is a mount point, as in a container, cannot be renamed over. */
-    return cause == EBUSY && write_in_place(path, bytes, size);
+    return cause == EBUSY && write_in_place(path, content);
+}
+
+static void print_bytes(const void *subject, FILE *out)
+{
+    const struct iovec *bytes = subject;
+    fwrite(bytes->iov_base, 1, bytes->iov_len, out);
+}
+
+bool clt_file_write(const char *path, const void *bytes, size_t size)
+{
+    struct iovec subject = {(void *)bytes, size};
+    return clt_file_print(path, (struct clt_content){print_bytes, &subject});
 }
 
 static bool is_same(const struct stat *one, const struct stat *other)

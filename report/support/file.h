@@ -5,11 +5,14 @@
 #include <stdbool.h>
 #include <stdio.h>
 
+#include "report/support/stream.h"
+
 /* A descriptor for reading, or -1. It never opens a device or waits on a FIFO. */
 int clt_file_open_regular(const char *path);
 
 /* Writes and flushes. A closed pipe or a size limit gives false with errno, not a signal. */
 bool clt_stream_write(FILE *out, const void *bytes, size_t size);
+bool clt_stream_print(FILE *out, struct clt_content content);
 
 /* The length of the UTF-8 byte-order mark that the text starts with, or 0. */
 size_t clt_byte_order_mark(const char *text, size_t size);
@@ -23,6 +26,7 @@ char *clt_file_read(const char *path, size_t limit, size_t *size);
  * with errno.
  */
 bool clt_file_write(const char *path, const void *bytes, size_t size);
+bool clt_file_print(const char *path, struct clt_content content);
 
 /*
  * Whether clt_file_write of `path` would replace the file at `other`, under any name or link. That

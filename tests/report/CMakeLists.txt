@@ -21,7 +21,7 @@ set(environment "CLTRACK=$<TARGET_FILE:cltrack_command>" "JOB=$<TARGET_FILE:prog
     "CC=${CMAKE_C_COMPILER}" "CXX=${CMAKE_CXX_COMPILER}" "OPENCL_INCLUDE=${CLTRACK_OPENCL_INCLUDE}"
     "OPENCL_LOADER=${CLTRACK_OPENCL_LOADER}" "LAYER=$<TARGET_FILE:cltrack>"
     "SCHEMA=${CLTRACK_GENERATED}/report/report.schema.json")
-foreach(suite compilers mpi page schema suppressions)
+foreach(suite ci compilers mpi page schema suppressions)
   add_test(NAME report_${suite} WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}"
            COMMAND "${CLTRACK_PYTHON}" -B -m unittest test_${suite})
   set_tests_properties(report_${suite} PROPERTIES

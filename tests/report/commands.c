@@ -120,3 +120,28 @@ Test(diff_command, refuses_a_missing_side_and_spares_its_inputs)
     assert_status(run, 2);
     cr_assert_str_eq(file_text(scratch_path("old.json")), before);
 }
+
+Test(diff_command, lists_only_what_grew_in_the_formats_for_ci)
+{
+    save_rank("old.json", 0, 1);
+    save_rank("new.json", 1, 4);
+    struct run *run = CLTRACK("diff", "--format=github", "old.json", "new.json");
+    assert_status(run, 23);
+    assert_printed(run, "::error file=src/halo.c,line=12,title=cltrack leak::leak: +3 buffers");
+    run = CLTRACK("diff", "--format=github", "--no-error=leak", "old.json", "new.json");
+    assert_status(run, 0);
+    assert_printed(run, "::notice file=");
+    run = CLTRACK("diff", "--format=github", "new.json", "old.json");
+    assert_run(run, run->status == 0 && !*run->out);
+
+    run = CLTRACK("diff", "--format=sarif", "--output=d.sarif", "--json=d.json", "old.json",
+                  "new.json");
+    assert_run(run, run->status == 23 && !*run->out);
+    json_t *result = json_at(load("d.sarif"), "runs.0.results.0");
+    const char *fingerprint = text_at(load("new.json"), "findings.0.fingerprint");
+    cr_assert_str_eq(text_at(result, "partialFingerprints.primaryLocationLineHash"), fingerprint);
+    cr_assert_str_eq(text_at(load("d.json"), "changes.0.fingerprint"), fingerprint);
+    cr_assert_str_eq(text_at(result, "baselineState"), "updated");
+    assert_reported(CLTRACK("diff", "--format=html", "old.json", "new.json"),
+                    "'html' is no format");
+}

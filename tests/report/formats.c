@@ -208,7 +208,8 @@ Test(formats, all_take_every_finding_of_the_model)
 
         struct clt_diff diff = clt_report_diff(kept(clt_report_new(NULL, NULL)), report);
         struct clt_strbuf text;
-        clt_diff_write_text(&diff, false, clt_strbuf_open(&text));
+        clt_output_print((struct clt_output){.report = report, .diff = &diff},
+                         clt_strbuf_open(&text));
         clt_strbuf_close(&text);
         assert_has(text.text,
                    text_format("%s: +2 %s", traits->name,
@@ -313,7 +314,7 @@ Test(formats, put_source_files_and_no_others_in_the_page)
     cr_assert(symlink(private, scratch_path("link.c")) == 0);
     char *words = text_format("f@%s:5 g@%s:1 h@%s:1", source, private, scratch_path("link.c"));
     char *page = render(report_with(buffers_from(CLT_FINDING_LEAK, 1, words)), CLT_FORMAT_HTML, 0);
-    assert_has(page, "\"5\":\"the_call();\"");
+    assert_has(page, "\"5\": \"the_call();\"");
     assert_lacks(page, "\"far\"");
     assert_lacks(page, "not_for_the_page");
 }

@@ -24,16 +24,30 @@ static inline struct clt_report *report_parsed(const char *text, size_t size, ch
     return clt_report_of_json("input", root, error);
 }
 
-static inline char *rendered(struct clt_report *report, enum clt_format format)
+static inline char *rendered_output(struct clt_output output)
 {
     struct clt_strbuf buffer;
-    clt_report_print(report, format, 0, clt_strbuf_open(&buffer));
+    clt_output_print(output, clt_strbuf_open(&buffer));
     clt_strbuf_close(&buffer);
     for (size_t at = 0; at < buffer.size; at++) {
         unsigned char byte = buffer.text[at];
         require(byte == '\n' || (byte >= ' ' && byte != 0x7f), "a control character is raw");
     }
+    require(!strstr(buffer.text, "##["), "a command to a CI runner is raw");
     return buffer.text;
+}
+
+static inline char *rendered(struct clt_report *report, enum clt_format format)
+{
+    return rendered_output((struct clt_output){.report = report, .format = format});
+}
+
+static inline void check_diff(struct clt_report *older, struct clt_report *newer)
+{
+    struct clt_diff diff = clt_report_diff(older, newer);
+    for (enum clt_format format = 0; format <= CLT_FORMAT_JUNIT; format++)
+        free(rendered_output((struct clt_output){newer, &diff, format, 0}));
+    free(diff.changes);
 }
 
 static inline void check_generated_suppressions(struct clt_report *report)
@@ -62,21 +76,19 @@ static inline void check_json(struct clt_report *report)
     require(before.leaked_objects == after.leaked_objects && before.misuses == after.misuses,
             "the totals changed on the way through JSON");
 
-    struct clt_diff diff = clt_report_diff(report, again);
-    struct clt_strbuf buffer;
-    clt_diff_write_text(&diff, false, clt_strbuf_open(&buffer));
-    clt_diff_write_json(&diff, buffer.out);
-    clt_strbuf_close(&buffer);
-    free(buffer.text);
-    free(diff.changes);
+    check_diff(report, again);
+    struct clt_report *empty = clt_report_new(NULL, NULL);
+    check_diff(empty, report);
+    clt_report_free(empty);
     clt_report_free(again);
     free(json);
 }
 
 static inline void check_outputs(struct clt_report *report)
 {
-    static const enum clt_format others[] = {CLT_FORMAT_TEXT, CLT_FORMAT_HTML, CLT_FORMAT_SARIF,
-                                             CLT_FORMAT_FOLDED};
+    static const enum clt_format others[] = {CLT_FORMAT_TEXT,  CLT_FORMAT_HTML,
+                                             CLT_FORMAT_SARIF, CLT_FORMAT_GITHUB,
+                                             CLT_FORMAT_JUNIT, CLT_FORMAT_FOLDED};
     for (size_t index = 0; index < sizeof others / sizeof *others; index++)
         free(rendered(report, others[index]));
     check_json(report);
