@@ -10,7 +10,6 @@
 #include "report/diff.h"
 
 #include <stdlib.h>
-#include <sys/param.h>
 
 #include "report/fingerprint.h"
 #include "report/pairing.h"
@@ -148,8 +147,6 @@ static void add_sites(struct pairing *pairing, const struct clt_report *report, 
                 (struct clt_amount){variant->count, variant->bytes,
                                     variant == finding->variants ? finding->kept_alive_bytes : 0,
                                     is_excused ? variant->count : 0});
-            *(is_newer ? &site->each_after : &site->each_before) =
-                sum->count / MAX(finding->process_count, 1);
         }
     }
 }
@@ -186,8 +183,8 @@ static uint64_t memory_of(struct clt_amount amount)
 
 static bool has_more_errors(const struct clt_change *change)
 {
-    return change->after.count - change->after.excused >
-           change->before.count - change->before.excused;
+    return change->after.count + change->before.excused >
+           change->before.count + change->after.excused;
 }
 
 /* A pairing is a guess: only the family's `total` proves that a site is worse. */

@@ -33,6 +33,11 @@ struct clt_diff {
     size_t grown;
 };
 
+static inline uint64_t clt_distance(uint64_t before, uint64_t after)
+{
+    return after > before ? after - before : before - after;
+}
+
 /* Both reports must outlive the result. */
 struct clt_diff clt_report_diff(const struct clt_report *older, const struct clt_report *newer);
 

@@ -33,28 +33,26 @@ static int by_place(const void *first, const void *second)
 }
 
 /* Gives `site` the past of `old`, and `old` that of `site`. */
-static void trade_pasts(struct clt_diff_site *site, struct clt_diff_site *old)
+static void trade_pasts(struct clt_change *site, struct clt_change *old)
 {
-    struct clt_diff_site past = *site;
-    site->change.before = old->change.before;
-    site->each_before = old->each_before;
-    old->change.before = past.change.before;
-    old->each_before = past.each_before;
+    struct clt_amount past = site->before;
+    site->before = old->before;
+    old->before = past;
 }
 
 /* A site whose figures are those that another had is that one, on another line. */
 static void pair_equal(struct clt_diff_site **sites, size_t count)
 {
     for (size_t index = 0; index < count; index++) {
-        const struct clt_change *site = &sites[index]->change;
+        struct clt_change *site = &sites[index]->change;
         size_t other = index > NEIGHBOURS ? index - NEIGHBOURS : 0;
         for (; other < count && other <= index + NEIGHBOURS; other++) {
-            const struct clt_change *old = &sites[other]->change;
+            struct clt_change *old = &sites[other]->change;
             if (site->after.count == 0 || clt_amounts_are_same(site->before, site->after))
                 break;
             if (clt_amounts_are_same(old->before, site->after) &&
                 !clt_amounts_are_same(old->before, old->after))
-                trade_pasts(sites[index], sites[other]);
+                trade_pasts(site, old);
         }
     }
 }
@@ -69,11 +67,11 @@ static void pair_in_order(struct clt_diff_site **sites, size_t count)
 {
     size_t gone = 0;
     for (size_t index = 0; index < count; index++) {
-        const struct clt_change *site = &sites[index]->change;
+        struct clt_change *site = &sites[index]->change;
         while (gone < count && !is_gone(&sites[gone]->change))
             gone++;
         if (gone < count && site->before.count == 0 && site->after.count > 0)
-            trade_pasts(sites[index], sites[gone]);
+            trade_pasts(site, &sites[gone]->change);
     }
 }
 
@@ -128,34 +126,51 @@ static bool may_be_one(const struct clt_diff_site *old, const struct clt_diff_si
            is_same_code(old->stack->frames[0], site->stack->frames[0]);
 }
 
-static bool has_like_objects(const struct clt_diff_site *old, const struct clt_diff_site *site)
+/*
+ * A part of a site may move, as when two tests fill one cache. But that must not let a fixed leak
+ * pay for a new one. No two runs grow by the same number.
+ */
+static bool counts_agree(const struct clt_change *old, const struct clt_change *site,
+                         bool some_are_fixed)
 {
-    uint64_t before = old->change.before.bytes / old->change.before.count;
-    uint64_t after = site->change.after.bytes / site->change.after.count;
-    unsigned id = site->change.finding->id;
-    /* No two runs grow by the same number. */
-    bool as_many =
-        id == CLT_FINDING_GROWTH ? is_gone(&old->change) : old->each_before == site->each_after;
-    return as_many && (clt_finding_is_misuse(id) || (!clt_is_clearly_more(before, after) &&
-                                                     !clt_is_clearly_more(after, before)));
+    if (site->finding->id == CLT_FINDING_GROWTH)
+        return is_gone(old);
+    return (is_gone(old) && old->before.count == site->after.count) ||
+           (!some_are_fixed && site->finding->lost == 0);
 }
 
-static void move_share(uint64_t *to, uint64_t *from, uint64_t part, uint64_t whole)
+/* The size of each of the objects that a site has gained or lost. There must be some. */
+static uint64_t changed_size(const struct clt_change *site)
 {
-    uint64_t share = (uint64_t)((unsigned __int128)*from * part / whole);
+    return clt_distance(site->before.bytes, site->after.bytes) /
+           clt_distance(site->before.count, site->after.count);
+}
+
+static bool sizes_agree(const struct clt_change *old, const struct clt_change *site)
+{
+    if (clt_finding_is_misuse(site->finding->id))
+        return true;
+    uint64_t before = changed_size(old), after = changed_size(site);
+    return !clt_is_clearly_more(before, after) && !clt_is_clearly_more(after, before);
+}
+
+/* Moves the share `part` / `whole` of what a figure has fallen by. */
+static void move_share(uint64_t *to, uint64_t *from, uint64_t left, uint64_t part, uint64_t whole)
+{
+    uint64_t share = (uint64_t)((unsigned __int128)(*from - MIN(*from, left)) * part / whole);
     clt_tally(to, share);
     *from -= share;
 }
 
-/* In a report of several processes, a singleton may have moved in only some. */
 static void move_past(struct clt_change *site, struct clt_change *old)
 {
-    uint64_t whole = old->before.count;
-    uint64_t part = MIN(whole - old->after.count, site->after.count - site->before.count);
-    move_share(&site->before.count, &old->before.count, part, whole);
-    move_share(&site->before.bytes, &old->before.bytes, part, whole);
-    move_share(&site->before.kept_alive_bytes, &old->before.kept_alive_bytes, part, whole);
-    move_share(&site->before.excused, &old->before.excused, part, whole);
+    struct clt_amount *to = &site->before, *from = &old->before, left = old->after;
+    uint64_t whole = from->count - left.count;
+    uint64_t part = MIN(whole, site->after.count - to->count);
+    move_share(&to->count, &from->count, left.count, part, whole);
+    move_share(&to->bytes, &from->bytes, left.bytes, part, whole);
+    move_share(&to->kept_alive_bytes, &from->kept_alive_bytes, left.kept_alive_bytes, part, whole);
+    move_share(&to->excused, &from->excused, left.excused, part, whole);
 }
 
 static bool has_fewer(const struct clt_diff_site *site)
@@ -173,7 +188,10 @@ void clt_pair_across_families(struct clt_diff_site **sites, size_t count)
     clt_array_sort(sites, count, sizeof *sites, by_place);
     struct clt_diff_site **shrunk = clt_xcalloc(count, sizeof *shrunk);
     size_t first = 0, end = 0;
+    uint64_t before = 0, after = 0;
     for (size_t index = 0; index < count; index++) {
+        clt_tally(&before, sites[index]->change.before.count);
+        clt_tally(&after, sites[index]->change.after.count);
         if (has_fewer(sites[index]))
             shrunk[end++] = sites[index];
     }
@@ -182,7 +200,8 @@ void clt_pair_across_families(struct clt_diff_site **sites, size_t count)
         for (size_t other = first; other < MIN(end, first + CANDIDATES) && has_more(site);
              other++) {
             struct clt_diff_site *old = shrunk[other];
-            if (!has_like_objects(old, site) || !may_be_one(old, site))
+            if (!counts_agree(&old->change, &site->change, after < before) ||
+                !sizes_agree(&old->change, &site->change) || !may_be_one(old, site))
                 continue;
             move_past(&site->change, &old->change);
             if (!has_fewer(old))

@@ -9,7 +9,6 @@ struct clt_diff_site {
     struct clt_change change;
     const struct clt_backtrace *stack;   /* as it is compared */
     const struct clt_backtrace *outline; /* of that: a call, and frames with only a name */
-    uint64_t each_before, each_after;    /* its count in one process */
 };
 
 /* Pairs what is gone with what is new, among sites with the same outline. It sorts them. */

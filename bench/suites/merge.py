@@ -1,14 +1,16 @@
-"""How long `cltrack report` takes to merge the reports of a large MPI job."""
+"""`cltrack report`: its time for a large MPI job, and its memory for each format."""
 
 import json
 from pathlib import Path
-from typing import Any, Dict
+from typing import Any, Callable, Dict
 
 from runner import Bench, BenchError
 from runner.contenders import COMMAND, Contenders
 
 SITES = 5
 SAMPLES = 256
+DEPTH = 24
+FORMATS = ("text", "json", "html", "sarif", "github", "junit", "folded", "suppressions")
 
 
 def rank_report(bench: Bench) -> Dict[str, Any]:
@@ -34,7 +36,46 @@ def write_job(report: Dict[str, Any], folder: Path, ranks: int) -> None:
         (folder / f"{rank}.json").write_text(template.replace('"PROCESSES"', processes))
 
 
+def write_leaks(path: Path, sites: range) -> None:
+    """One at a time, since a child's peak memory starts at this process's."""
+    with path.open("w") as out:
+        out.write('{"format": "cltrack-report", "version": 1, "processes": [], "findings": [')
+        for site in sites:
+            callers = [site] + [(site * 31 + level * 977) % 5000 for level in range(1, DEPTH)]
+            stack = [{"function": f"solver::Stage{caller}::run(cl::CommandQueue&, int)",
+                      "file": f"src/stages/stage{caller % 200}.cpp", "line": caller + 1,
+                      "module": "/opt/solver/bin/solver", "offset": 64 * caller}
+                     for caller in callers]
+            out.write("," * (site != sites[0]) + json.dumps({
+                "id": "leak", "kind": "buffer", "call": "clCreateBuffer", "count": 1,
+                "bytes": 4096, "stacks": {"created": stack}}))
+        out.write("]}")
+
+
+def compare_formats(bench: Bench, files: int) -> None:
+    sites = 100 if bench.quick else 19_000
+    folder = bench.scratch / f"leaks{files}"
+    folder.mkdir()
+    for index in range(files):
+        write_leaks(folder / f"{index}.json", range(index, sites, files))
+
+    def peak(*flags: str) -> Callable[[], float]:
+        return lambda: bench.execute([bench.command, "report", *flags, folder]).peak_bytes / 2**20
+
+    megabytes = sum(path.stat().st_size for path in folder.iterdir()) // 10**6
+    title = f"peak memory for {megabytes} MB of JSON, in {files} file{'s' * (files > 1)}"
+    row = bench.sample(title, "MiB", {
+        "reading alone": peak("--quiet", "--no-error=leak"),
+        **{name: peak(f"--format={name}", "--output=/dev/null") for name in FORMATS},
+    }, turns=1)
+    bench.must(f"{title}: any format over reading alone",
+               max(row[name].least for name in FORMATS) / row["reading alone"].least, 2, "times")
+
+
 def run(bench: Bench) -> None:
+    compare_formats(bench, 1)
+    compare_formats(bench, 100)
+
     ranks = 20 if bench.quick else 10_000
     folder, merged = bench.scratch / "job", bench.scratch / "job.json"
     write_job(rank_report(bench), folder, ranks)

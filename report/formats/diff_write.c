@@ -9,11 +9,6 @@
 #include "report/formats/text_stack.h"
 #include "report/names.h"
 
-static uint64_t distance(uint64_t before, uint64_t after)
-{
-    return after > before ? after - before : before - after;
-}
-
 void clt_print_change_headline(FILE *out, const struct clt_change *change)
 {
     const struct clt_report_finding *finding = change->finding;
@@ -21,16 +16,16 @@ void clt_print_change_headline(FILE *out, const struct clt_change *change)
     bool counts_times = clt_finding_traits[finding->id].counts != CLT_COUNTS_OBJECTS;
     const char *noun = counts_times ? "time" : clt_kind_noun(finding->kind);
     fprintf(out, "%c%s", after.count < before.count ? '-' : '+',
-            clt_count_words(distance(before.count, after.count), noun).text);
+            clt_count_words(clt_distance(before.count, after.count), noun).text);
     if (before.bytes != after.bytes)
         fprintf(out, " (%c%s)", after.bytes < before.bytes ? '-' : '+',
-                clt_size_words(distance(before.bytes, after.bytes)).text);
+                clt_size_words(clt_distance(before.bytes, after.bytes)).text);
     fprintf(out, ", from %" PRIu64 " to %" PRIu64, before.count, after.count);
     if (after.kept_alive_bytes > before.kept_alive_bytes)
         fprintf(out, ", keeping %s more alive",
                 clt_size_words(after.kept_alive_bytes - before.kept_alive_bytes).text);
     if (change->is_new_error && before.excused > 0 && !clt_finding_is_reachable(finding))
-        fputs(", no longer reachable", out);
+        fputs(", no longer found reachable", out);
     fputs(change->is_new_error ? " (a new error)" : "", out);
 }
 

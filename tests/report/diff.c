@@ -13,8 +13,7 @@ struct site {
         REACHABLE,
         LOST
     } state;
-    const char *call;   /* unless it is clCreateBuffer */
-    uint32_t processes; /* unless it is 1 */
+    const char *call; /* unless it is clCreateBuffer */
 };
 
 #define SITES(...) ((const struct site[]){__VA_ARGS__, {0}})
@@ -42,9 +41,7 @@ static struct clt_report *report_with(unsigned id, uint64_t process, const struc
         finding.kept_alive_bytes = sites->kept_alive_bytes;
         finding.reachable = sites->state == REACHABLE ? sites->count : 0;
         finding.lost = sites->state == LOST ? sites->count : 0;
-        struct clt_report_finding *added = clt_report_absorb(report, &finding);
-        for (uint32_t index = 0; index < sites->processes; index++)
-            clt_finding_add_process(added, clt_report_new_process(report)->index);
+        clt_report_absorb(report, &finding);
     }
     return report;
 }
@@ -159,10 +156,14 @@ Test(diff, follows_a_leak_through_a_tail_call_and_a_librarys_cache)
     cr_expect_eq(new_errors(first, AT("other@/lib/b.so:2 test_b@a.c:5")), 1);
 }
 
-Test(diff, follows_a_singleton_in_each_process_but_gives_no_credit_for_a_fixed_leak)
+Test(diff, follows_a_part_of_a_cache_but_gives_no_credit_for_a_fixed_leak)
 {
+    cr_expect_eq(diff_of_builds(SITES(SITE(3, "get@a.c:1 a@a.c:5"), SITE(1, "get@a.c:1 b@a.c:6")),
+                                SITES(SITE(2, "get@a.c:1 a@a.c:5"), SITE(2, "get@a.c:1 b@a.c:6")))
+                     .count,
+                 0);
     cr_expect_eq(diff_of_builds(SITES(SITE(1, "get@a.c:1 a@a.c:5"), SITE(1, "get@a.c:1 b@a.c:6")),
-                                SITES(SITE(2, "get@a.c:1 c@a.c:7", .processes = 2)))
+                                SITES(SITE(2, "get@a.c:1 c@a.c:7")))
                      .count,
                  0);
     cr_expect_eq(

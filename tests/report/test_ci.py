@@ -27,7 +27,8 @@ class Formats(CommandTest):
 
     def test_no_format_lets_a_name_command_a_runner(self):
         for name in ("text", "json", "sarif", "junit", "html", "folded", "suppressions"):
-            self.assertNotRegex(self.convert(self.hostile(), name), r"(?m)^\s*::(error|b)|##(vso)?\[")
+            text = self.convert(self.hostile(), name)
+            self.assertNotRegex(text, r"(?m)^\s*::(error|b)|##(vso)?\[")
 
     def test_github_gets_one_command_for_each_finding_and_warning(self):
         lines = self.convert(self.hostile(), "github").splitlines()
@@ -66,10 +67,11 @@ class Formats(CommandTest):
         self.assertNotIn("relativeAddress", text)
         [run] = json.loads(text)["runs"]
         for rule in run["tool"]["driver"]["rules"]:
-            self.assertTrue(0 < len(rule["fullDescription"]["text"]) <= 1024 and rule["help"]["text"])
+            self.assertTrue(0 < len(rule["fullDescription"]["text"]) <= 1024)
+            self.assertIn(f"--no-error={rule['id']}", rule["help"]["text"])
         places = [result["locations"][0]["physicalLocation"] for result in run["results"]]
-        self.assertIn(("mine.c", 9), [(place["artifactLocation"]["uri"], place["region"]["startLine"])
-                                      for place in places])
+        self.assertIn(("mine.c", 9), [(at["artifactLocation"]["uri"], at["region"]["startLine"])
+                                      for at in places])
         self.assertEqual(len({result["partialFingerprints"]["primaryLocationLineHash"]
                               for result in run["results"]}), len(report["findings"]))
         self.assertIn(r"{{0}}\[f\](1)", run["results"][0]["locations"][0]["message"]["text"])
@@ -103,7 +105,8 @@ class Baselines(CommandTest):
         self.assertIn("0 sites grew, 0 shrank",
                       self.execute(COMMAND, "diff", "old.json", "new.json", status=0))
         self.fingerprints("more.json", "bac")
-        self.assertIn("1 new error", self.execute(COMMAND, "diff", "old.json", "more.json", status=23))
+        self.assertIn("1 new error",
+                      self.execute(COMMAND, "diff", "old.json", "more.json", status=23))
 
     def test_of_stripped_code_outlast_a_rebuild(self):
         self.build("-s")
