@@ -2,7 +2,7 @@
 #ifndef CLT_REPORT_PAIRING_H
 #define CLT_REPORT_PAIRING_H
 
-#include "report/diff.h"
+#include "report/change.h"
 
 /* One site, as either report or both have it. Pairing moves `before` from one site to another. */
 struct clt_diff_site {
