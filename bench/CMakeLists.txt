@@ -37,6 +37,9 @@ bench_module(calls_plugin workloads/calls.c)
 target_link_libraries(bench_calls_plugin PRIVATE bench_harness ${CLTRACK_OPENCL_LIBRARY})
 bench_program(calls_hosted plugin_host.c cltrack_heap)
 
+# The scan at exit reads no other heap than libc's.
+bench_program(heap heap.c cltrack)
+
 # What the Python and Java programs of the runtimes suite call.
 bench_module(runtime_loop runtimes/loop.c)
 target_link_libraries(bench_runtime_loop PRIVATE bench_harness ${CLTRACK_OPENCL_LIBRARY})

@@ -163,6 +163,17 @@ static bool is_cached(uintptr_t block)
            !is_pointer_or_small && clt_libc_find_word(key);
 }
 
+/*
+ * A large free chunk has two links to its own header, which stay until the next owner writes there.
+ * They would pass for pointers to the end of the block before it.
+ */
+static void erase_own_links(uintptr_t block, uintptr_t end)
+{
+    uintptr_t *links = (uintptr_t *)(block + HEADER);
+    if (end >= block + 2 * HEADER && links[0] == block - HEADER && links[1] == links[0])
+        links[0] = links[1] = 0;
+}
+
 struct clt_range clt_heap_take(struct clt_heap *heap, uintptr_t address)
 {
     if (address >= heap->end)
@@ -177,6 +188,7 @@ struct clt_range clt_heap_take(struct clt_heap *heap, uintptr_t address)
     cell_of(heap, block)->untaken &= ~bit_of(block);
     /* A block in use also has the first word of the next header. */
     uintptr_t end = block + size_of(block - HEADER) - CLT_WORD;
+    erase_own_links(block, end);
     return is_cached(block) ? (struct clt_range){0} : (struct clt_range){block, end, 0};
 }
 

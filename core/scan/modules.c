@@ -40,10 +40,11 @@ static enum clt_owner owner_by_exports(const struct clt_loaded *file)
     if (file == libc || exports(file, "_rtld_global") || exports(file, "clInitLayer") ||
         exports(file, "clt_plugin_init") || strstr(file->soname, "libOpenCL.so"))
         return CLT_OWNER_SYSTEM;
-    /* Loaders find a driver by one of these. */
-    return exports(file, "clGetExtensionFunctionAddress") || exports(file, "clIcdGetPlatformIDsKHR")
-               ? CLT_OWNER_DRIVER
-               : CLT_OWNER_OTHER;
+    /* Loaders find a driver by one of these. Clover opens parts that are not linked to it. */
+    bool is_driver = exports(file, "clGetExtensionFunctionAddress") ||
+                     exports(file, "clIcdGetPlatformIDsKHR") ||
+                     strstr(file->map->l_name, "/gallium-pipe/");
+    return is_driver ? CLT_OWNER_DRIVER : CLT_OWNER_OTHER;
 }
 
 static void add_file(struct clt_loaded *file, const struct link_map *map)
