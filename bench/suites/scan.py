@@ -27,7 +27,7 @@ def run(bench: Bench) -> None:
     report = f"json={bench.scratch / 'scan.json'}"
     for workload, heap in HEAPS.items():
         off, on = (bench.worker("heap", workload, mebibytes, CLTRACK_OPTIONS=options)
-                   for options in (f"{report}:scan-limit=0", report))
+                   for options in (f"{report}:scan-limit=0", f"{report}:scan-limit=100000"))
         bench.sample(f"exit with {mebibytes:,} MiB in {heap}", "s",
                      {"scan off": partial(ending, off, 1),
-                      "scan on": partial(scanned_ending, bench, on)}, turns=5)
+                      "scan on": partial(scanned_ending, bench, on)})

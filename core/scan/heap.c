@@ -178,6 +178,9 @@ struct clt_range clt_heap_take(struct clt_heap *heap, uintptr_t address)
 {
     if (address >= heap->end)
         return (struct clt_range){0};
+    /* In a scattered heap, the block and its cell then miss the cache together. */
+    __builtin_prefetch((const void *)(address - CLT_WORD));
+    __builtin_prefetch((const void *)(address + 3 * HEADER));
     const struct cell *around = cell_of(heap, address);
     uint64_t starts = around->starts & (2 * bit_of(address) - 1);
     uintptr_t block = starts
