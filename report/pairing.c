@@ -86,7 +86,8 @@ void clt_pair_in_family(struct clt_diff_site **sites, size_t count)
 static bool is_part(const struct clt_backtrace *part, const struct clt_backtrace *whole)
 {
     size_t found = 0;
-    for (size_t index = 0; index < whole->depth && found < part->depth; index++)
+    for (size_t index = 0; found < part->depth && part->depth - found <= whole->depth - index;
+         index++)
         found += whole->frames[index] == part->frames[found];
     return found == part->depth;
 }
