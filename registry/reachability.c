@@ -9,6 +9,7 @@
 #include "core/options/options.h"
 #include "core/sandbox.h"
 #include "core/scan/scan.h"
+#include "registry/notify.h"
 #include "registry/process.h"
 #include "registry/store/pool.h"
 
@@ -62,8 +63,10 @@ static enum clt_scan_result flag_reachable(struct list *list)
     enum clt_scan_result result = clt_scan(list->targets, list->count, clt_options.scan_limit);
     for (size_t i = 0; result == CLT_SCAN_DONE && i < list->count; i++) {
         const struct clt_target *target = &list->targets[i];
-        if (target->is_reached && clt_id_is_held(target->id))
+        if (target->is_reached && clt_id_is_held(target->id)) {
             clt_record_set_flag(clt_id_record(target->id), CLT_RECORD_REACHABLE);
+            clt_notify_annotated(clt_id_ref(target->id));
+        }
     }
     munmap(list->targets, size);
     return result;

@@ -108,7 +108,7 @@ class JavaTest(RuntimeTest):
     def test_threads_that_are_not_attached_and_shutdown(self):
         leaks = self.by_size(*self.java("Native", "exit"))
         self.assertEqual([len(frames(leaks[size], "java")) for size in (2, 4, 8)], [0, 0, 3])
-        self.assertFalse(self.report["processes"][0].get("gaps"))
+        self.assertEqual(self.report["processes"][0].get("gaps"), ["foreign-heap"])
 
     @unittest.skipUnless(LWJGL.exists(), "LWJGL is not installed")
     def test_two_methods_that_call_lwjgl_are_two_leaks(self):

@@ -125,7 +125,8 @@ static void on_annotated(clt_ref ref, const char *name)
     CLT_TRACE_WRITE(CLT_TRACE_ANNOTATED, annotated, .object = id_of(ref),
                     .held = clt_state_phase(clt_load(record->state)) == CLT_PHASE_HELD,
                     .ignored = (clt_load(record->flags) & CLT_RECORD_IGNORED) != 0,
-                    .name = clt_span_of_text(name), .holds = {holds, count});
+                    .name = clt_span_of_text(name), .holds = {holds, count},
+                    .reachable = (clt_load(record->flags) & CLT_RECORD_REACHABLE) != 0);
     clt_add(changes, 1);
 }
 
@@ -179,7 +180,10 @@ void clt_trace_end(void)
     if (!identity || identity != clt_private_ledger()->identity)
         return;
     clt_trace_gaps();
-    CLT_TRACE_WRITE(CLT_TRACE_PROCESS_END, process_end, .changes = clt_load_ordered(changes));
+    const struct clt_summary *summary = clt_private_item(clt_private_ledger()->root);
+    CLT_TRACE_WRITE(CLT_TRACE_PROCESS_END, process_end, .changes = clt_load_ordered(changes),
+                    .status = clt_load(summary->exit_status),
+                    .scanned = clt_load(summary->was_scanned));
 }
 
 static bool observe_all(void)

@@ -283,6 +283,8 @@ void clt_replay_annotated(const struct clt_trace_annotated *payload)
         clt_traced_named(object->id, name);
     if (payload->ignored)
         clt_record_set_flag(record, CLT_RECORD_IGNORED);
+    if (payload->reachable)
+        clt_record_set_flag(record, CLT_RECORD_REACHABLE);
     if (!payload->held)
         set_references(record, 0);
     if (payload->holds.length > 0 && payload->holds.length <= HOLDS_MAX)

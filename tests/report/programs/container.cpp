@@ -9,7 +9,7 @@ static void fill(std::vector<cl::Buffer> *tiles, const cl::Context &context)
 
 int main()
 {
-    static auto *tiles = new std::vector<cl::Buffer>;
+    auto *tiles = new std::vector<cl::Buffer>;
     fill(tiles, cl::Context(CL_DEVICE_TYPE_ALL));
     return clRetainMemObject(tiles->front()());
 }
