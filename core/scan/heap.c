@@ -147,8 +147,7 @@ struct clt_heap *clt_heap_of_break(uintptr_t start, uintptr_t end)
     return heap;
 }
 
-/* A small free chunk looks in use. It is on a list, whose links are scrambled by their addresses.
- */
+/* A small free chunk looks in use. It is on a list whose links are scrambled by address. */
 static uintptr_t link_in(uintptr_t block)
 {
     return clt_word_at(block) ^ block >> 12;

@@ -35,7 +35,7 @@ struct clt_ranges {
 };
 
 #define CLT_EACH_RANGE(range, list)                                                                \
-    for (struct clt_range *range = (list)->items;                                                  \
+    for (struct clt_range * (range) = (list)->items;                                               \
          (size_t)((range) - (list)->items) < (list)->count; (range)++)
 
 /* Leaves out one that is empty. */

@@ -10,8 +10,7 @@
 
 #include "core/scan/target.h"
 
-/* Whether a sanitizer or Valgrind runs the process. Each has its own heap, and would see the child.
- */
+/* Whether a sanitizer or Valgrind runs the process. Each has its own heap. */
 bool clt_scan_is_under_tool(void);
 
 /*

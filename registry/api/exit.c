@@ -11,8 +11,7 @@
 #include "registry/notify.h"
 #include "registry/reachability.h"
 
-/* An object is judged alone. The report, which knows source lines, judges those of a site together.
- */
+/* Of one object. The report, which knows source lines, judges those of a site together. */
 static bool is_error(const clt_object_info *leak)
 {
     return clt_is_error(CLT_FINDING_LEAK, clt_is_reachable(leak->generation));

@@ -10,9 +10,9 @@ slot *new_slots(size_t count)
     return slots;
 }
 
-void keep(const volatile void *pointer)
+void keep(volatile void *pointer)
 {
-    __attribute__((used)) static const volatile void *globals[64];
+    __attribute__((used)) static volatile void *globals[64];
     static size_t count;
     globals[count++] = pointer;
 }

@@ -18,7 +18,7 @@ extern const struct scenario places[], threads[], endings[];
 /* Zeroed slots from malloc. */
 slot *new_slots(size_t count);
 /* Puts a pointer in a global. */
-void keep(const volatile void *pointer);
+void keep(volatile void *pointer);
 /* Returns once the new thread has called signal_done. */
 void start_thread(void *(*run)(void *));
 _Noreturn void stay_for_ever(void);
