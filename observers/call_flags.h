@@ -9,6 +9,7 @@
 
 /* The wrappers define the other bits. */
 #define CLT_CALL_FLAG_OBSERVED 1
+#define CLT_CALL_FLAG_CHECKED 2 /* one of its checks is armed */
 
 extern CLT_HIDDEN uint8_t clt_call_flags[CLT_FUNCTION_COUNT];
 

@@ -51,7 +51,8 @@ static uint64_t guard_of(enum clt_event_id event, const clt_observer_options *op
     if (event <= CLT_EVENT_DESTROYED)
         return CLT_KEY_PLAIN | kinds;
     if (event == CLT_EVENT_FINDING)
-        return CLT_KEY_PLAIN | kinds | findings << CLT_KEY_FINDING_SHIFT;
+        return CLT_KEY_PLAIN | kinds | (options->kinds ? 0 : CLT_KIND_BIT(CLT_KIND_COUNT)) |
+               findings << CLT_KEY_FINDING_SHIFT;
     if (event >= CLT_EVENT_EXIT)
         return options->failed_only ? CLT_KEY_FAILED : CLT_KEY_FAILED | CLT_KEY_PLAIN;
     return CLT_KEY_PLAIN;

@@ -16,7 +16,7 @@ _Static_assert(CLT_GAP_MEMORY == CLT_LEDGER_GAP_MEMORY, "the model's first gap i
  * Raise the number with any change to this layout or the storage's. The fingerprint is added since
  * the ledger names functions, kinds and findings by their numbers in the model.
  */
-#define CLT_LEDGER_VERSION (4 + CLT_MODEL_FINGERPRINT)
+#define CLT_LEDGER_VERSION (5 + CLT_MODEL_FINGERPRINT)
 
 enum clt_phase {
     CLT_PHASE_FREE,
@@ -192,15 +192,41 @@ struct clt_ledger_finding {
     clt_ref created;
     clt_ref released;
     clt_ref used;
-    /* The second object that it names: its creating site, and its kind or CLT_KIND_COUNT. */
-    clt_ref other;
+    clt_ref other;   /* the creation of a second object that it names, or an earlier call */
+    clt_ref context; /* the creation of each object's context, where those differ */
+    clt_ref other_context;
+    clt_ref cause;      /* blob; this and the next are of the first occurrence */
+    clt_ref cause_site; /* an earlier call that the cause speaks of */
+    int32_t error;      /* that the call returned, or 0 */
+    int32_t argument;   /* the index of a kernel argument, or -1 */
+    uint8_t id;         /* clt_finding_id */
+    /* Each kind is CLT_KIND_COUNT where there is no such object. */
+    uint8_t kind; /* what it is; for an unknown handle, what the call expected */
     uint8_t other_kind;
-    int32_t argument; /* the index of a kernel argument, or -1 */
-    uint8_t id;       /* clt_finding_id */
-    uint8_t kind;     /* what it is; for an unknown handle, what the call expected */
+    uint8_t is_suspected;
     uint8_t expected; /* the clt_kind that the call wanted */
     uint8_t printed;  /* 1 once this finding, or another of its id and `used` site, is printed */
 };
+
+static inline bool clt_misuses_are_same(const struct clt_ledger_finding *one,
+                                        const struct clt_ledger_finding *other)
+{
+    return one->id == other->id && one->used == other->used && one->kind == other->kind &&
+           one->created == other->created && one->released == other->released &&
+           one->other == other->other && one->argument == other->argument &&
+           one->error == other->error && one->is_suspected == other->is_suspected;
+}
+
+static inline clt_ref clt_misuse_other(const struct clt_ledger_finding *misuse)
+{
+    return misuse->other ? misuse->other : misuse->cause_site;
+}
+
+/* Whether it is an error before any option has its say. */
+static inline bool clt_misuse_is_proven_error(const struct clt_ledger_finding *misuse)
+{
+    return clt_finding_is_error(misuse->id, false) && !misuse->is_suspected;
+}
 
 /* A thread's own counters, which a reader adds up. */
 struct clt_ledger_thread {

@@ -15,7 +15,9 @@ enum clt_role {
     CLT_ROLE_RELEASED,
     CLT_ROLE_CREATED,
     CLT_ROLE_RETAINED,
-    CLT_ROLE_OTHER, /* the creation of a finding's second object */
+    CLT_ROLE_CONTEXT, /* the creation of the object's context */
+    CLT_ROLE_OTHER,   /* that of a finding's second object, or an earlier call */
+    CLT_ROLE_OTHER_CONTEXT,
     CLT_ROLE_INJECTED,
     CLT_ROLE_COUNT,
 };
@@ -96,6 +98,9 @@ struct clt_report_finding {
     uint64_t handle;     /* of the first misused object, or 0 */
     clt_kind expected;   /* the kind that the call wanted in its place, or CLT_NO_KIND */
     clt_kind other_kind; /* of the second object, or CLT_NO_KIND */
+    int error;           /* that the call returned, or 0 */
+    uint32_t arrival;    /* how many findings its report had before it */
+    const char *cause;   /* of the first occurrence */
     double objects_per_second;
     double bytes_per_second;
     const char *detail;  /* how a program crashed or hung */

@@ -64,6 +64,7 @@ static struct description describe(const struct clt_report_finding *finding)
     uint64_t hash = mix(0xcbf29ce484222325, clt_id_name(finding->id));
     hash = mix(mix(hash, clt_kind_word(finding->kind)), clt_lasting_call(finding, stack));
     hash = mix_number(mix_number(hash, finding->argument), clt_size_class(finding, &outline));
+    hash = finding->error ? mix_number(hash, finding->error) : hash;
 
     struct step *steps = clt_xcalloc(outline.depth + 1, sizeof *steps);
     for (size_t index = 0; index < outline.depth; index++) {

@@ -9,7 +9,7 @@
 
 struct finding_key {
     const void *stacks[CLT_ROLE_COUNT];
-    uint64_t id, kind, expected, other_kind, argument; /* wide, so that there is no padding */
+    uint64_t id, kind, expected, other_kind, argument, error; /* wide, for no padding */
 };
 
 struct variant_key {
@@ -58,8 +58,13 @@ static void add_tree(struct clt_report *report, struct clt_kept **level,
 static struct clt_report_finding *group_of(struct clt_report *report,
                                            const struct clt_report_finding *finding)
 {
-    struct finding_key key = {
-        {0}, finding->id, finding->kind, finding->expected, finding->other_kind, finding->argument};
+    struct finding_key key = {{0},
+                              finding->id,
+                              finding->kind,
+                              finding->expected,
+                              finding->other_kind,
+                              finding->argument,
+                              finding->error};
     /* Objects of one site are one finding, whichever of them were retained, and where. */
     for (int role = 0; role < CLT_ROLE_COUNT; role++) {
         if (role != CLT_ROLE_RETAINED)
@@ -78,6 +83,9 @@ static struct clt_report_finding *group_of(struct clt_report *report,
     group->expected = finding->expected;
     group->other_kind = finding->other_kind;
     group->argument = finding->argument;
+    group->error = finding->error;
+    group->arrival = (uint32_t)report->finding_count;
+    group->cause = finding->cause;
     group->detail = finding->detail;
     CLT_APPEND(report->findings, report->finding_count, group);
     return group;

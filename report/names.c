@@ -9,19 +9,21 @@ const char *clt_id_name(unsigned id)
 }
 
 const struct clt_role_words clt_roles[CLT_ROLE_COUNT] = {
-    [CLT_ROLE_USED] = {"used", "used by"},
+    [CLT_ROLE_USED] = {"used", NULL},
     [CLT_ROLE_RELEASED] = {"released", "released by"},
     [CLT_ROLE_CREATED] = {"created", "created by"},
     [CLT_ROLE_RETAINED] = {"retained", "retained by"},
-    [CLT_ROLE_OTHER] = {"other", "other object created by"},
-    [CLT_ROLE_INJECTED] = {"injected", "injected failure of"},
+    [CLT_ROLE_CONTEXT] = {"context", "its context created by"},
+    [CLT_ROLE_OTHER] = {"other", NULL},
+    [CLT_ROLE_OTHER_CONTEXT] = {"other_context", "the other's context created by"},
+    [CLT_ROLE_INJECTED] = {"injected", "after the injected failure of"},
 };
 
 const char *clt_role_heading(unsigned id, enum clt_role role)
 {
     if (role == CLT_ROLE_USED)
         return clt_finding_traits[id].used;
-    return role == CLT_ROLE_INJECTED ? "after the injected failure of" : clt_roles[role].label;
+    return role == CLT_ROLE_OTHER ? clt_finding_traits[id].other : clt_roles[role].label;
 }
 
 const char *clt_kind_word(unsigned kind)

@@ -8,7 +8,8 @@ const char *clt_id_name(unsigned id);
 
 struct clt_role_words {
     const char *name;  /* its key in JSON */
-    const char *label; /* what goes before the name of the stack's call: "created by" */
+    const char *label; /* what goes before the name of the stack's call: "created by"; NULL if the
+                          model says */
 };
 
 extern const struct clt_role_words clt_roles[CLT_ROLE_COUNT];

@@ -114,11 +114,21 @@ static int tier_of(const struct clt_report_finding *finding)
     return finding->is_error ? 0 : finding->id == CLT_FINDING_GROWTH ? 1 : 2;
 }
 
+/* Where a process stopped, and then its first failure, explain the rest. */
+static uint64_t lead_of(const struct clt_report_finding *finding)
+{
+    if (finding->id == CLT_FINDING_FAILED_CALL)
+        return 1 + (uint64_t)finding->arrival;
+    return finding->id == CLT_FINDING_INTERRUPTED_CALL ? 0 : UINT64_MAX;
+}
+
 static int by_importance(const void *first, const void *second)
 {
     const struct clt_report_finding *left = *(const struct clt_report_finding *const *)first;
     const struct clt_report_finding *right = *(const struct clt_report_finding *const *)second;
     int order = CLT_COMPARE(tier_of(left), tier_of(right));
+    if (order == 0)
+        order = CLT_COMPARE(lead_of(left), lead_of(right));
     if (order == 0)
         order = CLT_COMPARE(right->bytes + right->kept_alive_bytes,
                             left->bytes + left->kept_alive_bytes);

@@ -49,6 +49,8 @@ CLT_API clt_observer *clt_on_destroyed(clt_object_callback callback, void *user,
 
 /* --- Findings --- */
 
+/* One about no object, such as a failed call, has CLT_KIND_COUNT for its kinds. No id of 0.1.0 is.
+ */
 typedef struct clt_finding_event {
     size_t size;
     void *handle;
@@ -64,16 +66,22 @@ typedef struct clt_finding_event {
     size_t bytes;
     const char *name;  /* from clt_set_name, or NULL; for repeated misuse, the first object's */
     const char *label; /* a kernel's name, or NULL */
-    /* Since 0.2.0: where a second object that the finding names was created, or 0; and its kind. */
-    clt_site other;
+    /* Since 0.2.0. Each is 0, NULL or CLT_KIND_COUNT where it does not apply. */
+    clt_site other; /* the creation of a second object that the finding names, or an earlier call */
     clt_kind other_kind;
+    clt_site context; /* the creation of each object's context, where those differ */
+    clt_site other_context;
+    int error;         /* the CL_ code that a failed call returned */
+    bool is_suspected; /* it is not proven, though others of its id are */
+    const char *cause; /* one line for people; for repeated misuse, the first occurrence's */
 } clt_finding_event;
 
 typedef void (*clt_finding_callback)(const clt_finding_event *event, void *user);
 
 /*
- * Each occurrence of misuse, before the call is forwarded; and each leaked object, after all of the
- * program's exit code. By then every destructor has run, a plug-in's too, and the driver may crash.
+ * Each occurrence of misuse, before the call is forwarded or once it has failed; and each leaked
+ * object, after all of the program's exit code. By then every destructor has run, a plug-in's too,
+ * and the driver may crash.
  */
 CLT_API clt_observer *clt_on_finding(clt_finding_callback callback, void *user,
                                      const clt_observer_options *options);

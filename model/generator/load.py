@@ -18,8 +18,11 @@ PLAIN_TYPES = {"signed": "signed", "unsigned": "unsigned", "flags": "flags", "en
 SECTIONS = ("calls", "shorthands", "handles", *PLAIN_TYPES, "callbacks", "traits", "kinds",
             "findings", "outcomes", "gaps", "lifetime", "errors", "dispatch", "excluded", "since")
 # What a headline may hold, by what its finding counts.
-PLACEHOLDERS = {"calls": ("{object}", "{ended}", "{expected}", "{other}"),
+PLACEHOLDERS = {"calls": ("{object}", "{ended}", "{expected}", "{other}", "{call}", "{error}"),
                 "objects": ("{objects}", "{ended}", "{rate}"), "runs": ()}
+
+# What a check may choose its calls by, besides their keys.
+PROPERTIES = ("name", "event", "callback", "joins_objects")
 
 Sections = dict[str, list[Node]]
 
@@ -85,20 +88,24 @@ def read_kind(name: str, node: Node, model: Model) -> Kind:
 
 
 def read_check(node: Node, model: Model) -> Check:
-    fields = node.fields(["calls", "error"])
-    return Check([each.choose("key", *KEYS) for each in fields["calls"].items()],
-                 error_name(fields["error"], model.errors))
+    fields = node.fields(["calls"], ["error", "armed"])
+    return Check([each.choose("key", *KEYS, *PROPERTIES) for each in fields["calls"].items()],
+                 error_name(fields["error"], model.errors) if "error" in fields
+                 else "CL_INVALID_OPERATION",
+                 "armed" in fields and fields["armed"].choose("answer", "yes", "no") == "yes")
 
 
 def read_finding(name: str, node: Node, model: Model) -> Finding:
-    fields = node.fields(["severity", "meaning", "headline"], ["counts", "used", "check"])
+    fields = node.fields(["severity", "meaning", "headline"],
+                         ["counts", "advice", "used", "other", "check"])
     counts = fields["counts"].choose("count", *PLACEHOLDERS) if "counts" in fields else "calls"
     for placeholder in re.findall(r"{[^}]*}?", fields["headline"].text()):
         if placeholder not in PLACEHOLDERS[counts]:
             fields["headline"].fail(f"unknown placeholder '{placeholder}' for a count of {counts}")
     return Finding(name, fields["severity"].choose("severity", "error", "note", "strict"), counts,
                    fields["meaning"].text(), fields["headline"].text(),
-                   text_or(fields, "used", "used by"),
+                   text_or(fields, "advice", ""), text_or(fields, "used", "used by"),
+                   text_or(fields, "other", "other object created by"),
                    read_check(fields["check"], model) if "check" in fields else None)
 
 

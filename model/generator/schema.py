@@ -53,6 +53,7 @@ class Check:
 
     calls: list[str]  # it runs for each call that has one of these keys
     error: str  # of a call that it refuses
+    armed: bool  # it need not run until clt_check_arm is called
 
 
 @dataclass(frozen=True)
@@ -61,7 +62,9 @@ class Finding(Named):
     counts: str  # calls, objects or runs
     meaning: str
     headline: str
+    advice: str  # how to fix it
     used: str  # the heading of the offending call's stack
+    other: str  # that of the second stack
     check: Check | None
 
 
@@ -241,9 +244,18 @@ class Call(Signature):
         return self.makes_objects and not self.unmaps and not self.by_hand
 
     @property
+    def joins_objects(self) -> bool:
+        """Whether it can be given more than one handle."""
+        given = [each for each in self.parameters if each.type.expect and each.direction == "in"]
+        return len(given) > 1 or any(each.length for each in given)
+
+    def checks_of(self, armed: bool) -> list[Finding]:
+        return [each for each in self.checks if each.check and each.check.armed == armed]
+
+    @property
     def always_records(self) -> bool:
         return any((self.creates, self.finds, self.maps, self.unmaps, self.retains, self.releases,
-                    self.launches, self.pins, self.watches, self.by_hand, self.checks))
+                    self.launches, self.pins, self.watches, self.by_hand, self.checks_of(False)))
 
     @property
     def has_fast_entry(self) -> bool:

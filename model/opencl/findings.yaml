@@ -20,10 +20,12 @@ findings:
     severity: error
     meaning: A call was given a handle of another kind.
     headline: "{object} passed where {expected} is expected"
+    advice: Pass a handle of the kind that is expected.
   stale-argument:
     severity: error
     meaning: A kernel was launched with an argument that was released since it was set.
     headline: "{object} {ended} before the launch of a kernel that has it as an argument"
+    advice: A kernel does not retain its arguments. Release it after the launch, or set another.
   kept-alive-use:
     severity: strict
     meaning: A released object was used while a child may have kept it alive, which is not portable.
@@ -47,6 +49,60 @@ findings:
     meaning: A buffer or an image was unmapped with a pointer that no map of it returned.
     headline: "{object} unmapped with a pointer that no map of it returned"
     check: {calls: [unmaps], error: CL_INVALID_VALUE}
+  failed-call:
+    severity: note
+    meaning: A call returned an error. Ordinary probing is left out.
+    headline: "{call} returned {error}"
+    advice: Check what the call returns, and correct the cause.
+    used: returned by
+    other: after the earlier failure of
+  interrupted-call:
+    severity: note
+    meaning: A thread was inside this call when the process died, or at a snapshot.
+    headline: "a thread was inside {call}"
+    advice: If it crashed there, check the call's arguments and the errors before it. If it hung, find what it waits for.
+    used: inside
+  context-mismatch:
+    severity: error
+    meaning: One call or launch was given objects of two contexts.
+    headline: "{object} used with {other} of another context"
+    advice: Make both in one context, or copy the data through the host.
+  abandoned-event:
+    severity: error
+    meaning: A user event that a command waits for had its last release before it was set.
+    headline: "a user event released unset, while a command waits for it"
+    advice: Call clSetUserEventStatus before the last release, with a negative status to cancel the commands.
+    used: released by
+    other: awaited by
+  event-alias:
+    severity: strict
+    meaning: A command's `event` pointed into its own wait list, which is not portable.
+    headline: "{call} writes its event into its own wait list"
+    advice: Take the new event in another variable, and release the old one after the call.
+  blocking-callback:
+    severity: strict
+    meaning: A blocking call was made inside a callback, which is not portable.
+    headline: "{call} inside a callback, where it may never return"
+    advice: Hand the work to a thread of your own, or use a non-blocking call and clFlush.
+    other: in the callback that was set by
+  use-after-fork:
+    severity: note
+    meaning: A forked child used a driver that its parent had started.
+    headline: "{call} in a forked child, on a driver that the parent started"
+    advice: Fork before the first OpenCL call, or exec in the child. In Python, use the start method "spawn".
+  shared-kernel:
+    severity: note
+    meaning: Another thread changed a kernel's argument between this thread's setting and its launch.
+    headline: "a kernel launched with an argument that another thread has changed"
+    advice: Give each thread a kernel of its own, or hold one lock from the first argument to the launch.
+    used: launched by
+    other: argument changed by
+  repeated-build:
+    severity: note
+    meaning: One source was built five times or more, with the same options and context.
+    headline: "a program built again from the same source and options"
+    advice: Build it once, and keep the program.
+    used: built by
 
 # What a sweep finds of a whole run. Observers never see these, so they have no public number.
 outcomes:

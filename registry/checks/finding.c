@@ -16,6 +16,7 @@
 
 /* Errors and notes each have this many, so that a flood of notes cannot hide an error. */
 #define FINDINGS_MAX 10000
+#define CAUSE_SIZE 768
 #define TABLE_BITS 15
 #define TABLE_SIZE (1u << TABLE_BITS)
 
@@ -56,24 +57,50 @@ clt_kind clt_widest_kind(enum clt_handle_type type)
 
 static struct clt_ledger_finding describe(const struct clt_misuse *misuse, clt_ref used)
 {
-    const struct clt_record *object = misuse->object;
+    const struct clt_record *object = misuse->object, *other = misuse->other;
     const struct clt_argument_place *argument = misuse->argument;
-    return (struct clt_ledger_finding){
+    struct clt_ledger_finding finding = {
         .count = 1,
-        .handle = (uintptr_t)clt_record_handle(object),
-        .bytes = object->bytes,
-        .label = argument && argument->label ? argument->label : clt_details_label(object),
-        .created = object->created,
-        .released = clt_state_phase(object->state) == CLT_PHASE_HELD ? 0 : object->last_site,
+        .label = misuse->label || !argument ? misuse->label : argument->label,
         .used = used,
-        .other = misuse->other ? misuse->other->created : 0,
-        .other_kind = misuse->other ? misuse->other->kind : CLT_KIND_COUNT,
+        .other = misuse->other_site || !other ? misuse->other_site : other->created,
+        .context = misuse->context,
+        .other_context = misuse->other_context,
+        .other_kind = other ? other->kind : CLT_KIND_COUNT,
         .argument = argument ? argument->index : -1,
+        .error = misuse->error,
         .id = (uint8_t)misuse->id,
-        .kind = object->kind,
-        .expected = (uint8_t)clt_widest_kind(misuse->expected ? misuse->expected
-                                                              : clt_type_of(object->kind)),
+        .kind = CLT_KIND_COUNT,
+        .expected = CLT_KIND_COUNT,
+        .is_suspected = misuse->is_suspected,
     };
+    if (!object)
+        return finding;
+    finding.handle = (uintptr_t)clt_record_handle(object);
+    finding.bytes = object->bytes;
+    finding.label = finding.label ? finding.label : clt_details_label(object);
+    finding.created = object->created;
+    finding.released = clt_state_phase(object->state) == CLT_PHASE_HELD ? 0 : object->last_site;
+    finding.kind = object->kind;
+    finding.expected =
+        (uint8_t)clt_widest_kind(misuse->expected ? misuse->expected : clt_type_of(object->kind));
+    return finding;
+}
+
+/* Adds what is too costly to find out for each occurrence. */
+static CLT_COLD void describe_first(const struct clt_misuse *misuse,
+                                    struct clt_ledger_finding *finding)
+{
+    char text[CAUSE_SIZE] = "";
+    struct clt_cause cause = {.line = {text, sizeof text}};
+    if (misuse->explain)
+        misuse->explain(&cause, misuse->facts);
+    finding->cause = text[0] ? clt_ledger_intern(text, strlen(text)) : 0;
+    finding->cause_site = cause.site;
+    char name[CLT_NAME_CELL_SIZE] = "";
+    if (misuse->object)
+        clt_details_get_name(misuse->object, name);
+    finding->name = name[0] ? clt_ledger_intern(name, strlen(name)) : 0;
 }
 
 static struct clt_ledger_finding *finding_at(clt_ref ref)
@@ -87,13 +114,6 @@ static bool is_at_same_call(const struct clt_ledger_finding *one,
     return one->id == other->id && one->used == other->used;
 }
 
-static bool is_same(const struct clt_ledger_finding *one, const struct clt_ledger_finding *other)
-{
-    return is_at_same_call(one, other) && one->kind == other->kind &&
-           one->created == other->created && one->released == other->released &&
-           one->other == other->other && one->argument == other->argument;
-}
-
 /* Whether the table has this finding. `*slot` is then its own, and else the one to fill, or NULL.
  */
 static bool find(const struct clt_ledger_finding *finding, struct slot **slot)
@@ -105,7 +125,7 @@ static bool find(const struct clt_ledger_finding *finding, struct slot **slot)
     for (size_t i = clt_index_hash(sites) >> (64 - TABLE_BITS); slots; i++) {
         *slot = &slots[i % TABLE_SIZE];
         clt_ref known = clt_load_acquire((*slot)->finding);
-        if (!known || is_same(finding_at(known), finding))
+        if (!known || clt_misuses_are_same(finding_at(known), finding))
             return known;
     }
     return false;
@@ -113,9 +133,12 @@ static bool find(const struct clt_ledger_finding *finding, struct slot **slot)
 
 static void log_plainly(const struct clt_ledger_finding *finding, struct clt_call call)
 {
-    clt_log("%s: %s %#llx in %s", clt_finding_name((clt_finding_id)finding->id),
-            clt_kind_name((clt_kind)finding->kind), (unsigned long long)finding->handle,
-            clt_function_name(call.function));
+    const char *id = clt_finding_name((clt_finding_id)finding->id);
+    if (finding->kind == CLT_KIND_COUNT)
+        clt_log("%s: in %s", id, clt_function_name(call.function));
+    else
+        clt_log("%s: %s %#llx in %s", id, clt_kind_name((clt_kind)finding->kind),
+                (unsigned long long)finding->handle, clt_function_name(call.function));
 }
 
 /* Has a new error printed, unless its call has had one of that id. Returns if it is suppressed. */
@@ -137,7 +160,7 @@ static bool announce(clt_ref ref, struct clt_call call)
 
 /* Under the lock. Returns the finding's slot, or NULL if there is no room or no memory for it. */
 static struct slot *add(struct clt_call call, const struct clt_ledger_finding *occurrence,
-                        const struct clt_record *object, bool is_error)
+                        bool is_error)
 {
     if (!table)
         clt_store_release(table, clt_alloc_pages(TABLE_SIZE * sizeof *table));
@@ -154,14 +177,11 @@ static struct slot *add(struct clt_call call, const struct clt_ledger_finding *o
             log_plainly(occurrence, call);
         return NULL;
     }
-    char name[CLT_NAME_CELL_SIZE];
-    clt_details_get_name(object, name);
     struct clt_ledger_finding *finding = finding_at(ref);
     *finding = *occurrence;
-    finding->name = name[0] ? clt_ledger_intern(name, strlen(name)) : 0;
     finding->next = clt_summary->findings;
     clt_store_release(clt_summary->findings, ref);
-    distinct[is_error]++;
+    clt_add(distinct[is_error], 1);
     slot->suppressed = is_error && announce(ref, call);
     clt_store_release(slot->finding, ref);
     return slot;
@@ -184,8 +204,13 @@ static void tell_observers(const struct clt_ledger_finding *finding, bool is_err
         .bytes = finding->bytes,
         .name = clt_ledger_text(finding->name),
         .label = clt_ledger_text(finding->label),
-        .other = finding->other,
+        .other = clt_misuse_other(finding),
         .other_kind = finding->other_kind,
+        .context = finding->context,
+        .other_context = finding->other_context,
+        .error = finding->error,
+        .is_suspected = finding->is_suspected,
+        .cause = clt_ledger_text(finding->cause),
     });
 }
 
@@ -195,18 +220,26 @@ bool clt_finding_report(struct clt_call call, const struct clt_misuse *misuse)
     if (!self || self->thread->disabled)
         return true;
     struct clt_ledger_finding occurrence = describe(misuse, clt_call_site(call));
-    bool is_error = clt_is_error(misuse->id, false);
+    bool is_error = clt_severity_revise(&clt_options, misuse->id, false,
+                                        clt_misuse_is_proven_error(&occurrence));
 
     struct slot *slot;
     if (find(&occurrence, &slot)) {
         clt_add(finding_at(slot->finding)->count, 1);
     } else {
+        if (clt_load(distinct[is_error]) < FINDINGS_MAX)
+            describe_first(misuse, &occurrence);
         clt_mutex_lock(&lock);
-        slot = add(call, &occurrence, misuse->object, is_error);
+        slot = add(call, &occurrence, is_error);
         clt_mutex_unlock(&lock);
     }
     bool suppressed = slot && slot->suppressed;
-    occurrence.name = slot ? finding_at(slot->finding)->name : 0;
+    if (slot) {
+        const struct clt_ledger_finding *first = finding_at(slot->finding);
+        occurrence.name = first->name;
+        occurrence.cause = first->cause;
+        occurrence.cause_site = first->cause_site;
+    }
     if (is_error && !suppressed)
         clt_add(error_count, 1);
 

@@ -4,6 +4,7 @@
 
 #include <stddef.h>
 
+#include "observers/line.h"
 #include "registry/layout.h"
 #include "registry/store/call.h"
 
@@ -14,17 +15,35 @@ struct clt_argument_place {
     int index;
 };
 
+/* The words in which a check explains one finding. */
+struct clt_cause {
+    struct clt_line line; /* it starts in lower case, and has no full stop */
+    clt_ref site;         /* of an earlier call that it speaks of, to show as the other stack */
+};
+
 struct clt_misuse {
     clt_finding_id id;
+    /* The rest may be left out. */
     /* A copy of the object's record, or as much as is known: at least `handle` and `kind`. */
     const struct clt_record *object;
-    /* The rest may be left out. */
     const struct clt_record *other; /* a copy of a second object's record */
     enum clt_handle_type expected;  /* what the call wanted, if not the object's own type */
     const struct clt_argument_place *argument;
+    clt_ref other_site;    /* an earlier call, to show in place of the second object's creation */
+    clt_ref context;       /* the site that created the object's context, */
+    clt_ref other_context; /* and the second object's */
+    clt_ref label;         /* a kernel's name, if not that of the argument or the object */
+    cl_int error;          /* that the call returned */
+    bool is_suspected;     /* it is not proven, so it is a note whatever its id */
+    /* Runs only for the first occurrence of a finding, with no lock held. It may ask the driver. */
+    void (*explain)(struct clt_cause *cause, const void *facts);
+    const void *facts;
 };
 
-/* Reports one occurrence. False if the call must be refused; with on-misuse=abort, no return. */
+/*
+ * Reports one occurrence. False if the call must be refused; with on-misuse=abort, no return. One
+ * that differs from an earlier one only in its objects or its cause adds to that one's count.
+ */
 bool clt_finding_report(struct clt_call call, const struct clt_misuse *misuse);
 
 /* The first kind that `type` accepts, to stand for a handle of which nothing is known. */

@@ -154,6 +154,12 @@ static void put_details(json_t *object, const struct clt_report_finding *finding
         clt_json_put(object, "objects_per_second", json_real(finding->objects_per_second));
         clt_json_put(object, "bytes_per_second", json_real(finding->bytes_per_second));
     }
+    if (finding->error) {
+        clt_json_put(object, "error_code", json_integer(finding->error));
+        clt_json_put(object, "error_name", json_string(clt_error_name(finding->error)));
+    }
+    clt_json_put(object, "cause", clt_json_text(finding->cause));
+    clt_json_put(object, "advice", clt_json_text(clt_finding_traits[finding->id].advice));
     clt_json_put(object, "detail", clt_json_text(finding->detail));
 }
 

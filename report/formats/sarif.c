@@ -87,10 +87,11 @@ static json_t *message_json(char *text)
     return message;
 }
 
-static json_t *role_message(unsigned role, const struct clt_backtrace *stack)
+static json_t *role_message(const struct clt_report_finding *finding, unsigned role)
 {
-    return message_json(
-        clt_xasprintf("%s %s", clt_roles[role].label, stack->call ? stack->call : "a call"));
+    const struct clt_backtrace *stack = finding->stacks[role];
+    return message_json(clt_xasprintf("%s %s", clt_role_heading(finding->id, role),
+                                      stack->call ? stack->call : "a call"));
 }
 
 static json_t *stacks_json(struct writer *writer, const struct clt_report_finding *finding)
@@ -113,7 +114,7 @@ static json_t *stacks_json(struct writer *writer, const struct clt_report_findin
         }
         writer->frames += stack->depth;
         json_array_append_new(
-            stacks, json_pack("{so so}", "message", role_message(role, stack), "frames", frames));
+            stacks, json_pack("{so so}", "message", role_message(finding, role), "frames", frames));
     }
     return stacks;
 }
@@ -130,7 +131,7 @@ static void put_locations(json_t *object, const struct clt_results *results,
         if (!frame)
             continue;
         json_t *location = location_json(results, frame, program);
-        clt_json_put(location, "message", role_message(role, stack));
+        clt_json_put(location, "message", role_message(finding, role));
         json_array_append_new(json_array_size(locations) ? related : locations, location);
     }
     if (json_array_size(locations) == 0)
@@ -139,12 +140,22 @@ static void put_locations(json_t *object, const struct clt_results *results,
     clt_json_put_some(object, "relatedLocations", related);
 }
 
+static json_t *result_message(const struct clt_result *result)
+{
+    char *headline = clt_result_headline(result);
+    const char *cause = result->finding->cause;
+    json_t *message =
+        message_json(clt_xasprintf("%s%s%s", headline, cause ? ": " : "", cause ? cause : ""));
+    free(headline);
+    return message;
+}
+
 static json_t *result_json(struct writer *writer, const struct clt_result *result)
 {
     const struct clt_report_finding *finding = result->finding;
-    json_t *object = json_pack("{ss si ss so}", "ruleId", clt_id_name(finding->id), "ruleIndex",
-                               finding->id, "level", result->is_error ? "error" : "note", "message",
-                               message_json(clt_result_headline(result)));
+    json_t *object =
+        json_pack("{ss si ss so}", "ruleId", clt_id_name(finding->id), "ruleIndex", finding->id,
+                  "level", result->is_error ? "error" : "note", "message", result_message(result));
     put_locations(object, writer->results, finding);
     /* GitHub reads no other key. */
     clt_json_put(object, "partialFingerprints",
@@ -167,10 +178,11 @@ static json_t *result_json(struct writer *writer, const struct clt_result *resul
 static json_t *rule_json(unsigned id)
 {
     const char *name = clt_id_name(id), *meaning = clt_finding_traits[id].meaning;
+    const char *advice = clt_finding_traits[id].advice;
     json_t *help = json_sprintf("%s `cltrack report` shows its stacks. To accept one, add its line "
                                 "from --gen-suppressions to a suppression file; to accept all, "
                                 "pass --no-error=%s.",
-                                meaning, name);
+                                advice ? advice : meaning, name);
     return json_pack("{ss s{ss} s{ss} s{so} s{ss}}", "id", name, "shortDescription", "text",
                      meaning, "fullDescription", "text", meaning, "help", "text", help,
                      "defaultConfiguration", "level",

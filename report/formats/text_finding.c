@@ -36,6 +36,11 @@ static void print_rate(FILE *out, const struct clt_report_finding *finding)
         print_size(out, (uint64_t)finding->bytes_per_second);
 }
 
+static void print_call_name(FILE *out, const struct clt_backtrace *stack)
+{
+    clt_print_text(out, stack && stack->call ? stack->call : "a call");
+}
+
 /* Steps over `placeholder` if `*text` starts with it. */
 static bool skip(const char **text, const char *placeholder)
 {
@@ -59,6 +64,10 @@ void clt_print_headline(FILE *out, const struct clt_report_finding *finding)
         } else if (skip(&text, "{objects}")) {
             fputs(clt_count_words(finding->count, clt_kind_noun(finding->kind)).text, out);
             print_size(out, finding->bytes);
+        } else if (skip(&text, "{call}")) {
+            print_call_name(out, clt_finding_stack(finding));
+        } else if (skip(&text, "{error}")) {
+            fprintf(out, "%s (%d)", clt_error_name(finding->error), finding->error);
         } else if (skip(&text, "{rate}")) {
             print_rate(out, finding);
         } else {
@@ -87,7 +96,7 @@ const char *clt_finding_command(const struct clt_report_finding *finding)
 static void print_call(FILE *out, const char *verb, const struct clt_backtrace *stack)
 {
     fprintf(out, "  %s ", verb);
-    clt_print_text(out, stack->call ? stack->call : "a call");
+    print_call_name(out, stack);
 }
 
 /* "3 library frames of cl::Buffer::Buffer(...)", which is what the frame outside them called. */
@@ -177,7 +186,8 @@ void clt_print_stacks(const struct clt_printer *printer, const struct clt_report
     for (size_t index = 0; index < finding->retained_site_count; index++)
         print_retain(printer, finding->retained_sites[index], &printed);
     clt_table_clear(&printed);
-    print_role(printer, finding, CLT_ROLE_OTHER);
+    for (enum clt_role role = CLT_ROLE_RETAINED + 1; role < CLT_ROLE_INJECTED; role++)
+        print_role(printer, finding, role);
 }
 
 static const char *list_end(size_t shown, const struct clt_report_finding *finding)
@@ -320,6 +330,15 @@ static void print_processes(FILE *out, const struct clt_report *report,
     fputc('\n', out);
 }
 
+static void print_line(FILE *out, const char *label, const char *text)
+{
+    if (!text)
+        return;
+    fprintf(out, "  %s: ", label);
+    clt_print_text(out, text);
+    fputc('\n', out);
+}
+
 /* What follows the headline of a leak that is still reachable, on the same line. */
 static void print_briefly(FILE *out, const struct clt_report_finding *finding)
 {
@@ -357,8 +376,10 @@ void clt_print_finding(const struct clt_printer *printer, const struct clt_repor
         return;
     }
     fputc('\n', out);
+    print_line(out, "cause", finding->cause);
     clt_print_stacks(printer, finding);
     print_keeps(out, finding);
     print_details(out, finding);
     print_processes(out, report, finding);
+    print_line(out, "fix", clt_finding_traits[finding->id].advice);
 }

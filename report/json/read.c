@@ -202,6 +202,9 @@ static void read_details(struct clt_json_reader *reader, json_t *object,
     finding->argument = (int)clt_field_count(reader, object, "argument", INT_MAX, -1);
     finding->objects_per_second = clt_field_real(reader, object, "objects_per_second", 0);
     finding->bytes_per_second = clt_field_real(reader, object, "bytes_per_second", 0);
+    finding->error =
+        (int)json_integer_value(clt_field_of_type(reader, object, "error_code", JSON_INTEGER));
+    finding->cause = clt_field_text(reader, object, "cause");
     finding->detail = clt_field_text(reader, object, "detail");
     read_examples(reader, object, "names", &finding->names);
     read_examples(reader, object, "kernels", &finding->kernels);

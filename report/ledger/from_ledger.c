@@ -47,14 +47,19 @@ struct clt_report_finding clt_finding_of_misuse(struct clt_reader *reader,
     finding.count = misuse->count ? misuse->count : 1;
     finding.bytes = misuse->bytes;
     finding.handle = misuse->handle;
+    finding.is_error = clt_misuse_is_proven_error(misuse);
     finding.printed = misuse->printed;
+    finding.error = misuse->error;
+    finding.cause = clt_reader_text(reader, misuse->cause);
     finding.argument = misuse->argument < 0 ? -1 : misuse->argument;
     finding.expected = misuse->expected;
     finding.other_kind = misuse->other_kind;
     finding.stacks[CLT_ROLE_USED] = clt_backtrace_of_site(reader, misuse->used);
     finding.stacks[CLT_ROLE_RELEASED] = clt_backtrace_of_site(reader, misuse->released);
     finding.stacks[CLT_ROLE_CREATED] = clt_backtrace_of_site(reader, misuse->created);
-    finding.stacks[CLT_ROLE_OTHER] = clt_backtrace_of_site(reader, misuse->other);
+    finding.stacks[CLT_ROLE_OTHER] = clt_backtrace_of_site(reader, clt_misuse_other(misuse));
+    finding.stacks[CLT_ROLE_CONTEXT] = clt_backtrace_of_site(reader, misuse->context);
+    finding.stacks[CLT_ROLE_OTHER_CONTEXT] = clt_backtrace_of_site(reader, misuse->other_context);
     clt_examples_add(&finding.names, clt_reader_text(reader, misuse->name));
     clt_examples_add(&finding.kernels, clt_reader_text(reader, misuse->label));
     return finding;
@@ -78,6 +83,12 @@ static void add_misuses(struct clt_ledger_source source)
 {
     struct misuses list = {.source = source};
     clt_reader_each_misuse(source.reader, list_misuse, &list);
+    /* The ledger has the newest first. */
+    for (size_t index = 0; index < list.count / 2; index++) {
+        struct clt_report_finding newer = list.findings[index];
+        list.findings[index] = list.findings[list.count - 1 - index];
+        list.findings[list.count - 1 - index] = newer;
+    }
     struct clt_report_finding **added =
         clt_report_absorb_all(source.report, list.findings, list.count);
     for (size_t index = 0; index < list.count; index++)

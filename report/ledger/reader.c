@@ -266,7 +266,7 @@ void clt_reader_each_site(struct clt_reader *reader, clt_site_visitor visit, voi
 /* Makes a kind that the finding does not have read as none. False if it is no known misuse. */
 static bool check_misuse(struct clt_ledger_finding *misuse)
 {
-    if (!clt_finding_is_misuse(misuse->id) || misuse->kind >= CLT_KIND_COUNT)
+    if (!clt_finding_is_misuse(misuse->id) || misuse->kind > CLT_KIND_COUNT)
         return false;
     if (!misuse->other || misuse->other_kind > CLT_KIND_COUNT)
         misuse->other_kind = CLT_KIND_COUNT;

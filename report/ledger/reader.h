@@ -59,8 +59,8 @@ void clt_reader_each_site(struct clt_reader *reader, clt_site_visitor visit, voi
 void clt_reader_each_misuse(struct clt_reader *reader, clt_misuse_visitor visit, void *user);
 
 /*
- * Copies a misuse whose id and kinds are possible. False for any other. `expected` and `other_kind`
- * are CLT_KIND_COUNT where it has none.
+ * Copies a misuse whose id and kinds are possible. False for any other. A kind that it does not
+ * have is CLT_KIND_COUNT.
  */
 bool clt_reader_misuse(struct clt_reader *reader, clt_ref ref, struct clt_ledger_finding *misuse);
 

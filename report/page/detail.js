@@ -75,6 +75,8 @@ function listWords(items, limit = 64) {
 function factsElement(finding) {
   const pids = finding.processes.map((index) => report.processes[index].pid);
   const facts = {
+    Cause: finding.cause,
+    Fix: finding.advice,
     Name: listWords(finding.names),
     Kernel: listWords(finding.kernels),
     Argument: finding.argument?.toString(),

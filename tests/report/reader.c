@@ -127,7 +127,7 @@ Test(reader, passes_over_a_misuse_that_it_does_not_know_and_keeps_the_older_ones
         known += clt_finding_is_misuse(id);
     }
     forge_misuse(forge, (struct clt_ledger_finding){.id = CLT_FINDING_DOUBLE_RELEASE,
-                                                    .kind = CLT_KIND_COUNT});
+                                                    .kind = CLT_KIND_COUNT + 1});
     cr_assert_gt(known, 0);
     cr_assert_eq(report_of(forge, NULL)->finding_count, known);
 }

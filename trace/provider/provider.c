@@ -92,13 +92,15 @@ static void write_finding(const clt_finding_event *event, bool nested)
     clt_trace_begin();
     CLT_TRACE_WRITE(
         CLT_TRACE_FINDING, finding, .id = event->id, .handle = (uintptr_t)event->handle,
-        .kind = event->kind, .expected = stored_kind(event->expected),
+        .kind = stored_kind(event->kind), .expected = stored_kind(event->expected),
         .argument = (uint64_t)event->argument, .bytes = event->bytes,
         .created = clt_trace_site(event->created), .released = clt_trace_site(event->released),
         .used = clt_trace_site(event->used), .is_error = event->is_error,
         .suppressed = event->suppressed, .nested = nested, .name = clt_span_of_text(event->name),
         .label = clt_span_of_text(event->label), .other = clt_trace_site(event->other),
-        .other_kind = stored_kind(event->other_kind));
+        .other_kind = stored_kind(event->other_kind), .context = clt_trace_site(event->context),
+        .other_context = clt_trace_site(event->other_context), .error = (uint64_t)event->error,
+        .suspected = event->is_suspected, .cause = clt_span_of_text(event->cause));
     clt_add(changes, 1);
 }
 

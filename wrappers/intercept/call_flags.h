@@ -9,9 +9,9 @@ enum clt_call_flag {
      * A loader has attached, and no call has come through since. The tracker cannot start while a
      * loader initializes its layers: a plug-in that called OpenCL would re-enter the loader.
      */
-    CLT_CALL_FLAG_START = CLT_CALL_FLAG_OBSERVED << 1,
-    CLT_CALL_FLAG_FAIL = CLT_CALL_FLAG_OBSERVED << 2,
-    CLT_CALL_FLAG_QUARANTINE = CLT_CALL_FLAG_OBSERVED << 3,
+    CLT_CALL_FLAG_START = CLT_CALL_FLAG_CHECKED << 1,
+    CLT_CALL_FLAG_FAIL = CLT_CALL_FLAG_CHECKED << 2,
+    CLT_CALL_FLAG_QUARANTINE = CLT_CALL_FLAG_CHECKED << 3,
 };
 
 static inline void clt_call_flags_set_all(enum clt_call_flag flag, bool on)
