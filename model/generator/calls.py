@@ -6,14 +6,23 @@ import re
 from dataclasses import dataclass
 
 from . import parameters
-from .schema import (Binding, Call, Creation, Earlier, Helper, Kind, Loan, Mapping, Parameter, Type)
+from .schema import (Access, Binding, Blocking, Call, Creation, Earlier, Helper, Kind, Loan,
+                     Mapping, Parameter, Type)
 from .source import Node
 
 KEYS = (
     "takes", "returns", "like", "export", "command", "creates", "finds", "retains", "releases",
     "launches", "binds", "maps", "unmaps", "watches", "pins", "lends", "counts", "quarantine",
-    "inside", "record", "by_hand", "hot", "probe", "earlier",
+    "inside", "record", "by_hand", "hot", "probe", "earlier", "waits", "blocks", "flushes", "reads",
+    "writes",
 )
+SHAPES = {
+    "all": ("object",),
+    "bytes": ("object", "offset", "size"),
+    "rectangle": ("object", "origin", "region", "row_pitch", "slice_pitch"),
+    "pixels": ("object", "origin", "region"),
+    "rows": ("object", "offset", "image", "region", "row_pitch", "slice_pitch"),
+}
 ROLES = {"retains": "retain", "releases": "release", "launches": "launch"}
 
 
@@ -68,9 +77,20 @@ class CallReader:
         return Creation(kind, parent, into, self.size(fields), self.optional(fields, "host"))
 
     def mapping(self, node: Node) -> Mapping:
-        fields = node.fields(["object"], ["pointer", "bytes"])
+        fields = node.fields(["object"], ["pointer", "bytes", "flags"])
         return Mapping(self.handle(fields["object"]), self.optional(fields, "pointer"),
-                       self.size(fields))
+                       self.size(fields), self.optional(fields, "flags"))
+
+    def access(self, node: Node, is_write: bool) -> Access:
+        shape = self.helper(node)
+        names = node.find(SHAPES, "shape", shape.name)
+        if len(names) != len(shape.arguments) or shape.arguments[0].isdigit():
+            node.fail(f"expected '{shape.name}({', '.join(names).upper()})' here")
+        parts = {name: node.find(self.parameters, "parameter", argument)
+                 for name, argument in zip(names, shape.arguments) if argument != "0"}
+        if shape.name == "pixels":
+            parts["image"] = parts["object"]
+        return Access(is_write, parts)
 
     def binding(self, node: Node) -> Binding:
         fields = node.fields(["kernel", "index"], ["value"])
@@ -113,12 +133,16 @@ class CallReader:
             self.handle(node).role = ROLES[key]
         elif key in ("like", "export", "by_hand"):
             setattr(call, key, node.text())
-        elif key in ("watches", "pins"):
+        elif key in ("watches", "pins", "waits", "flushes"):
             setattr(call, key, self.handle(node))
         elif key in ("maps", "unmaps"):
             setattr(call, key, self.mapping(node))
         elif key in ("inside", "record"):
             setattr(call, key, self.helper(node))
+        elif key in ("reads", "writes"):
+            call.accesses.append(self.access(node, key == "writes"))
+        elif key == "blocks":
+            call.blocks = Blocking(None if node.text() == "yes" else self.parameter(node))
         elif key == "returns":
             call.returns = node.find(self.vocabulary.types, "type")
         elif key == "command":
@@ -160,6 +184,7 @@ class CallReader:
         call = Call(list(self.parameters.values()), self.name.text(), feature, status)
         if call.is_core:
             call.export = feature
+        call.waits = next((each for each in call.parameters if each.type.name == "awaited"), None)
         for key, node in self.fields.items():
             self.read_key(call, key, node)
         if call.creates and not call.creates.into and "returns" not in self.fields:

@@ -116,6 +116,20 @@ class Mapping:
     object: Parameter
     pointer: Parameter | None  # None means the return value
     bytes: str
+    flags: Parameter | None  # they say whether a map also writes what it reads
+
+
+@dataclass(frozen=True)
+class Access:
+    """Memory that a command reads or writes."""
+
+    is_write: bool
+    parts: dict[str, Parameter]  # "object", and those of its shape that are not 0
+
+
+@dataclass(frozen=True)
+class Blocking:
+    flag: Parameter | None  # the cl_bool that decides; None means always
 
 
 @dataclass(frozen=True)
@@ -186,6 +200,10 @@ class Call(Signature):
     binds: Binding | None = None
     watches: Parameter | None = None  # gets a destructor callback
     pins: Parameter | None = None  # is passed to the callback, which fires once
+    waits: Parameter | None = None  # the events that come before it
+    blocks: Blocking | None = None  # it may wait for commands before it returns
+    flushes: Parameter | None = None  # the queue
+    accesses: list[Access] = field(default_factory=list)
     lends: list[Loan] = field(default_factory=list)
     counts: dict[str, int] = field(default_factory=dict)  # queries of the driver's reference count
     # drain: it can tell that a release was delayed. never: its own release cannot be delayed.
@@ -213,6 +231,14 @@ class Call(Signature):
     @property
     def launches(self) -> Parameter | None:
         return self.with_role("launch")
+
+    @property
+    def reads(self) -> Access | None:
+        return next((each for each in self.accesses if not each.is_write), None)
+
+    @property
+    def writes(self) -> Access | None:
+        return next((each for each in self.accesses if each.is_write), None)
 
     @property
     def event(self) -> Parameter | None:

@@ -55,12 +55,22 @@ enum clt_result {
     CLT_RESULT_POINTER,
 };
 
+/* The parts of a `reads` or `writes`: each is a parameter's number plus 1, or 0 if there is none.
+ */
+struct clt_access_parts {
+    uint8_t object, offset, size, origin, region, row_pitch, slice_pitch, image;
+    bool is_pointer; /* `object` is an address, and not a memory object */
+};
+
 struct clt_signature {
     uint16_t first; /* in clt_parameters */
     uint8_t count;
     uint8_t result; /* clt_result */
     uint16_t result_offset;
     uint8_t offsets[CLT_MEANING_COUNT]; /* in the event, of the argument with that meaning; or 0 */
+    uint8_t wait_count;                 /* in the event, of the wait list's length */
+    bool blocks;                        /* always, unless an argument means BLOCKS_FLAG */
+    struct clt_access_parts reads, writes;
 };
 
 extern CLT_HIDDEN const struct clt_parameter clt_parameters[];

@@ -21,20 +21,30 @@ calls:
       takes: $queue, buffer buffer, cl_bool blocking_read, size_t offset, size_t size, void *ptr,
         $events
       command: READ_BUFFER
+      blocks: blocking_read
+      reads: bytes(buffer, offset, size)
+      writes: bytes(ptr, 0, size)
     clEnqueueWriteBuffer:
       takes: $queue, buffer buffer, cl_bool blocking_write, size_t offset, size_t size,
         const void *ptr, $events
       command: WRITE_BUFFER
+      blocks: blocking_write
+      reads: bytes(ptr, 0, size)
+      writes: bytes(buffer, offset, size)
     clEnqueueCopyBuffer:
       takes: $queue, buffer src_buffer, buffer dst_buffer, size_t src_offset, size_t dst_offset,
         size_t size, $events
       command: COPY_BUFFER
+      reads: bytes(src_buffer, src_offset, size)
+      writes: bytes(dst_buffer, dst_offset, size)
     clEnqueueMapBuffer:
       returns: void *
       takes: $queue, buffer buffer, cl_bool blocking_map, cl_map_flags map_flags, size_t offset,
         size_t size, $events, $error
       command: MAP_BUFFER
-      maps: {object: buffer, bytes: size}
+      maps: {object: buffer, bytes: size, flags: map_flags}
+      blocks: blocking_map
+      reads: bytes(buffer, offset, size)
     clEnqueueUnmapMemObject:
       takes: $queue, cl_mem memobj, void *mapped_ptr, $events
       command: UNMAP_MEM_OBJECT
@@ -51,21 +61,31 @@ calls:
     clEnqueueReadBufferRect:
       takes: $queue, buffer buffer, cl_bool blocking_read, $host_rectangle, void *ptr, $events
       command: READ_BUFFER_RECT
+      blocks: blocking_read
+      reads: rectangle(buffer, buffer_origin, region, buffer_row_pitch, buffer_slice_pitch)
+      writes: rectangle(ptr, host_origin, region, host_row_pitch, host_slice_pitch)
     clEnqueueWriteBufferRect:
       takes: $queue, buffer buffer, cl_bool blocking_write, $host_rectangle, const void *ptr,
         $events
       command: WRITE_BUFFER_RECT
+      blocks: blocking_write
+      reads: rectangle(ptr, host_origin, region, host_row_pitch, host_slice_pitch)
+      writes: rectangle(buffer, buffer_origin, region, buffer_row_pitch, buffer_slice_pitch)
     clEnqueueCopyBufferRect:
       takes: $queue, buffer src_buffer, buffer dst_buffer, $rectangles, $events
       command: COPY_BUFFER_RECT
+      reads: rectangle(src_buffer, src_origin, region, src_row_pitch, src_slice_pitch)
+      writes: rectangle(dst_buffer, dst_origin, region, dst_row_pitch, dst_slice_pitch)
   1.2:
     clEnqueueFillBuffer:
       takes: $queue, buffer buffer, $pattern, size_t offset, size_t size, $events
       command: FILL_BUFFER
+      writes: bytes(buffer, offset, size)
     clEnqueueMigrateMemObjects:
       takes: $queue, cl_uint num_mem_objects, const cl_mem mem_objects[num_mem_objects],
         cl_mem_migration_flags flags, $events
       command: MIGRATE_MEM_OBJECTS
+      reads: all(mem_objects)
   2.0:
     clCreatePipe:
       takes: cl_context context, cl_mem_flags flags, cl_uint pipe_packet_size,

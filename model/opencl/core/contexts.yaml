@@ -24,7 +24,7 @@ calls:
       takes: cl_context context, cl_device_id device, cl_command_queue_properties properties, $error
       creates: {kind: queue, parent: context}
     clRetainCommandQueue: {takes: $queue, retains: command_queue}
-    clReleaseCommandQueue: {takes: $queue, releases: command_queue}
+    clReleaseCommandQueue: {takes: $queue, releases: command_queue, flushes: command_queue}
     clGetCommandQueueInfo:
       takes: $queue, cl_command_queue_info param_name, $answer
       counts: {CL_QUEUE_REFERENCE_COUNT: 0x1092}
@@ -35,8 +35,8 @@ calls:
     clSetCommandQueueProperty:
       takes: $queue, cl_command_queue_properties properties, cl_bool enable,
         cl_command_queue_properties *old_properties
-    clFlush: {takes: $queue}
-    clFinish: {takes: $queue}
+    clFlush: {takes: $queue, flushes: command_queue}
+    clFinish: {takes: $queue, flushes: command_queue, blocks: yes}
   2.0:
     clCreateCommandQueueWithProperties:
       takes: cl_context context, cl_device_id device, const cl_queue_properties properties[], $error

@@ -4,6 +4,8 @@ calls:
   1.0:
     clWaitForEvents:
       takes: cl_uint num_events, const cl_event event_list[num_events]
+      waits: event_list
+      blocks: yes
     clGetEventInfo:
       takes: cl_event event, cl_event_info param_name, $answer
       counts: {CL_EVENT_REFERENCE_COUNT: 0x11D2}
@@ -17,6 +19,7 @@ calls:
       command: MARKER
     clEnqueueWaitForEvents:
       takes: $queue, cl_uint num_events, const cl_event event_list[num_events]
+      waits: event_list
     clEnqueueBarrier: {takes: $queue}
   1.1:
     clCreateUserEvent:

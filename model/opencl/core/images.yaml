@@ -27,29 +27,43 @@ calls:
       takes: $queue, image image, cl_bool blocking_read, $box, size_t row_pitch, size_t slice_pitch,
         void *ptr, $events
       command: READ_IMAGE
+      blocks: blocking_read
+      reads: pixels(image, origin, region)
+      writes: rows(ptr, 0, image, region, row_pitch, slice_pitch)
     clEnqueueWriteImage:
       takes: $queue, image image, cl_bool blocking_write, $box, size_t input_row_pitch,
         size_t input_slice_pitch, const void *ptr, $events
       command: WRITE_IMAGE
+      blocks: blocking_write
+      reads: rows(ptr, 0, image, region, input_row_pitch, input_slice_pitch)
+      writes: pixels(image, origin, region)
     clEnqueueCopyImage:
       takes: $queue, image src_image, image dst_image, const size_t src_origin[3],
         const size_t dst_origin[3], const size_t region[3], $events
       command: COPY_IMAGE
+      reads: pixels(src_image, src_origin, region)
+      writes: pixels(dst_image, dst_origin, region)
     clEnqueueCopyImageToBuffer:
       takes: $queue, image src_image, buffer dst_buffer, const size_t src_origin[3],
         const size_t region[3], size_t dst_offset, $events
       command: COPY_IMAGE_TO_BUFFER
+      reads: pixels(src_image, src_origin, region)
+      writes: rows(dst_buffer, dst_offset, src_image, region, 0, 0)
     clEnqueueCopyBufferToImage:
       takes: $queue, buffer src_buffer, image dst_image, size_t src_offset,
         const size_t dst_origin[3], const size_t region[3], $events
       command: COPY_BUFFER_TO_IMAGE
+      reads: rows(src_buffer, src_offset, dst_image, region, 0, 0)
+      writes: pixels(dst_image, dst_origin, region)
     clEnqueueMapImage:
       returns: void *
       takes: $queue, image image, cl_bool blocking_map, cl_map_flags map_flags, $box,
         size_t *image_row_pitch, size_t *image_slice_pitch, $events, $error
       command: MAP_IMAGE
-      maps: {object: image}
+      maps: {object: image, flags: map_flags}
       record: image_mapping(image, region)
+      blocks: blocking_map
+      reads: pixels(image, origin, region)
     clCreateSampler:
       takes: cl_context context, cl_bool normalized_coords, cl_addressing_mode addressing_mode,
         cl_filter_mode filter_mode, $error
@@ -70,6 +84,7 @@ calls:
     clEnqueueFillImage:
       takes: $queue, image image, const void *fill_color, $box, $events
       command: FILL_IMAGE
+      writes: pixels(image, origin, region)
   2.0:
     clCreateSamplerWithProperties:
       takes: cl_context context, const cl_sampler_properties sampler_properties[], $error

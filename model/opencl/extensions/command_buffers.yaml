@@ -51,33 +51,48 @@ calls:
       takes: $recording, buffer src_buffer, buffer dst_buffer, size_t src_offset, size_t dst_offset,
         size_t size, $sync
       earlier: *without_properties
+      reads: bytes(src_buffer, src_offset, size)
+      writes: bytes(dst_buffer, dst_offset, size)
     clCommandCopyBufferRectKHR:
       takes: $recording, buffer src_buffer, buffer dst_buffer, $rectangles, $sync
       earlier: *without_properties
+      reads: rectangle(src_buffer, src_origin, region, src_row_pitch, src_slice_pitch)
+      writes: rectangle(dst_buffer, dst_origin, region, dst_row_pitch, dst_slice_pitch)
     clCommandCopyBufferToImageKHR:
       takes: $recording, buffer src_buffer, image dst_image, size_t src_offset,
         const size_t dst_origin[3], const size_t region[3], $sync
       earlier: *without_properties
+      reads: rows(src_buffer, src_offset, dst_image, region, 0, 0)
+      writes: pixels(dst_image, dst_origin, region)
     clCommandCopyImageKHR:
       takes: $recording, image src_image, image dst_image, const size_t src_origin[3],
         const size_t dst_origin[3], const size_t region[3], $sync
       earlier: *without_properties
+      reads: pixels(src_image, src_origin, region)
+      writes: pixels(dst_image, dst_origin, region)
     clCommandCopyImageToBufferKHR:
       takes: $recording, image src_image, buffer dst_buffer, const size_t src_origin[3],
         const size_t region[3], size_t dst_offset, $sync
       earlier: *without_properties
+      reads: pixels(src_image, src_origin, region)
+      writes: rows(dst_buffer, dst_offset, src_image, region, 0, 0)
     clCommandFillBufferKHR:
       takes: $recording, buffer buffer, $pattern, size_t offset, size_t size, $sync
       earlier: *without_properties
+      writes: bytes(buffer, offset, size)
     clCommandFillImageKHR:
       takes: $recording, image image, const void *fill_color, $box, $sync
       earlier: *without_properties
+      writes: pixels(image, origin, region)
     clCommandSVMMemcpyKHR:
       takes: $recording, void *dst_ptr, const void *src_ptr, size_t size, $sync
       earlier: *without_properties
+      reads: bytes(src_ptr, 0, size)
+      writes: bytes(dst_ptr, 0, size)
     clCommandSVMMemFillKHR:
       takes: $recording, shared svm_ptr, $pattern, size_t size, $sync
       earlier: *without_properties
+      writes: bytes(svm_ptr, 0, size)
     clCommandNDRangeKernelKHR:
       takes: $recording, cl_kernel kernel, $range, const size_t local_work_size[work_dim], $sync
       launches: kernel

@@ -53,10 +53,14 @@ calls:
       takes: $queue, cl_program program, const char *pipe_symbol, cl_bool blocking_read, void *ptr,
         size_t size, $events
       command: READ_HOST_PIPE_INTEL
+      blocks: blocking_read
+      writes: bytes(ptr, 0, size)
     clEnqueueWriteHostPipeINTEL:
       takes: $queue, cl_program program, const char *pipe_symbol, cl_bool blocking_write,
         const void *ptr, size_t size, $events
       command: WRITE_HOST_PIPE_INTEL
+      blocks: blocking_write
+      reads: bytes(ptr, 0, size)
 
   cl_img_generate_mipmap:
     clEnqueueGenerateMipmapIMG:

@@ -26,7 +26,7 @@ calls:
     clMemFreeINTEL:
       takes: cl_context context, allocation ptr
       releases: ptr
-    clMemBlockingFreeINTEL: {like: clMemFreeINTEL, quarantine: never}
+    clMemBlockingFreeINTEL: {like: clMemFreeINTEL, quarantine: never, blocks: yes}
     clGetMemAllocInfoINTEL:
       # Asking about any pointer is legal.
       takes: cl_context context, const void *ptr, cl_mem_info_intel param_name, $answer
@@ -35,12 +35,17 @@ calls:
     clEnqueueMemsetINTEL:
       takes: $queue, shared dst_ptr, cl_int value, size_t size, $events
       command: MEMFILL_INTEL
+      writes: bytes(dst_ptr, 0, size)
     clEnqueueMemFillINTEL:
       takes: $queue, shared dst_ptr, $pattern, size_t size, $events
       command: MEMFILL_INTEL
+      writes: bytes(dst_ptr, 0, size)
     clEnqueueMemcpyINTEL:
       takes: $queue, cl_bool blocking, void *dst_ptr, const void *src_ptr, size_t size, $events
       command: MEMCPY_INTEL
+      blocks: blocking
+      reads: bytes(src_ptr, 0, size)
+      writes: bytes(dst_ptr, 0, size)
     clEnqueueMigrateMemINTEL:
       takes: $queue, const shared ptr, size_t size, cl_mem_migration_flags flags, $events
       command: MIGRATEMEM_INTEL

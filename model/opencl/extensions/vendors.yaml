@@ -34,6 +34,7 @@ calls:
     clEnqueueMakeBuffersResidentAMD:
       takes: $queue, $objects, cl_bool blocking_make_resident, void *bus_addresses, $events
       command: MAKE_BUFFERS_RESIDENT_AMD
+      blocks: blocking_make_resident
 
   cl_intel_function_pointers:
     clGetDeviceFunctionPointerINTEL:
@@ -47,10 +48,14 @@ calls:
       takes: $queue, cl_program program, const char *name, cl_bool blocking_read, size_t size,
         size_t offset, void *ptr, $events
       command: READ_GLOBAL_VARIABLE_INTEL
+      blocks: blocking_read
+      writes: bytes(ptr, 0, size)
     clEnqueueWriteGlobalVariableINTEL:
       takes: $queue, cl_program program, const char *name, cl_bool blocking_write, size_t size,
         size_t offset, const void *ptr, $events
       command: WRITE_GLOBAL_VARIABLE_INTEL
+      blocks: blocking_write
+      reads: bytes(ptr, 0, size)
   cl_intel_create_image_with_properties:
     clCreateImageWithPropertiesINTEL:
       like: clCreateImage
@@ -92,31 +97,53 @@ calls:
     clEnqueueSVMMemcpyRectPOCL:
       takes: $queue, cl_bool blocking, $svm_rectangles, $events
       command: SVM_MEMCPY_RECT_POCL
+      blocks: blocking
+      reads: rectangle(src_ptr, src_origin, region, src_row_pitch, src_slice_pitch)
+      writes: rectangle(dst_ptr, dst_origin, region, dst_row_pitch, dst_slice_pitch)
     clEnqueueSVMMemFillRectPOCL:
       takes: $queue, shared svm_ptr, $rectangle, $pattern, size_t size, $events
       command: SVM_MEMFILL_RECT_POCL
+      writes: rectangle(svm_ptr, origin, region, row_pitch, slice_pitch)
   cl_pocl_command_buffer_svm:
     clCommandSVMMemcpyPOCL:
       takes: $pocl_recording, void *dst_ptr, const void *src_ptr, size_t size, $sync
+      reads: bytes(src_ptr, 0, size)
+      writes: bytes(dst_ptr, 0, size)
     clCommandSVMMemcpyRectPOCL:
       takes: $pocl_recording, $svm_rectangles, $sync
+      reads: rectangle(src_ptr, src_origin, region, src_row_pitch, src_slice_pitch)
+      writes: rectangle(dst_ptr, dst_origin, region, dst_row_pitch, dst_slice_pitch)
     clCommandSVMMemfillPOCL:
       takes: $pocl_recording, shared svm_ptr, size_t size, $pattern, $sync
+      writes: bytes(svm_ptr, 0, size)
     clCommandSVMMemfillRectPOCL:
       takes: $pocl_recording, shared svm_ptr, $rectangle, $pattern, $sync
+      writes: rectangle(svm_ptr, origin, region, row_pitch, slice_pitch)
   cl_pocl_command_buffer_host_buffer:
     clCommandReadBufferPOCL:
       takes: $pocl_recording, buffer buffer, size_t offset, size_t size, void *ptr, $sync
+      reads: bytes(buffer, offset, size)
+      writes: bytes(ptr, 0, size)
     clCommandWriteBufferPOCL:
       takes: $pocl_recording, buffer buffer, size_t offset, size_t size, const void *ptr, $sync
+      reads: bytes(ptr, 0, size)
+      writes: bytes(buffer, offset, size)
     clCommandReadBufferRectPOCL:
       takes: $pocl_recording, buffer buffer, $host_rectangle, void *ptr, $sync
+      reads: rectangle(buffer, buffer_origin, region, buffer_row_pitch, buffer_slice_pitch)
+      writes: rectangle(ptr, host_origin, region, host_row_pitch, host_slice_pitch)
     clCommandWriteBufferRectPOCL:
       takes: $pocl_recording, buffer buffer, $host_rectangle, const void *ptr, $sync
+      reads: rectangle(ptr, host_origin, region, host_row_pitch, host_slice_pitch)
+      writes: rectangle(buffer, buffer_origin, region, buffer_row_pitch, buffer_slice_pitch)
     clCommandReadImagePOCL:
       takes: $pocl_recording, image image, $rectangle, void *ptr, $sync
+      reads: pixels(image, origin, region)
+      writes: rows(ptr, 0, image, region, row_pitch, slice_pitch)
     clCommandWriteImagePOCL:
       takes: $pocl_recording, image image, $rectangle, const void *ptr, $sync
+      reads: rows(ptr, 0, image, region, row_pitch, slice_pitch)
+      writes: pixels(image, origin, region)
   cl_exp_defined_builtin_kernels:
     clCreateProgramWithDefinedBuiltInKernelsEXP:
       takes: cl_context context, $devices, cl_uint num_kernels, const void *kernel_ids,
