@@ -66,6 +66,6 @@ struct clt_launch clt_check_launch(struct clt_call call, const void *kernel,
     struct clt_launch launch = {arguments->label, CL_SUCCESS, -1};
     for (int index = 0; (index = clt_arguments_next_released(arguments, index)) >= 0; index++)
         check_released(call, (struct clt_argument_place){kernel, arguments->label, index},
-                       clt_arguments_slot(arguments, (unsigned)index, false), &launch);
+                       clt_arguments_at(arguments, (unsigned)index), &launch);
     return launch;
 }

@@ -93,7 +93,7 @@ bool clt_check_pointer(struct clt_call call, const void *pointer)
     if (clt_state_phase(entry.state) != CLT_PHASE_DEAD || clt_load(system_pointers) ||
         clt_has_missed_calls() || !clt_kind_has(clt_load(entry.record->kind), CLT_TRAIT_POINTER))
         return true;
-    if (clt_allocations_contain(pointer))
+    if (clt_allocation_around(pointer).id)
         clt_record_set_flag(entry.record, CLT_RECORD_SEEN_AFTER_DEATH);
     return clt_check_handle(call, pointer, CLT_TYPE_ALLOCATION, CLT_USE_PASSED);
 }

@@ -87,7 +87,7 @@ static CLT_ALWAYS_INLINE unsigned clt_first_flags(const struct clt_thread_state 
     bool owns_memory = clt_kind_has(object->kind, CLT_TRAIT_MEMORY) &&
                        (parent.kind == CLT_CONTEXT || !parent.ref) &&
                        !(clt_unlikely(object->detail) &&
-                         clt_allocations_contain((const void *)(uintptr_t)object->detail));
+                         clt_allocation_around((const void *)(uintptr_t)object->detail).id);
     return (owns_memory ? CLT_RECORD_OWNS_MEMORY : 0) |
            (self->thread->disabled ? CLT_RECORD_IGNORED : 0);
 }
@@ -118,7 +118,7 @@ static CLT_ALWAYS_INLINE void clt_record_init(struct clt_thread_state *self,
     if (clt_likely(parent.ref))
         clt_children_list(self, entry->ref, record->list, parent.ref, parent.children);
     if (clt_kind_has(kind, CLT_TRAIT_POINTER))
-        clt_allocations_add(record);
+        clt_allocations_add(clt_id_make(entry->ref, entry->state));
     clt_usage_add(self, kind, flags, object->bytes);
     if (!clt_kind_has(kind, CLT_TRAIT_ROOT))
         clt_store(self->counters->created, self->counters->created + 1);

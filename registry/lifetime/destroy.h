@@ -67,7 +67,7 @@ static CLT_ALWAYS_INLINE clt_ref clt_lifetime_destroy(struct clt_thread_state *s
     if (children)
         clt_children_free(children);
     if (clt_record_has(record, kinds & CLT_TRAIT_POINTER))
-        clt_allocations_remove(record);
+        clt_allocations_remove(clt_id_make(ref, state));
     if (clt_record_has(record, kinds & CLT_KIND_BIT(CLT_KERNEL)))
         clt_arguments_free(clt_exchange(record->arguments, NULL));
 

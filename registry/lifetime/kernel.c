@@ -11,9 +11,10 @@ struct clt_arguments *clt_kernel_look_up(const void *kernel)
     if (!clt_entry_is_held(&entry, CLT_TYPE_KERNEL))
         return NULL;
     struct clt_arguments *arguments = clt_load_acquire(entry.record->arguments);
-    struct clt_thread_state *self = clt_thread_state_peek();
-    if (self && arguments)
-        self->kernel = (struct clt_cached_kernel){clt_cached_entry(&entry, kernel), arguments};
+    struct clt_thread_state *self = clt_thread_state_self();
+    if (!self || !arguments)
+        return NULL;
+    self->kernel = (struct clt_cached_kernel){clt_cached_entry(&entry, kernel), arguments};
     return arguments;
 }
 
@@ -74,10 +75,10 @@ struct clt_binding clt_track_argument_begin(struct clt_call call, const void *ke
             return refuse_unless(false, is_pointer ? CL_INVALID_ARG_VALUE : CL_INVALID_MEM_OBJECT);
         is_object = fits && !is_pointer && clt_state_is_live(entry.state);
     }
-    /* Anything but an object only replaces what the argument was. */
-    struct clt_argument *slot = clt_arguments_slot(arguments, index, is_object);
-    if (!is_object || clt_unlikely(!slot))
-        return (struct clt_binding){slot, .id = 0};
-    clt_record_set_flag(entry.record, CLT_RECORD_NEEDS_TOMBSTONE);
-    return (struct clt_binding){slot, .id = clt_id_make(entry.ref, entry.state)};
+    clt_object_id id = is_object    ? clt_id_make(entry.ref, entry.state)
+                       : is_pointer ? clt_allocation_around(value).id
+                                    : 0;
+    if (id)
+        clt_record_set_flag(clt_id_record(id), CLT_RECORD_NEEDS_TOMBSTONE);
+    return (struct clt_binding){arguments, .id = id};
 }

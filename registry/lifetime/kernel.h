@@ -28,10 +28,10 @@ static CLT_ALWAYS_INLINE struct clt_arguments *clt_kernel_arguments(const void *
 /* --- Setting an argument --- */
 
 struct clt_binding {
-    struct clt_argument *slot; /* where to store `id` if the driver accepts the argument, or NULL */
+    struct clt_arguments *arguments; /* where to store `id` if the driver accepts it, or NULL */
     union {
-        clt_object_id id; /* with a slot */
-        cl_int refusal;   /* without one: the error to refuse the call with, or CL_SUCCESS */
+        clt_object_id id; /* with those */
+        cl_int refusal;   /* without them: the error to refuse the call with, or CL_SUCCESS */
     };
 };
 
@@ -42,22 +42,32 @@ struct clt_binding {
 struct clt_binding clt_track_argument_begin(struct clt_call call, const void *kernel,
                                             unsigned index, const void *value, bool is_pointer);
 
-static inline void clt_track_argument_end(struct clt_binding binding, bool succeeded)
+static CLT_ALWAYS_INLINE void clt_track_argument_end(struct clt_call call,
+                                                     struct clt_binding binding, unsigned index,
+                                                     bool succeeded)
 {
-    if (succeeded && binding.slot)
-        clt_argument_set(binding.slot, binding.id);
+    (void)call;
+    struct clt_argument *slot = succeeded && binding.arguments
+                                    ? clt_arguments_slot(binding.arguments, index, binding.id)
+                                    : NULL;
+    if (clt_unlikely(!slot))
+        return;
+    clt_store(slot->setter, clt_thread_current->id);
+    clt_argument_set(slot, binding.id);
 }
 
 /* Whether the cache shows that the argument is `value` already, so that there is nothing to do. */
 static CLT_ALWAYS_INLINE bool clt_track_argument_is_set(const void *kernel, unsigned index,
-                                                        const void *value)
+                                                        const void *value, bool is_pointer)
 {
     /* This only reads, so a forked child may go by its parent's state. */
     const struct clt_thread *thread = clt_thread_current;
     const struct clt_arguments *arguments =
         clt_kernel_cached(clt_likely(thread) ? thread->registry : NULL, kernel);
     return clt_likely(arguments) && clt_likely(index < CLT_CHUNK_SLOTS) &&
-           clt_likely(clt_load(arguments->slots[index].handle) == (uintptr_t)value) &&
+           clt_likely(clt_load(arguments->slots[index].key) ==
+                      clt_argument_key((uintptr_t)value, is_pointer)) &&
+           clt_likely(clt_load(arguments->slots[index].setter) == thread->id) &&
            !clt_argument_is_released(&arguments->slots[index]);
 }
 

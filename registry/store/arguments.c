@@ -14,10 +14,14 @@ struct clt_arguments *clt_arguments_new(const struct clt_arguments *source, clt_
     }
     first->label = label;
     for (unsigned base = 0; source; source = clt_load_acquire(source->next)) {
-        for (unsigned i = 0; i < clt_load(source->used); i++) {
-            struct clt_argument *slot = clt_arguments_slot(first, base + i, true);
-            if (slot)
-                clt_argument_set(slot, clt_load(source->slots[i].id));
+        for (unsigned i = 0; i < CLT_CHUNK_SLOTS; i++) {
+            uint32_t setter = clt_load(source->slots[i].setter);
+            clt_object_id id = clt_load(source->slots[i].id);
+            struct clt_argument *slot = setter ? clt_arguments_slot(first, base + i, id) : NULL;
+            if (slot) {
+                clt_argument_set(slot, id);
+                slot->setter = setter;
+            }
         }
         base += CLT_CHUNK_SLOTS;
     }
@@ -33,13 +37,27 @@ void clt_arguments_free(struct clt_arguments *first)
     }
 }
 
-struct clt_argument *clt_arguments_new_slot(struct clt_arguments *first, unsigned index, bool make)
+struct clt_argument *clt_arguments_at(const struct clt_arguments *first, unsigned index)
+{
+    for (; first && index >= CLT_CHUNK_SLOTS; index -= CLT_CHUNK_SLOTS)
+        first = clt_load_acquire(first->next);
+    return first ? (struct clt_argument *)&first->slots[index] : NULL;
+}
+
+bool clt_argument_may_be_set(const struct clt_arguments *first, unsigned index)
+{
+    const struct clt_argument *slot = clt_arguments_at(first, index);
+    return (slot && clt_load(slot->setter)) || index >= ARGUMENTS_MAX ||
+           clt_load(clt_ledger->gaps) & CLT_GAPS_HIDING_OBJECTS;
+}
+
+struct clt_argument *clt_arguments_new_slot(struct clt_arguments *first, unsigned index,
+                                            bool for_object)
 {
     struct clt_arguments *chunk = index < ARGUMENTS_MAX ? first : NULL;
     for (; chunk && index >= CLT_CHUNK_SLOTS; index -= CLT_CHUNK_SLOTS) {
         struct clt_arguments *none = NULL;
-        struct clt_arguments *added =
-            make && !clt_load(chunk->next) ? clt_arguments_new(NULL, 0) : NULL;
+        struct clt_arguments *added = clt_load(chunk->next) ? NULL : clt_arguments_new(NULL, 0);
         if (added && !clt_cas(chunk->next, &none, added))
             clt_free(added);
         chunk = clt_load_acquire(chunk->next);
@@ -47,7 +65,7 @@ struct clt_argument *clt_arguments_new_slot(struct clt_arguments *first, unsigne
     if (!chunk)
         return NULL;
     uint32_t used = clt_load(chunk->used);
-    while (used <= index && !clt_cas(chunk->used, &used, index + 1))
+    while (for_object && used <= index && !clt_cas(chunk->used, &used, index + 1))
         continue;
     return &chunk->slots[index];
 }

@@ -40,7 +40,8 @@ bool use(void *handle, enum clt_handle_type expect)
 void set_argument(void *kernel, unsigned index, void *value)
 {
     clt_track_argument_end(
-        clt_track_argument_begin(CALL(clSetKernelArg), kernel, index, value, false), true);
+        CALL(clSetKernelArg),
+        clt_track_argument_begin(CALL(clSetKernelArg), kernel, index, value, false), index, true);
 }
 
 void launch(void *kernel)

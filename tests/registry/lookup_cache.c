@@ -124,20 +124,20 @@ Test(lookup_cache, knows_an_argument_only_while_both_objects_live)
     clt_track_create_kernel(CALL(clCreateKernel), kernel, NULL, "add");
     create(CLT_BUFFER, buffer, CONTEXT, 0);
     set_argument(kernel, 1, buffer);
-    cr_assert(clt_track_argument_is_set(kernel, 1, buffer));
-    cr_assert_not(clt_track_argument_is_set(kernel, 0, buffer));
-    cr_assert_not(clt_track_argument_is_set(kernel, 1, NULL));
-    cr_assert_not(clt_track_argument_is_set(kernel, CLT_CHUNK_SLOTS, NULL));
+    cr_assert(clt_track_argument_is_set(kernel, 1, buffer, false));
+    cr_assert_not(clt_track_argument_is_set(kernel, 0, buffer, false));
+    cr_assert_not(clt_track_argument_is_set(kernel, 1, NULL, false));
+    cr_assert_not(clt_track_argument_is_set(kernel, CLT_CHUNK_SLOTS, NULL, false));
 
     release(buffer);
     create(CLT_BUFFER, buffer, CONTEXT, 0);
-    cr_assert_not(clt_track_argument_is_set(kernel, 1, buffer));
+    cr_assert_not(clt_track_argument_is_set(kernel, 1, buffer, false));
     launch(kernel);
     cr_assert_eq(occurrences(CLT_FINDING_STALE_ARGUMENT), 1);
 
     set_argument(kernel, 1, buffer);
     release(kernel);
-    cr_assert_not(clt_track_argument_is_set(kernel, 1, buffer));
+    cr_assert_not(clt_track_argument_is_set(kernel, 1, buffer, false));
     clt_track_create_kernel(CALL(clCreateKernel), kernel, NULL, "add");
-    cr_assert_not(clt_track_argument_is_set(kernel, 1, buffer));
+    cr_assert_not(clt_track_argument_is_set(kernel, 1, buffer, false));
 }
