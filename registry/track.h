@@ -122,9 +122,23 @@ void clt_track_user_event_set(void);
 clt_object_id clt_track_pin(const void *handle);
 void clt_track_unpin(clt_object_id pin);
 
-/* Between these, on this thread, using the pinned object is no finding. They nest. */
-clt_object_id clt_track_callback_begin(clt_object_id pin);
-void clt_track_callback_end(clt_object_id outer);
+/* A callback of the program's, from when it is set. */
+struct clt_callback {
+    clt_object_id object; /* that it receives, or 0; a destructor's is dead when it runs */
+    clt_ref site;         /* of the call that set it */
+    uint32_t function;    /* of that call: a clt_function */
+    pid_t process;        /* in whose ledger `object` and `site` have their meaning */
+};
+
+struct clt_callback clt_track_callback(struct clt_call call, const void *handle);
+
+/*
+ * Every callback runs between these, and they nest. On this thread, using the object `pin` is then
+ * no finding. `status` is what an event's callback is told, and CL_COMPLETE for any other.
+ */
+struct clt_callback_scope clt_track_callback_begin(const struct clt_callback *callback,
+                                                   clt_object_id pin, cl_int status);
+void clt_track_callback_end(const struct clt_callback_scope *outer);
 
 /* --- Kernel arguments --- */
 

@@ -25,7 +25,7 @@ static bool is_in_observer(void)
 bool clt_is_borrowed(clt_object_id id)
 {
     const struct clt_thread_state *self = clt_thread_state_peek();
-    return is_in_observer() || (self && self->callback == id);
+    return is_in_observer() || (self && self->callback.pin == id);
 }
 
 static clt_finding_id verdict_on_dead(const struct clt_suspect *suspect, enum clt_handle_type type,

@@ -19,18 +19,36 @@ void clt_track_unpin(clt_object_id pin)
         clt_lifetime_unpin(self, clt_id_ref(pin));
 }
 
-clt_object_id clt_track_callback_begin(clt_object_id pin)
+struct clt_callback clt_track_callback(struct clt_call call, const void *handle)
 {
+    clt_ref site = clt_call_site(call);
+    struct clt_entry entry = clt_index_find_live(handle);
+    clt_object_id object = entry.record ? clt_id_make(entry.ref, entry.state) : 0;
+    return (struct clt_callback){object, site, call.function, clt_load(clt_fork_mark.pid)};
+}
+
+struct clt_callback_scope clt_track_callback_begin(const struct clt_callback *callback,
+                                                   clt_object_id pin, cl_int status)
+{
+    (void)status;
     struct clt_thread_state *self = clt_thread_state_self();
-    clt_object_id outer = self ? self->callback : 0;
-    if (self)
-        self->callback = pin;
+    if (!self)
+        return (struct clt_callback_scope){0};
+    struct clt_callback_scope outer = self->callback;
+    pid_t process = clt_load(clt_fork_mark.pid);
+    bool is_inherited = callback->process != process;
+    self->callback = (struct clt_callback_scope){pin ? pin : outer.pin,
+                                                 is_inherited ? 0 : callback->site, process};
     return outer;
 }
 
-void clt_track_callback_end(clt_object_id outer)
+void clt_track_callback_end(const struct clt_callback_scope *outer)
 {
-    clt_track_callback_begin(outer);
+    struct clt_thread_state *self = clt_thread_state_peek();
+    /* A child that was forked inside a callback has none of its parent's state. */
+    if (self)
+        self->callback =
+            outer->process == clt_load(clt_fork_mark.pid) ? *outer : (struct clt_callback_scope){0};
 }
 
 void clt_track_borrowed(const void *handle)

@@ -32,10 +32,17 @@ struct clt_tombstone {
     uint8_t flags;
 };
 
+/* What a thread knows of the callbacks that it is in. It is all 0 outside them. */
+struct clt_callback_scope {
+    clt_object_id pin; /* the object that the innermost one with a pin receives */
+    clt_ref site;      /* of the call that set the innermost one, or 0 */
+    pid_t process;     /* in which that one began */
+};
+
 struct clt_thread_state {
     struct clt_thread *thread;
     struct clt_ledger_thread *counters;
-    clt_object_id callback; /* the pin whose callback is running */
+    struct clt_callback_scope callback;
     uint32_t spare_count;
     uint32_t history_next;
     uint32_t tombstone_next;

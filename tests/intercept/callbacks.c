@@ -118,3 +118,24 @@ Test(svm_free_callback, does_the_freeing_and_may_use_its_released_queue)
     assert_dies_with_its_callback(queue);
     cr_assert_eq(info_of(pointer).state, CLT_STATE_DEAD);
 }
+
+static void CL_CALLBACK use_memory(cl_mem memory, void *expected)
+{
+    cr_assert_eq(expected, &fired);
+    size_t size;
+    cr_assert_neq(clGetMemObjectInfo(memory, CL_MEM_SIZE, sizeof size, &size, NULL), CL_SUCCESS);
+    fired++;
+}
+
+Test(destructor, keeps_nothing_alive_and_may_not_use_its_object)
+{
+    start(DRIVER_TEST, "on-misuse=refuse");
+    test_driver()->run_callbacks(TEST_CALLBACKS_HELD);
+    cl_mem buffer = new_buffer(8);
+    OK(clSetMemObjectDestructorCallback(buffer, use_memory, &fired));
+    OK(clReleaseMemObject(buffer));
+    cr_assert_eq(info_of(buffer).state, CLT_STATE_DEAD);
+    test_driver()->drain();
+    cr_assert_eq(fired, 1);
+    cr_assert_eq(findings[CLT_FINDING_USE_AFTER_RELEASE], 1);
+}

@@ -85,9 +85,10 @@ Test(misuse, released_event_is_valid_inside_its_callback)
     create(CLT_EVENT, child, CONTEXT, 0);
     uint64_t pin = clt_track_pin(child);
     release(child);
-    uint64_t outer = clt_track_callback_begin(pin);
+    struct clt_callback_scope outer =
+        clt_track_callback_begin(&(struct clt_callback){0}, pin, CL_COMPLETE);
     use(child, CLT_TYPE_EVENT);
-    clt_track_callback_end(outer);
+    clt_track_callback_end(&outer);
     clt_track_unpin(pin);
     cr_assert_eq(all_occurrences(), 0);
     use(child, CLT_TYPE_EVENT);

@@ -39,7 +39,7 @@ cl_int clt_forward_enqueue_svm_free(struct clt_call call, unsigned slot, cl_comm
         clt_ledger_note_gap(CLT_GAP_MEMORY);
     cl_uint begun = begin_frees(call, pointers, to_free, tickets);
 
-    struct clt_pending *pending = clt_pend_svm_free_callback(queue, &callback, &user_data);
+    struct clt_pending *pending = clt_pend_svm_free_callback(call, queue, &callback, &user_data);
     clt_pointer_clEnqueueSVMFree next = (clt_pointer_clEnqueueSVMFree)clt_next(slot, call.function);
     cl_int status = CL_INVALID_VALUE;
     if (begun == to_free)

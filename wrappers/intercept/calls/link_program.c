@@ -14,7 +14,8 @@ enum progress {
 struct link {
     struct clt_call call;
     cl_context context;
-    clt_cl_program_callback callback;
+    struct clt_callback callback;
+    clt_cl_program_callback function;
     void *user_data;
     enum progress progress;
     cl_program program;
@@ -39,7 +40,7 @@ static void CL_CALLBACK on_link(cl_program program, void *data)
 {
     struct link *link = data;
     record_once(link, program);
-    clt_run_program_callback(link->callback, program, link->user_data, &link->pin);
+    clt_run_program_callback(&link->callback, link->function, program, link->user_data, &link->pin);
 }
 
 /* The driver showed a program to the callback, then failed the link and took the program back. */
@@ -60,7 +61,9 @@ cl_program clt_forward_link_program(struct clt_call call, unsigned slot, cl_cont
     error = error ? error : &spare;
     struct link *link = callback ? clt_callback_memory(sizeof *link) : NULL;
     if (link) {
-        *link = (struct link){clt_call_keep(call), context, callback, user_data, .pin = 0};
+        *link =
+            (struct link){clt_call_keep(call), context, clt_track_callback(call, NULL), callback,
+                          user_data,           .pin = 0};
         clt_store_release(link->progress, NOT_RECORDED);
         callback = on_link;
         user_data = link;
