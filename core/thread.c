@@ -20,9 +20,11 @@ static struct clt_thread *idle;
 
 static void make_idle(struct clt_thread *thread)
 {
-    /* A thread can end inside an observer, by pthread_exit or cancellation. */
+    /* A thread can end inside an observer or a call, by pthread_exit or cancellation. */
     clt_store_release(thread->running, NULL);
     clt_store_release(thread->dispatching, 0);
+    if (thread->inside)
+        clt_store(*thread->inside, 0);
     thread->telling_rewrites = false;
     thread->deferred = NULL;
     thread->disabled = 0;
@@ -49,6 +51,7 @@ static void after_fork(void)
     for (struct clt_thread *thread = all; thread; thread = thread->next) {
         thread->stacks = NULL;
         thread->registry = NULL;
+        thread->inside = NULL;
         if (thread == clt_thread_current)
             thread->id = (uint32_t)id;
         else if (id == getpid())

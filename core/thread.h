@@ -19,6 +19,7 @@ struct clt_thread {
     /* Each of these is made by its owner on first use, and is NULL again in a forked child. */
     struct clt_stack_cache *stacks;
     struct clt_thread_state *registry;
+    uint64_t *inside; /* in the ledger: not 0 while this thread is in the driver */
     /* The object API's last error. Without `has_failed` it is an earlier thread's. */
     struct clt_failure *failure;
     bool has_failed;

@@ -228,11 +228,24 @@ static inline bool clt_misuse_is_proven_error(const struct clt_ledger_finding *m
     return clt_finding_is_error(misuse->id, false) && !misuse->is_suspected;
 }
 
-/* A thread's own counters, which a reader adds up. */
+/* What only one thread writes. */
 struct clt_ledger_thread {
     uint64_t created; /* objects, without platforms and root devices */
+    uint64_t inside;  /* the call that it has passed to the driver, or 0 */
     clt_ref next;
 };
+
+/*
+ * `inside` is one word, so that a thread cannot die between its parts. It has one more than the
+ * function, and above that the call's site or, where no stack was taken, its return address.
+ */
+#define CLT_INSIDE_HAS_SITE 0x8000
+#define CLT_INSIDE_SHIFT 16
+
+static inline unsigned clt_inside_function(uint64_t inside)
+{
+    return (unsigned)(inside % CLT_INSIDE_HAS_SITE) - 1;
+}
 
 /* What the header's `root` leads to. */
 struct clt_summary {

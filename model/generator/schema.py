@@ -281,7 +281,8 @@ class Call(Signature):
     @property
     def always_records(self) -> bool:
         return any((self.creates, self.finds, self.maps, self.unmaps, self.retains, self.releases,
-                    self.launches, self.pins, self.watches, self.by_hand, self.checks_of(False)))
+                    self.launches, self.pins, self.watches, self.by_hand, self.blocks,
+                    self.checks_of(False)))
 
     @property
     def has_fast_entry(self) -> bool:

@@ -251,7 +251,10 @@ bool clt_finding_report(struct clt_call call, const struct clt_misuse *misuse)
         abort();
     if (clt_options.on_misuse == CLT_MISUSE_TRAP)
         clt_trap();
-    return clt_options.on_misuse != CLT_MISUSE_REFUSE;
+    if (clt_options.on_misuse != CLT_MISUSE_REFUSE)
+        return true;
+    self->refused = call.function + 1;
+    return false;
 }
 
 size_t clt_finding_error_count(void)

@@ -19,6 +19,7 @@ static struct clt_thread_state *make_state(struct clt_thread *thread)
     self->counters->next = clt_load(clt_summary->threads);
     while (!clt_cas(clt_summary->threads, &self->counters->next, counters))
         continue;
+    thread->inside = &self->counters->inside;
     return self;
 }
 

@@ -144,7 +144,7 @@ Test(notes, about_portability_are_errors_when_strict)
 {
     struct run *run = RUN(.program = "notes", .options = LIST("strict"));
     assert_status(run, 23);
-    cr_assert_eq(number_at(run->report, "summary.errors"), 6);
+    cr_assert_eq(number_at(run->report, "summary.errors"), 7);
 }
 
 Test(extensions, follow_the_revised_command_buffer_signatures)

@@ -132,7 +132,7 @@ Test(faults, the_rest_of_the_api_reports_each_failed_call_and_leaks_nothing)
 static void fail_each_allocation(int (*example)(void))
 {
     unsigned reported = 0;
-    for (unsigned nth = 1, last = 0; nth <= last + 20; nth++) {
+    for (unsigned nth = 1, last = 0; nth <= last + 50; nth++) {
         struct outcome got = run_once(example, 0, text_format("fail-alloc=%u", nth));
         if (got.code == CL_SUCCESS)
             continue;

@@ -42,18 +42,15 @@ static void failed_calls_create_nothing(void)
     OK(clReleaseMemObject(buffer));
 }
 
-static void event_aliases_the_wait_list(void)
+static void event_lies_next_to_the_wait_list(void)
 {
-    REQUIRE(!on_platform("Portable Computing Language")); /* which aborts */
     cl_mem buffer = make_buffer();
-    cl_event first = make_event(queue);
-    cl_event event = first;
+    cl_event events[3] = {NULL, make_event(queue), NULL};
     char byte = 0;
-    if (clEnqueueWriteBuffer(queue, buffer, CL_FALSE, 0, 1, &byte, 1, &event, &event) == CL_SUCCESS)
-        OK(clWaitForEvents(1, &event));
-    if (event != first)
-        OK(clReleaseEvent(event));
-    OK(clReleaseEvent(first));
+    OK(clEnqueueWriteBuffer(queue, buffer, CL_TRUE, 0, 1, &byte, 1, &events[1], &events[0]));
+    OK(clEnqueueWriteBuffer(queue, buffer, CL_TRUE, 0, 1, &byte, 2, &events[0], &events[2]));
+    for (int index = 0; index < 3; index++)
+        OK(clReleaseEvent(events[index]));
     OK(clReleaseMemObject(buffer));
 }
 
@@ -267,7 +264,7 @@ const struct scenario program_scenarios[] = {
     SCENARIO(null_outputs_and_handles),
     SCENARIO(null_buffer_as_argument),
     SCENARIO(failed_calls_create_nothing),
-    SCENARIO(event_aliases_the_wait_list),
+    SCENARIO(event_lies_next_to_the_wait_list),
     SCENARIO(counting_and_spare_slots_create_nothing),
     SCENARIO(spare_slots_for_sub_devices),
     SCENARIO(root_devices_have_no_count),

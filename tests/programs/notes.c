@@ -98,6 +98,22 @@ static void released_context_is_retained_from_its_child(void)
     OK(clReleaseContext(lent));
 }
 
+static void event_aliases_the_wait_list(void)
+{
+    REQUIRE(!on_platform("Portable Computing Language")); /* which aborts */
+    cl_mem buffer = make_buffer();
+    cl_event first = make_event(queue);
+    cl_event event = first;
+    char byte = 0;
+    MARK("used");
+    OK(clEnqueueWriteBuffer(queue, buffer, CL_FALSE, 0, 1, &byte, 1, &event, &event));
+    EXPECT("event-alias", "event", "clEnqueueWriteBuffer", 1, 0);
+    OK(clWaitForEvents(1, &event));
+    OK(clReleaseEvent(event));
+    OK(clReleaseEvent(first));
+    OK(clReleaseMemObject(buffer));
+}
+
 /* It comes last: from here on, no dead address proves anything. */
 static void unlisted_creator_reuses_a_dead_address(void)
 {
@@ -120,6 +136,7 @@ const struct scenario program_scenarios[] = {
     SCENARIO(event_keeps_its_queue),
     SCENARIO(context_keeps_its_sub_device),
     SCENARIO(released_context_is_retained_from_its_child),
+    SCENARIO(event_aliases_the_wait_list),
     SCENARIO(unlisted_creator_reuses_a_dead_address),
     {0},
 };

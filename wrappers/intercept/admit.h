@@ -7,6 +7,7 @@
 #include "wrappers/intercept/attach/start.h"
 #include "wrappers/intercept/call_flags.h"
 #include "wrappers/intercept/fail.h"
+#include "wrappers/intercept/failures/failed_call.h"
 
 /* A function's flags, once the tracker has started. */
 static inline unsigned clt_admit_flags(unsigned function)
@@ -30,6 +31,17 @@ static CLT_ALWAYS_INLINE void clt_admit_exit(unsigned flags, clt_call_event *cal
 {
     if (clt_likely(flags & CLT_CALL_FLAG_OBSERVED))
         clt_call_exit(call, function, status);
+}
+
+/* After a call has ended with an error that was not injected. */
+static inline void clt_admit_failure(struct clt_call call, unsigned slot,
+                                     const clt_call_event *arguments, cl_int status)
+{
+    struct clt_thread_state *self = clt_thread_state_peek();
+    if (self && self->refused == call.function + 1)
+        self->refused = 0;
+    else
+        clt_call_failed(call, slot, arguments, status);
 }
 
 /* What a function that returns a handle does when it fails. */
