@@ -242,6 +242,13 @@ struct clt_ledger_thread {
 #define CLT_INSIDE_HAS_SITE 0x8000
 #define CLT_INSIDE_SHIFT 16
 
+static inline uint64_t clt_inside_word(unsigned function, clt_ref site, const void *return_address)
+{
+    uint64_t place = site ? (uint64_t)site << CLT_INSIDE_SHIFT | CLT_INSIDE_HAS_SITE
+                          : (uintptr_t)return_address << CLT_INSIDE_SHIFT;
+    return place + function + 1;
+}
+
 static inline unsigned clt_inside_function(uint64_t inside)
 {
     return (unsigned)(inside % CLT_INSIDE_HAS_SITE) - 1;

@@ -83,7 +83,7 @@ struct clt_report_finding {
     int argument;                                       /* of a kernel, or -1 */
     const struct clt_backtrace *stacks[CLT_ROLE_COUNT]; /* each of the first variant that has it */
     struct clt_variant *variants; /* outside a report, NULL stands for just one */
-    uint64_t count;               /* of what its traits say: objects, calls or runs */
+    uint64_t count;               /* of what its traits say: objects, calls, threads or runs */
     uint64_t bytes;
     uint64_t reachable; /* of a leak's objects. Those of a process that was not scanned are */
     uint64_t lost;      /* neither */

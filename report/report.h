@@ -44,6 +44,7 @@ struct clt_report_process {
     size_t argument_count;
     enum clt_end end;
     int status;    /* that it gave to exit */
+    int signal;    /* that ended it, or 0 */
     uint32_t gaps; /* clt_gap bits */
     const char *unmodelled;
     uint64_t objects_created;

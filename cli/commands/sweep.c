@@ -56,11 +56,7 @@ static char *describe_crash_or_hang(const struct clt_timed_run *timed_run,
     }
     if (!signal)
         return NULL;
-#if __GLIBC_PREREQ(2, 32)
-    if (sigabbrev_np(signal))
-        return clt_xasprintf("killed by SIG%s", sigabbrev_np(signal));
-#endif
-    return clt_xasprintf("killed by signal %d", signal);
+    return clt_xasprintf("killed by %s", clt_signal_words(signal).text);
 }
 
 static bool baseline_is_usable(const struct sweep *sweep, const struct clt_timed_run_result *result)

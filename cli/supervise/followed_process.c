@@ -8,6 +8,7 @@
 #include <signal.h>
 #include <stdlib.h>
 #include <sys/syscall.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 #include "core/clock.h"
@@ -85,7 +86,7 @@ bool clt_followed_is_running(const struct clt_followed *process)
 {
     /* The command's own child stays a zombie until the report is written. */
     if (process->pidfd < 0)
-        return clt_child_exit_status(process->pid) < 0 &&
+        return clt_child_wait_status(process->pid) < 0 &&
                (kill(process->pid, 0) == 0 || errno != ESRCH);
     return poll(&(struct pollfd){.fd = process->pidfd, .events = POLLIN}, 1, 0) == 0;
 }
@@ -118,8 +119,11 @@ void clt_followed_close(struct clt_followed *process, struct clt_report *report,
         gaps = go_end == CLT_GO_UNKNOWN ? CLT_GAP_UNKNOWN_END : 0;
     }
 
+    /* Before the symbols are read, which gives its parent time to reap it. */
+    int status = is_running ? -1 : clt_ended_wait_status(process->pid, process->pidfd);
     struct clt_report_process *reported = clt_report_add_ledger(report, process->reader, end);
     reported->gaps |= gaps;
+    reported->signal = status > 0 && WIFSIGNALED(status) ? WTERMSIG(status) : 0;
     if (process->sampler)
         clt_ledger_sampler_close(process->sampler, process->reader, report, reported);
     clt_reader_close(process->reader);

@@ -43,13 +43,8 @@ struct clt_go_program clt_go_program_of(pid_t pid)
 
 enum clt_go_end clt_go_end_of(const struct clt_go_program *program, pid_t pid, int pidfd)
 {
-    /* In this order, since its parent may reap it at any time. */
     struct clt_process_status now = clt_process_status(pid);
-    int status = clt_child_exit_status(pid);
-    if (status < 0)
-        status = now.wait_status;
-    if (status < 0)
-        status = clt_pidfd_wait_status(pidfd);
+    int status = clt_ended_wait_status(pid, pidfd);
     if (status < 0)
         return CLT_GO_UNKNOWN;
     /* After an exec, the status is another program's. */

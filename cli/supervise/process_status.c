@@ -58,11 +58,13 @@ bool clt_pid_descends_from(pid_t pid, pid_t ancestor)
     return pid == ancestor;
 }
 
-int clt_child_exit_status(pid_t pid)
+int clt_child_wait_status(pid_t pid)
 {
     siginfo_t child = {0};
     waitid(P_PID, (id_t)pid, &child, WEXITED | WNOHANG | WNOWAIT);
-    return child.si_pid ? child.si_status : -1;
+    if (!child.si_pid)
+        return -1;
+    return child.si_code == CLD_EXITED ? W_EXITCODE(child.si_status, 0) : child.si_status;
 }
 
 /* The first version of struct pidfd_info in linux/pidfd.h, which older headers lack. */
@@ -74,8 +76,17 @@ struct exit_info {
 #define GET_INFO _IOWR(0xff, 11, struct exit_info)
 #define INFO_EXIT 8
 
-int clt_pidfd_wait_status(int pidfd)
+static int pidfd_wait_status(int pidfd)
 {
     struct exit_info info = {.mask = INFO_EXIT};
     return ioctl(pidfd, GET_INFO, &info) == 0 && (info.mask & INFO_EXIT) ? info.wait_status : -1;
+}
+
+int clt_ended_wait_status(pid_t pid, int pidfd)
+{
+    /* In this order, since its parent may reap it at any time. */
+    int status = clt_child_wait_status(pid);
+    if (status < 0)
+        status = clt_process_status(pid).wait_status;
+    return status < 0 ? pidfd_wait_status(pidfd) : status;
 }

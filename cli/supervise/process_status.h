@@ -19,11 +19,13 @@ bool clt_pid_is_running(pid_t pid);
 /* Whether `pid` is `ancestor`, or descends from it. */
 bool clt_pid_descends_from(pid_t pid, pid_t ancestor);
 
-/* The exit status, or the fatal signal, of a child that is left a zombie. -1 for any other process.
- */
-int clt_child_exit_status(pid_t pid);
+/* The wait status of a child that is left a zombie. -1 for any other process. */
+int clt_child_wait_status(pid_t pid);
 
-/* The wait status of a process that has been reaped. -1 if unknown, as it is before Linux 6.15. */
-int clt_pidfd_wait_status(int pidfd);
+/*
+ * That of any process that has ended, or -1. Once its parent has reaped it, only `pidfd` can tell,
+ * which may be -1, and only from Linux 6.15 on.
+ */
+int clt_ended_wait_status(pid_t pid, int pidfd);
 
 #endif

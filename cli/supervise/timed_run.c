@@ -43,7 +43,7 @@ static void prepare_process(const void *user)
 /* Leaves the process a zombie, so that its pid still names its group and no other. */
 static bool has_ended(pid_t pid)
 {
-    return clt_child_exit_status(pid) >= 0;
+    return clt_child_wait_status(pid) >= 0;
 }
 
 /* Stops the program's group along with the command. Returns for how long. */

@@ -76,6 +76,8 @@ struct clt_ledger_module {
     uint8_t build_id[CLT_BUILD_ID_MAX];
     uint32_t language; /* clt_language */
     clt_ref function;  /* blob; 0 for an ELF file */
+    uint64_t start;    /* the addresses of an ELF file, where they are known */
+    uint64_t end;
 };
 
 struct clt_ledger_frame {

@@ -151,6 +151,8 @@ clt_ref clt_module_ref(struct clt_module *module)
         return 0;
     struct clt_ledger_module *entry = clt_ledger_at(ref);
     entry->bias = module->image.bias;
+    entry->start = module->image.start;
+    entry->end = module->image.end;
     entry->path = path;
     entry->build_id_length = module->image.build_id_length;
     memcpy(entry->build_id, module->build_id, sizeof entry->build_id);

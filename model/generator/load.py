@@ -19,7 +19,8 @@ SECTIONS = ("calls", "shorthands", "handles", *PLAIN_TYPES, "callbacks", "traits
             "findings", "outcomes", "gaps", "lifetime", "errors", "dispatch", "excluded", "since")
 # What a headline may hold, by what its finding counts.
 PLACEHOLDERS = {"calls": ("{object}", "{ended}", "{expected}", "{other}", "{call}", "{error}"),
-                "objects": ("{objects}", "{ended}", "{rate}"), "runs": ()}
+                "objects": ("{objects}", "{ended}", "{rate}"),
+                "threads": ("{threads}", "{call}"), "runs": ()}
 
 # What a check may choose its calls by, besides their keys.
 PROPERTIES = ("name", "event", "callback", "joins_objects")

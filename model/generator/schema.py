@@ -59,7 +59,7 @@ class Check:
 @dataclass(frozen=True)
 class Finding(Named):
     severity: str  # error, note or strict
-    counts: str  # calls, objects or runs
+    counts: str  # calls, objects, threads or runs
     meaning: str
     headline: str
     advice: str  # how to fix it

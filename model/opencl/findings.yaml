@@ -58,9 +58,10 @@ findings:
     other: after the earlier failure of
   interrupted-call:
     severity: note
+    counts: threads
     meaning: A thread was inside this call when the process died, or at a snapshot.
-    headline: "a thread was inside {call}"
-    advice: If it crashed there, check the call's arguments and the errors before it. If it hung, find what it waits for.
+    headline: "{threads} inside {call}"
+    advice: After a crash, check the call's arguments and the findings before it. After a hang, look for what it waits for.
     used: inside
   context-mismatch:
     severity: error

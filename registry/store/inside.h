@@ -38,9 +38,7 @@ struct clt_caller {
 static CLT_ALWAYS_INLINE void clt_inside_begin(struct clt_caller caller, unsigned function,
                                                clt_ref site)
 {
-    uint64_t place = site ? (uint64_t)site << CLT_INSIDE_SHIFT | CLT_INSIDE_HAS_SITE
-                          : (uintptr_t)caller.address << CLT_INSIDE_SHIFT;
-    clt_store(*caller.inside, place + function + 1);
+    clt_store(*caller.inside, clt_inside_word(function, site, caller.address));
 }
 
 static CLT_ALWAYS_INLINE void clt_inside_end(struct clt_caller caller)

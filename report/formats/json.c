@@ -89,6 +89,8 @@ static json_t *process_json(const struct clt_report *report,
     clt_json_put(object, "end", json_string(clt_end_name(process->end)));
     if (process->status)
         clt_json_put(object, "status", json_integer(process->status));
+    if (process->signal)
+        clt_json_put(object, "signal", json_integer(process->signal));
     if (process->identity)
         clt_json_put(object, "run_id", json_sprintf("%016" PRIx64, process->identity));
     clt_json_put(object, "objects_created", clt_json_count(process->objects_created));

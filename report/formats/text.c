@@ -91,21 +91,33 @@ static void print_threads(const struct clt_printer *printer,
     free(threads);
 }
 
-/* Says why objects are `live` and not leaks, and which threads made them. */
+static void print_end(FILE *out, const struct clt_report_process *process)
+{
+    if (process->signal)
+        fprintf(out, "the process was killed by %s", clt_signal_words(process->signal).text);
+    else if (process->end == CLT_END_RUNNING)
+        fputs("the process is still running", out);
+    else
+        fputs("the process was killed or skipped its exit code", out);
+    if (process->thread_count == 0)
+        fputc('\n', out);
+    else if (process->end == CLT_END_RUNNING)
+        fputs(". It holds, by creating thread:\n", out);
+    else
+        fputs(", so leaks cannot be told from objects in use. It held, by creating thread:\n", out);
+}
+
+/* Names a fatal signal, says why objects are `live` and not leaks, and which threads made them. */
 static void print_unfinished(const struct clt_printer *printer)
 {
     size_t noted = 0;
     for (size_t index = 0; index < printer->report->process_count; index++) {
         const struct clt_report_process *process = printer->report->processes[index];
-        if (process->end == CLT_END_EXIT || process->thread_count == 0 ||
+        if (process->end == CLT_END_EXIT || (process->thread_count == 0 && !process->signal) ||
             noted++ >= PROCESS_NOTES_MAX)
             continue;
         clt_printer_label(printer, process->pid, CLT_COLOUR_NOTE, "note");
-        fputs(process->end == CLT_END_RUNNING
-                  ? "the process is still running. It holds, by creating thread:\n"
-                  : "the process was killed or skipped its exit code, so leaks cannot be told from "
-                    "objects in use. It held, by creating thread:\n",
-              printer->out);
+        print_end(printer->out, process);
         print_threads(printer, process);
     }
     if (noted > PROCESS_NOTES_MAX) {

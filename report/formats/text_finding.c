@@ -64,6 +64,8 @@ void clt_print_headline(FILE *out, const struct clt_report_finding *finding)
         } else if (skip(&text, "{objects}")) {
             fputs(clt_count_words(finding->count, clt_kind_noun(finding->kind)).text, out);
             print_size(out, finding->bytes);
+        } else if (skip(&text, "{threads}")) {
+            fputs(clt_count_words(finding->count, "thread").text, out);
         } else if (skip(&text, "{call}")) {
             print_call_name(out, clt_finding_stack(finding));
         } else if (skip(&text, "{error}")) {

@@ -88,6 +88,19 @@ struct clt_short_text clt_count_words(uint64_t count, const char *noun)
     return words;
 }
 
+struct clt_short_text clt_signal_words(int signal)
+{
+    struct clt_short_text words;
+#if __GLIBC_PREREQ(2, 32)
+    if (sigabbrev_np(signal)) {
+        snprintf(words.text, sizeof words.text, "SIG%s", sigabbrev_np(signal));
+        return words;
+    }
+#endif
+    snprintf(words.text, sizeof words.text, "signal %d", signal);
+    return words;
+}
+
 void clt_print_error(const char *format, ...)
 {
     va_list arguments;

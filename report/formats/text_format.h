@@ -23,6 +23,9 @@ struct clt_short_text clt_size_words(uint64_t bytes);
 /* "1 buffer", "2 buffers", "3 misuses". */
 struct clt_short_text clt_count_words(uint64_t count, const char *noun);
 
+/* "SIGSEGV", "signal 40". */
+struct clt_short_text clt_signal_words(int signal);
+
 /* Prints "cltrack: MESSAGE\n" on standard error, escaped as by clt_print_text. */
 void clt_print_error(const char *format, ...) __attribute__((format(printf, 1, 2)));
 

@@ -121,6 +121,7 @@ static void read_process(struct clt_json_reader *reader, json_t *object, struct 
     process->end =
         clt_field_name(reader, object, "end", clt_end_name, CLT_END_RUNNING + 1, CLT_END_EXIT);
     process->status = (int)clt_field_count(reader, object, "status", UINT8_MAX, 0);
+    process->signal = (int)clt_field_count(reader, object, "signal", UINT8_MAX, 0);
     process->objects_created = read_amount(reader, object, "objects_created");
     process->unmodelled = clt_field_text(reader, object, "unmodelled");
     process->injected =

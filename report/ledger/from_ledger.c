@@ -4,6 +4,7 @@
 
 #include "report/findings.h"
 #include "report/ledger/from_ledger.h"
+#include "report/ledger/interrupted.h"
 #include "report/ledger/leaks.h"
 #include "report/ledger/peak.h"
 #include "report/ledger/sites.h"
@@ -114,8 +115,10 @@ struct clt_report_process *clt_report_add_ledger(struct clt_report *report,
     add_misuses(source);
     clt_leaks_collect(source, end == CLT_END_EXIT ? CLT_FINDING_LEAK : CLT_FINDING_LIVE, 0);
     clt_peak_collect(process, reader);
-    if (end != CLT_END_EXIT)
+    if (end != CLT_END_EXIT) {
+        clt_interrupted_collect(source);
         count_by_thread(process, reader);
+    }
     return process;
 }
 

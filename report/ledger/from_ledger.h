@@ -7,8 +7,8 @@
 
 /*
  * Adds a process with its misuse, gaps, peak and held objects: leaks if `end` is CLT_END_EXIT, else
- * `live` notes. The reader may be closed afterwards. If a call was made to fail, its errors get an
- * `injected` stack. The result belongs to the report.
+ * `live` notes and its interrupted calls. The reader may be closed afterwards. If a call was made
+ * to fail, its errors get an `injected` stack. The result belongs to the report.
  */
 struct clt_report_process *clt_report_add_ledger(struct clt_report *report,
                                                  struct clt_reader *reader, enum clt_end end);

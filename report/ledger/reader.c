@@ -294,16 +294,26 @@ void clt_reader_each_misuse(struct clt_reader *reader, clt_misuse_visitor visit,
     clt_table_clear(&seen);
 }
 
-uint64_t clt_reader_objects_created(struct clt_reader *reader)
+void clt_reader_each_thread(struct clt_reader *reader, clt_thread_visitor visit, void *user)
 {
     struct clt_table seen = {0};
     struct clt_ledger_thread thread;
-    uint64_t created = 0;
     for (clt_ref ref = clt_reader_summary(reader).threads;
          clt_reader_read(reader, ref, &thread, sizeof thread) &&
          clt_table_add(&seen, &ref, sizeof ref);
          ref = thread.next)
-        clt_tally(&created, thread.created);
+        visit(&thread, user);
     clt_table_clear(&seen);
+}
+
+static void add_created(const struct clt_ledger_thread *thread, void *created)
+{
+    clt_tally(created, thread->created);
+}
+
+uint64_t clt_reader_objects_created(struct clt_reader *reader)
+{
+    uint64_t created = 0;
+    clt_reader_each_thread(reader, add_created, &created);
     return created;
 }

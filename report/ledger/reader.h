@@ -50,11 +50,14 @@ bool clt_reader_record(struct clt_reader *reader, clt_ref ref, struct clt_record
 typedef void (*clt_record_visitor)(clt_ref ref, const struct clt_record *record, void *user);
 typedef void (*clt_site_visitor)(clt_ref ref, const struct clt_ledger_site *site, void *user);
 typedef void (*clt_misuse_visitor)(const struct clt_ledger_finding *misuse, void *user);
+typedef void (*clt_thread_visitor)(const struct clt_ledger_thread *thread, void *user);
 
 /* The held and kept-alive records, without platforms and root devices. */
 void clt_reader_each_record(struct clt_reader *reader, clt_record_visitor visit, void *user);
 /* Every site, newest first, also those with no live object. Frames are not copied. */
 void clt_reader_each_site(struct clt_reader *reader, clt_site_visitor visit, void *user);
+/* Every thread's block. One whose thread has ended serves the next. */
+void clt_reader_each_thread(struct clt_reader *reader, clt_thread_visitor visit, void *user);
 /* Every misuse that clt_reader_misuse accepts, newest first. */
 void clt_reader_each_misuse(struct clt_reader *reader, clt_misuse_visitor visit, void *user);
 

@@ -63,27 +63,19 @@ static size_t own_native_depth(const struct module *modules, size_t count)
     return own > 0 && outer - own >= 1 && outer - own <= 2 ? own : depth;
 }
 
-const struct clt_backtrace *clt_backtrace_of_site(struct clt_reader *reader, clt_ref site)
+static const struct clt_backtrace *resolve(struct clt_reader *reader, unsigned function,
+                                           const struct clt_ledger_frame *raw, size_t count)
 {
-    struct clt_ledger_site head;
-    struct clt_ledger_frame raw[CLT_SITE_DEPTH_MAX];
-    if (!clt_reader_site(reader, site, &head))
-        return NULL;
-    _Static_assert(sizeof head % CLT_LEDGER_UNIT == 0, "a site's frames start at a ref");
-    if (head.depth && !clt_reader_read(reader, site + sizeof head / CLT_LEDGER_UNIT, raw,
-                                       head.depth * sizeof *raw))
-        return NULL;
-
     struct module modules[CLT_SITE_DEPTH_MAX];
-    for (size_t index = 0; index < head.depth; index++) {
+    for (size_t index = 0; index < count; index++) {
         bool repeats = index > 0 && raw[index].module == raw[index - 1].module;
         modules[index] = repeats ? modules[index - 1] : module_at(reader, raw[index].module);
     }
 
     const struct clt_source_frame *frames[CLT_BACKTRACE_DEPTH_MAX];
     size_t depth = 0;
-    size_t native_left = own_native_depth(modules, head.depth);
-    for (size_t index = 0; index < head.depth && depth < CLT_BACKTRACE_DEPTH_MAX; index++) {
+    size_t native_left = own_native_depth(modules, count);
+    for (size_t index = 0; index < count && depth < CLT_BACKTRACE_DEPTH_MAX; index++) {
         struct module *module = &modules[index];
         if (module->function.language != CLT_LANGUAGE_NATIVE) {
             module->function.line = (uint32_t)raw[index].offset;
@@ -95,5 +87,52 @@ const struct clt_backtrace *clt_backtrace_of_site(struct clt_reader *reader, clt
                 frames[depth++] = list.frames[inner];
         }
     }
-    return clt_backtrace_intern(clt_function_name(head.function), frames, depth);
+    return clt_backtrace_intern(clt_function_name(function), frames, depth);
+}
+
+static bool read_frames(struct clt_reader *reader, clt_ref site, const struct clt_ledger_site *head,
+                        struct clt_ledger_frame frames[CLT_SITE_DEPTH_MAX])
+{
+    _Static_assert(sizeof *head % CLT_LEDGER_UNIT == 0, "a site's frames start at a ref");
+    return !head->depth || clt_reader_read(reader, site + sizeof *head / CLT_LEDGER_UNIT, frames,
+                                           head->depth * sizeof *frames);
+}
+
+const struct clt_backtrace *clt_backtrace_of_site(struct clt_reader *reader, clt_ref site)
+{
+    struct clt_ledger_site head;
+    struct clt_ledger_frame frames[CLT_SITE_DEPTH_MAX];
+    return clt_reader_site(reader, site, &head) && read_frames(reader, site, &head, frames)
+               ? resolve(reader, head.function, frames, head.depth)
+               : NULL;
+}
+
+struct search {
+    struct clt_reader *reader;
+    struct clt_ledger_frame frame; /* an address, until its module is found */
+};
+
+/* The newest site comes first, and so does the later of two files that were at one address. */
+static void search_site(clt_ref ref, const struct clt_ledger_site *site, void *user)
+{
+    struct search *search = user;
+    struct clt_ledger_frame frames[CLT_SITE_DEPTH_MAX];
+    if (search->frame.module || !read_frames(search->reader, ref, site, frames))
+        return;
+    uint64_t address = search->frame.offset;
+    for (size_t index = 0; index < site->depth && !search->frame.module; index++) {
+        struct clt_ledger_module module;
+        if (clt_reader_read(search->reader, frames[index].module, &module, sizeof module) &&
+            address > module.start && address <= module.end)
+            search->frame =
+                (struct clt_ledger_frame){address - module.bias, frames[index].module, 0};
+    }
+}
+
+const struct clt_backtrace *clt_backtrace_of_return(struct clt_reader *reader, unsigned function,
+                                                    uint64_t address)
+{
+    struct search search = {reader, {.offset = address}};
+    clt_reader_each_site(reader, search_site, &search);
+    return resolve(reader, function, &search.frame, search.frame.module != 0);
 }

@@ -1,6 +1,6 @@
 # The command, run as a user would; and its parts that need no process.
 
-foreach(program steps service error_paths)
+foreach(program steps service stuck error_paths)
   cltrack_test_program(${program} SOURCES programs/${program}.c)
 endforeach()
 # The dynamic linker trusts no $ORIGIN in a privileged program, so this twin has an absolute path.
@@ -19,10 +19,11 @@ set(needs cltrack_command test_driver test_plain_loader program_steps_in_go prog
           program_steps program_steps-fixed-path program_service program_error_paths)
 
 cltrack_test(cli
-  SOURCES bad_input.c descendants.c doctor.c flags.c growth.c manual.c options.c privileges.c reporter.c
+  SOURCES bad_input.c descendants.c doctor.c flags.c growth.c interrupted.c
+          manual.c options.c privileges.c reporter.c
           go.c overwrite.c run.c sandboxes.c standard_error.c supervisor.c
           severity.c signals.c snapshot.c sweep.c "${PROJECT_SOURCE_DIR}/report/ledger/growth.c"
-  LIBRARIES test_support cltrack_options cltrack_model m DEPENDS ${needs} cltrack_manual program_notes)
+  LIBRARIES test_support cltrack_options cltrack_model m DEPENDS ${needs} cltrack_manual program_notes program_stuck)
 target_compile_definitions(test_cli PRIVATE DOCS="${PROJECT_SOURCE_DIR}/docs")
 
 cltrack_test(cli_recipes SOURCES recipes.c

@@ -56,6 +56,10 @@ static void expect_possible(const struct clt_report_finding *finding)
         [CLT_SUB_BUFFER] = {"clCreateSubBuffer", 128},
         [CLT_EVENT] = {"clCreateUserEvent", 0},
     };
+    if (finding->id == CLT_FINDING_INTERRUPTED_CALL) {
+        cr_assert(finding->count <= 2 && finding->stacks[CLT_ROLE_USED]->call);
+        return;
+    }
     cr_assert(finding->id == CLT_FINDING_LIVE && finding->kind < CLT_KIND_COUNT);
     cr_assert(made[finding->kind].call && finding->stacks[CLT_ROLE_CREATED]);
     cr_assert_str_eq(finding->stacks[CLT_ROLE_CREATED]->call, made[finding->kind].call);

@@ -246,3 +246,25 @@ Test(events, of_every_misuse_reach_observers_and_the_report_with_their_second_ob
     cr_assert_eq(clt_replay.report->finding_count, 2 * misuses);
     cr_assert_eq(clt_replay.unknown_events, UINT8_MAX + 1 - CLT_FINDING_COUNT);
 }
+
+static void count_finding(const clt_finding_event *event, void *count)
+{
+    cr_assert_str_eq(clt_site_function(event->used), "clFinish");
+    ++*(int *)count;
+}
+
+Test(events, a_call_without_an_exit_was_interrupted)
+{
+    int told = 0;
+    cr_assert_not_null(clt_on_finding(count_finding, &told, NULL));
+    RUN(clFinish_entry, call, .status = 0);
+    start(2, "clCreateBuffer");
+    RUN(clFlush_entry, call, .status = 0);
+    RUN(clFlush_exit, call, .status = 0);
+    clt_traced_end_all();
+    cr_assert_eq(told, 1);
+    cr_assert_eq(clt_replay.report->finding_count, 1);
+    const struct clt_report_finding *finding = clt_replay.report->findings[0];
+    cr_assert_eq(finding->id, CLT_FINDING_INTERRUPTED_CALL);
+    cr_assert_str_eq(finding->stacks[CLT_ROLE_USED]->call, "clFinish");
+}

@@ -47,7 +47,11 @@ void clt_decoder_run(const struct clt_trace_event *event, const union clt_trace_
     clt_traced.origin =
         (struct clt_origin){time, (uint32_t)payload->from.pid, (uint32_t)payload->from.tid};
     clt_traced_select(host);
-    clt_decoder_dispatch(event, payload);
+    if (event->function >= 0)
+        clt_traced_call((unsigned)event->function,
+                        event - clt_trace_events == CLT_TRACE_CALL(event->function, true));
+    if (clt_decoder_is_wanted(event))
+        clt_decoder_dispatch(event, payload);
     while (pieces) {
         struct piece *next = pieces->next;
         free(pieces);

@@ -8,7 +8,7 @@
 const struct clt_trace_event *clt_decoder_find(const char *name);
 const struct clt_field *clt_decoder_field(const struct clt_trace_event *event, const char *name);
 
-/* Whether anything would come of such an event now. */
+/* Whether anything but its origin would be used of such an event now. */
 bool clt_decoder_is_wanted(const struct clt_trace_event *event);
 
 /*

@@ -104,13 +104,17 @@ void clt_fields_dispatch(struct clt_table *plans, const bt_event *event, uint64_
         make_plan(plan, class);
     clt_replay.unknown_events += !plan->type;
     clt_replay.unknown_fields += plan->unknown_fields;
-    if (!plan->type || !clt_decoder_is_wanted(plan->type))
+    if (!plan->type)
         return;
+    size_t wanted =
+        clt_decoder_is_wanted(plan->type) ? plan->payload_size : sizeof(struct clt_trace_origin);
 
     union clt_trace_payload payload;
-    memset(&payload, 0, plan->payload_size);
+    memset(&payload, 0, wanted);
     const bt_field *fields = bt_event_borrow_payload_field_const(event);
     for (const struct step *step = plan->steps; step < plan->steps + plan->step_count; step++) {
+        if (step->field->offset >= wanted)
+            continue;
         const bt_field *field =
             bt_field_structure_borrow_member_field_by_index_const(fields, step->member);
         void *place = (char *)&payload + step->field->offset;

@@ -38,6 +38,7 @@ struct clt_traced_process {
     struct clt_table modules;           /* recorded number: ref */
     struct clt_table sites;             /* recorded number: ref */
     struct clt_table misuses;           /* id, kinds, argument and sites: the finding's ref */
+    struct clt_table inside;            /* a thread: one more than the function it is in, or 0 */
     struct clt_traced_object *objects;  /* the live ones by recorded id, oldest first */
     struct clt_traced_object *handles;  /* the same by handle */
 };
@@ -63,6 +64,8 @@ clt_ref clt_replay_intern(struct clt_span text);
 void clt_traced_select(uint32_t host);
 /* The current process, if events may still change it; this counts one such event. */
 struct clt_traced_process *clt_traced_changing(void);
+/* The current thread has entered a call, or left any. */
+void clt_traced_call(unsigned function, bool is_exit);
 /* Ends those that the trace does not see to their end. */
 void clt_traced_end_all(void);
 
