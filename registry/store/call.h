@@ -41,14 +41,6 @@ static inline clt_ref clt_call_site(struct clt_call call)
                       : call.site;
 }
 
-/* As clt_call_keep, on a thread that has tried to get its state. Unless `is_needed`, the site is 0.
- */
-static CLT_ALWAYS_INLINE struct clt_call clt_call_keep_inline(struct clt_call call, bool is_needed)
-{
-    clt_ref site = is_needed && clt_likely(clt_thread_state_peek()) ? clt_call_capture(call) : 0;
-    return (struct clt_call){NULL, site, call.function};
-}
-
 /* A call that may outlive its frame, or go to another thread. */
 static inline struct clt_call clt_call_keep(struct clt_call call)
 {

@@ -10,29 +10,46 @@
 
 #include "registry/store/call.h"
 
-/* This thread's word, or NULL if it has none yet. */
-static CLT_ALWAYS_INLINE uint64_t *clt_inside_peek(void)
+struct clt_caller {
+    struct clt_thread *thread; /* NULL unless it has the registry's state */
+    uint64_t *inside;          /* its word in the ledger */
+    const void *address;       /* that the call returns to */
+};
+
+/* The caller of a fast entry. Without `inside`, the thread is new, or new to a forked child. */
+static CLT_ALWAYS_INLINE struct clt_caller clt_caller_peek(const void *address)
 {
-    const struct clt_thread *thread = clt_thread_current;
-    return clt_likely(thread) && clt_fork_is_settled() ? thread->inside : NULL;
+    struct clt_thread *thread = clt_thread_current;
+    bool is_known = clt_likely(thread) && clt_fork_is_settled();
+    return (struct clt_caller){thread, is_known ? thread->inside : NULL, address};
 }
 
-/* The same, made if need be. Without memory it is one that nobody reads. */
-static CLT_ALWAYS_INLINE uint64_t *clt_inside_self(void)
+/* The same once that has shown the thread to be known. */
+static CLT_ALWAYS_INLINE struct clt_caller clt_caller_known(const void *address)
+{
+    struct clt_thread *thread = clt_thread_current;
+    if (!thread)
+        __builtin_unreachable();
+    return (struct clt_caller){thread, thread->inside, address};
+}
+
+/* The caller of a general entry. Without memory, its word is one that nobody reads. */
+static CLT_ALWAYS_INLINE struct clt_caller clt_caller_self(const void *address)
 {
     static uint64_t unread;
-    uint64_t *inside = clt_inside_peek();
-    if (clt_likely(inside))
-        return inside;
-    struct clt_thread_state *self = clt_thread_state_attach();
-    return self ? self->thread->inside : &unread;
+    return clt_likely(clt_thread_state_self()) ? clt_caller_known(address)
+                                               : (struct clt_caller){NULL, &unread, address};
 }
 
-/* Where a call came from. */
-struct clt_caller {
-    uint64_t *inside;
-    const void *address; /* that it returns to */
-};
+/* As clt_call_keep. Unless it `is_needed`, the site is 0. */
+static CLT_ALWAYS_INLINE struct clt_call clt_caller_keep(struct clt_caller caller,
+                                                         struct clt_call call, bool is_needed)
+{
+    bool captures = is_needed && clt_likely(caller.thread);
+    clt_ref site =
+        captures ? clt_stack_capture_inline(caller.thread, call.frame, call.function) : 0;
+    return (struct clt_call){NULL, site, call.function};
+}
 
 /* `site` may be 0. */
 static CLT_ALWAYS_INLINE void clt_inside_begin(struct clt_caller caller, unsigned function,

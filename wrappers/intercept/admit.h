@@ -44,6 +44,15 @@ static inline void clt_admit_failure(struct clt_call call, unsigned slot,
         clt_call_failed(call, slot, arguments, status);
 }
 
+/* The same for a fast entry, whose event has only the arguments. */
+static CLT_COLD __attribute__((unused)) void
+clt_admit_fast_failure(unsigned function, clt_call_event *arguments, cl_int status)
+{
+    *arguments =
+        (clt_call_event){.function = clt_function_name(function), .reserved = (uint16_t)function};
+    clt_admit_failure(CLT_CALL(function), 0, arguments, status);
+}
+
 /* What a function that returns a handle does when it fails. */
 static inline void *clt_give_error(cl_int *errcode_ret, cl_int error)
 {
