@@ -163,6 +163,7 @@ struct clt_details {
     clt_ref retained[CLT_RETAIN_SITES]; /* distinct earlier retain sites, up to the first 0 */
     /* Private to the writer. */
     struct clt_attachment *attachment;
+    uint64_t source; /* of a program: the hash of its source, or 0 */
     clt_ref next_free;
 };
 

@@ -14,7 +14,7 @@ KEYS = (
     "takes", "returns", "like", "export", "command", "creates", "finds", "retains", "releases",
     "launches", "binds", "maps", "unmaps", "watches", "pins", "lends", "counts", "quarantine",
     "inside", "record", "by_hand", "hot", "probe", "earlier", "waits", "blocks", "flushes", "reads",
-    "writes",
+    "writes", "builds",
 )
 SHAPES = {
     "all": ("object",),
@@ -133,7 +133,7 @@ class CallReader:
             self.handle(node).role = ROLES[key]
         elif key in ("like", "export", "by_hand"):
             setattr(call, key, node.text())
-        elif key in ("watches", "pins", "waits", "flushes"):
+        elif key in ("watches", "pins", "builds", "waits", "flushes"):
             setattr(call, key, self.handle(node))
         elif key in ("maps", "unmaps"):
             setattr(call, key, self.mapping(node))

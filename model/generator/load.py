@@ -16,7 +16,8 @@ from .source import ModelError, Node
 PLAIN_TYPES = {"signed": "signed", "unsigned": "unsigned", "flags": "flags", "enums": "enum",
                "pointers": "pointer", "structs": "struct"}
 SECTIONS = ("calls", "shorthands", "handles", *PLAIN_TYPES, "callbacks", "traits", "kinds",
-            "findings", "outcomes", "gaps", "lifetime", "errors", "dispatch", "excluded", "since")
+            "findings", "outcomes", "gaps", "lifetime", "errors", "dispatch", "excluded", "since",
+            "probing")
 # What a headline may hold, by what its finding counts.
 PLACEHOLDERS = {"calls": ("{object}", "{ended}", "{expected}", "{other}", "{call}", "{error}"),
                 "objects": ("{objects}", "{ended}", "{rate}"),
@@ -171,6 +172,13 @@ def load(folder: Path, prefix: str) -> Model:
     for call in model.calls:
         call.checks = [finding for finding in model.findings if finding.check and
                        any(getattr(call, key) for key in finding.check.calls)]
+
+    for pattern, node in reversed(merge(sections["probing"])):
+        matches = [call for call in model.calls if fnmatchcase(call.name, pattern.text())]
+        if not matches:
+            pattern.fail(f"no call matches '{pattern.text()}'")
+        for call in matches:
+            call.probing = [error_name(each, model.errors) for each in node.items()]
 
     features = {call.feature: call for call in model.calls}
     for version, added in merge(sections["since"]):

@@ -204,6 +204,8 @@ class Call(Signature):
     blocks: Blocking | None = None  # it may wait for commands before it returns
     flushes: Parameter | None = None  # the queue
     accesses: list[Access] = field(default_factory=list)
+    builds: Parameter | None = None  # the program that it compiles
+    probing: list[str] = field(default_factory=list)  # its errors that only answer a question
     lends: list[Loan] = field(default_factory=list)
     counts: dict[str, int] = field(default_factory=dict)  # queries of the driver's reference count
     # drain: it can tell that a release was delayed. never: its own release cannot be delayed.

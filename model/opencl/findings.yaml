@@ -104,6 +104,7 @@ findings:
     headline: "a program built again from the same source and options"
     advice: Build it once, and keep the program.
     used: built by
+    check: {calls: [builds]}
 
 # What a sweep finds of a whole run. Observers never see these, so they have no public number.
 outcomes:

@@ -73,6 +73,17 @@ void clt_api_report_stale(struct clt_call call, const void *handle, clt_object_i
             call, &(struct clt_misuse){verdict, &suspect.object, .expected = clt_type_of(kind)});
 }
 
+static void explain_refusal(struct clt_cause *cause, const void *reason)
+{
+    clt_line_add(&cause->line, "the object API refused it: %s", (const char *)reason);
+}
+
+void clt_api_report_refusal(struct clt_call call, cl_int error, const char *reason)
+{
+    clt_finding_report(call, &(struct clt_misuse){CLT_FINDING_FAILED_CALL, .error = error,
+                                                  .explain = explain_refusal, .facts = reason});
+}
+
 int clt_api_released_argument(struct clt_call call, const void *kernel)
 {
     return clt_track_launch(call, kernel).released;

@@ -35,6 +35,9 @@ bool clt_api_is_borrowed(clt_object_id id);
 void clt_api_report_stale(struct clt_call call, const void *handle, clt_object_id id, clt_kind kind,
                           bool releasing);
 
+/* Reports a call that the API has failed by itself, for this reason. */
+void clt_api_report_refusal(struct clt_call call, cl_int error, const char *reason);
+
 /*
  * The check of a launch, for a held kernel. Returns the index of the first argument that the
  * program no longer holds, which it has reported, or -1.

@@ -222,6 +222,8 @@ bool clt_finding_report(struct clt_call call, const struct clt_misuse *misuse)
     struct clt_ledger_finding occurrence = describe(misuse, clt_call_site(call));
     bool is_error = clt_severity_revise(&clt_options, misuse->id, false,
                                         clt_misuse_is_proven_error(&occurrence));
+    if (clt_misuse_is_proven_error(&occurrence))
+        self->misused = occurrence.used;
 
     struct slot *slot;
     if (find(&occurrence, &slot)) {
@@ -255,6 +257,12 @@ bool clt_finding_report(struct clt_call call, const struct clt_misuse *misuse)
         return true;
     self->refused = call.function + 1;
     return false;
+}
+
+bool clt_finding_take_error(struct clt_call call)
+{
+    struct clt_thread_state *self = clt_thread_state_peek();
+    return self && self->misused && clt_exchange(self->misused, 0) == clt_call_site(call);
 }
 
 size_t clt_finding_error_count(void)

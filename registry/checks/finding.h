@@ -46,6 +46,9 @@ struct clt_misuse {
  */
 bool clt_finding_report(struct clt_call call, const struct clt_misuse *misuse);
 
+/* Whether this call, which has failed, was found to be a misuse. It says so once. */
+bool clt_finding_take_error(struct clt_call call);
+
 /* The first kind that `type` accepts, to stand for a handle of which nothing is known. */
 clt_kind clt_widest_kind(enum clt_handle_type type);
 

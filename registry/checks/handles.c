@@ -9,9 +9,9 @@ enum {
     EXEC_INFO_USM_POINTERS_INTEL = 0x4203,
 };
 
-/* `handles` is an array of `count` handles, perhaps unaligned, or NULL. */
-static bool check_all(struct clt_call call, const void *handles, size_t count,
-                      enum clt_handle_type type)
+/* `handles` is an array of `count` handles, perhaps unaligned, or NULL. So may its `name` be. */
+static bool check_list(struct clt_call call, const void *handles, size_t count,
+                       enum clt_handle_type type, const char *name)
 {
     bool allowed = true;
     for (size_t i = 0; handles && i < count; i++) {
@@ -20,9 +20,15 @@ static bool check_all(struct clt_call call, const void *handles, size_t count,
         if (type == CLT_TYPE_INSIDE)
             allowed &= clt_check_pointer(call, handle);
         else if (!clt_index_says_held(handle, type))
-            allowed &= clt_check_handle(call, handle, type, CLT_USE_PASSED);
+            allowed &= clt_check_entry(call, handle, type, name, i);
     }
     return allowed;
+}
+
+static bool check_all(struct clt_call call, const void *handles, size_t count,
+                      enum clt_handle_type type)
+{
+    return check_list(call, handles, count, type, NULL);
 }
 
 cl_int clt_check_handles(struct clt_call call, const clt_call_event *arguments)
@@ -33,9 +39,9 @@ cl_int clt_check_handles(struct clt_call call, const clt_call_event *arguments)
             continue;
         const void *value = clt_argument_pointer(arguments, parameter);
         bool is_list = parameter->extent != CLT_EXTENT_NONE;
-        if (!check_all(call, is_list ? value : &value,
-                       is_list ? clt_argument_length(arguments, parameter) : 1,
-                       parameter->handle_type))
+        if (!check_list(call, is_list ? value : &value,
+                        is_list ? clt_argument_length(arguments, parameter) : 1,
+                        parameter->handle_type, is_list ? parameter->name : NULL))
             return parameter->invalid;
     }
     return CL_SUCCESS;

@@ -68,13 +68,37 @@ clt_finding_id clt_verdict(const struct clt_suspect *suspect, enum clt_handle_ty
     return clt_is_borrowed(suspect->id) ? CLT_NO_FINDING : CLT_FINDING_KEPT_ALIVE_USE;
 }
 
-bool clt_check_handle(struct clt_call call, const void *handle, enum clt_handle_type type,
-                      enum clt_use use)
+struct given {
+    const void *handle;
+    const char *list; /* NULL if it is in none */
+    size_t index;
+};
+
+/* Linux maps no first page, and nothing past 52 bits unasked. The top byte may be a tag. */
+static bool may_be_address(const void *handle)
 {
+    return (uintptr_t)handle >= 4096 && !((uint64_t)(uintptr_t)handle >> 52 & 0xf);
+}
+
+static void explain(struct clt_cause *cause, const void *facts)
+{
+    const struct given *given = facts;
+    if (given->list)
+        clt_line_add(&cause->line, "it is %s[%zu]", given->list, given->index);
+    if (!may_be_address(given->handle))
+        clt_line_add(&cause->line, "%s%p is no address, as if it were uninitialised",
+                     given->list ? ", and " : "", given->handle);
+}
+
+static bool check(struct clt_call call, struct given given, enum clt_handle_type type,
+                  enum clt_use use)
+{
+    const void *handle = given.handle;
     if (!handle || !clt_thread_state_self())
         return true;
     struct clt_suspect suspect = {0};
-    struct clt_misuse misuse = {CLT_FINDING_UNKNOWN_HANDLE, &suspect.object, .expected = type};
+    struct clt_misuse misuse = {CLT_FINDING_UNKNOWN_HANDLE, &suspect.object, .expected = type,
+                                .explain = explain, .facts = &given};
     if (clt_snapshot_by_key((uintptr_t)handle, &suspect.object, &suspect.id))
         misuse.id = clt_verdict(&suspect, type, use);
     if (misuse.id == CLT_FINDING_UNKNOWN_HANDLE) {
@@ -84,6 +108,18 @@ bool clt_check_handle(struct clt_call call, const void *handle, enum clt_handle_
             (struct clt_record){.handle = (uintptr_t)handle, .kind = clt_widest_kind(type)};
     }
     return misuse.id == CLT_NO_FINDING || clt_finding_report(call, &misuse);
+}
+
+bool clt_check_handle(struct clt_call call, const void *handle, enum clt_handle_type type,
+                      enum clt_use use)
+{
+    return check(call, (struct given){.handle = handle}, type, use);
+}
+
+bool clt_check_entry(struct clt_call call, const void *handle, enum clt_handle_type type,
+                     const char *list, size_t index)
+{
+    return check(call, (struct given){handle, list, index}, type, CLT_USE_PASSED);
 }
 
 bool clt_check_pointer(struct clt_call call, const void *pointer)

@@ -35,6 +35,10 @@ bool clt_is_borrowed(clt_object_id id);
 bool clt_check_handle(struct clt_call call, const void *handle, enum clt_handle_type type,
                       enum clt_use use);
 
+/* The same for a handle that is passed as entry `index` of the parameter `list`. */
+bool clt_check_entry(struct clt_call call, const void *handle, enum clt_handle_type type,
+                     const char *list, size_t index);
+
 /* A pointer that must lie in SVM or USM. Only the start of a freed allocation is reported. */
 bool clt_check_pointer(struct clt_call call, const void *pointer);
 

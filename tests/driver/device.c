@@ -18,7 +18,7 @@ static const struct {
     {CL_DEVICE_ADDRESS_BITS, sizeof(cl_uint), 64},
     {CL_DEVICE_MAX_CLOCK_FREQUENCY, sizeof(cl_uint), 1000},
     {CL_DEVICE_MAX_WORK_ITEM_DIMENSIONS, sizeof(cl_uint), 3},
-    {CL_DEVICE_MAX_WORK_GROUP_SIZE, sizeof(size_t), 256},
+    {CL_DEVICE_MAX_WORK_GROUP_SIZE, sizeof(size_t), LARGEST_GROUP},
     {CL_DEVICE_MAX_PARAMETER_SIZE, sizeof(size_t), 1024},
     {CL_DEVICE_MAX_SAMPLERS, sizeof(cl_uint), 16},
     {CL_DEVICE_MAX_ON_DEVICE_QUEUES, sizeof(cl_uint), 1},
@@ -27,10 +27,10 @@ static const struct {
     {CL_DEVICE_GLOBAL_MEM_SIZE, sizeof(cl_ulong), 4 * LARGEST_ALLOCATION},
     {CL_DEVICE_GLOBAL_MEM_CACHE_SIZE, sizeof(cl_ulong), 1 << 20},
     {CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE, sizeof(cl_ulong), 1 << 16},
-    {CL_DEVICE_LOCAL_MEM_SIZE, sizeof(cl_ulong), 1 << 15},
+    {CL_DEVICE_LOCAL_MEM_SIZE, sizeof(cl_ulong), LOCAL_MEMORY_SIZE},
     {CL_DEVICE_LOCAL_MEM_TYPE, sizeof(cl_uint), CL_LOCAL},
-    {CL_DEVICE_IMAGE2D_MAX_WIDTH, sizeof(size_t), 16384},
-    {CL_DEVICE_IMAGE2D_MAX_HEIGHT, sizeof(size_t), 16384},
+    {CL_DEVICE_IMAGE2D_MAX_WIDTH, sizeof(size_t), LONGEST_IMAGE_SIDE},
+    {CL_DEVICE_IMAGE2D_MAX_HEIGHT, sizeof(size_t), LONGEST_IMAGE_SIDE},
     {CL_DEVICE_PROFILING_TIMER_RESOLUTION, sizeof(size_t), 1},
     {CL_DEVICE_SINGLE_FP_CONFIG, sizeof(cl_bitfield), CL_FP_ROUND_TO_NEAREST | CL_FP_INF_NAN},
     {CL_DEVICE_DOUBLE_FP_CONFIG, sizeof(cl_bitfield), CL_FP_ROUND_TO_NEAREST | CL_FP_INF_NAN},
@@ -51,7 +51,7 @@ static cl_int answer_constant(struct query query, cl_device_info name)
 cl_int driver_clGetDeviceInfo(cl_device_id handle, cl_device_info name, size_t size, void *value,
                               size_t *size_ret)
 {
-    static const size_t item_sizes[] = {256, 256, 256};
+    static const size_t item_sizes[] = {LARGEST_GROUP, LARGEST_GROUP, LARGEST_GROUP};
     static const cl_device_partition_property partitions[] = {CL_DEVICE_PARTITION_EQUALLY,
                                                               CL_DEVICE_PARTITION_BY_COUNTS};
     struct query query = {size, value, size_ret};

@@ -33,6 +33,9 @@
 /* The type of every extension's command, since old headers lack the real values. */
 #define EXTENSION_COMMAND 0x4000
 
+#define LARGEST_GROUP 256
+#define LOCAL_MEMORY_SIZE 32768
+#define LONGEST_IMAGE_SIDE 16384
 #define SUB_BUFFER_ALIGNMENT 128
 #define LARGEST_ALLOCATION ((size_t)16 << 30)
 
@@ -132,6 +135,7 @@ struct object {
             char *name;
             struct argument *arguments;
             cl_uint argument_count;
+            size_t required_size[3];
         } kernel;
         struct {
             cl_command_type type;
@@ -248,5 +252,7 @@ struct object *allocation_find(const void *pointer);
 const char *source_next_kernel(const char *source, char *name, size_t name_size);
 /* Reads the argument list that `text` starts with, into an array to free. */
 cl_uint source_arguments(const char *text, struct argument **arguments);
+/* Reads a reqd_work_group_size that comes before `place` on its line, if there is one. */
+void source_required_size(const char *source, const char *place, size_t *sizes);
 
 #endif

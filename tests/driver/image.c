@@ -45,6 +45,9 @@ cl_mem driver_clCreateImage(cl_context context, cl_mem_flags flags, const cl_ima
         return refuse(errcode_ret, CL_INVALID_IMAGE_DESCRIPTOR);
     size_t extent[3];
     read_extent(description, extent);
+    if (description->image_type == CL_MEM_OBJECT_IMAGE2D &&
+        (extent[0] > LONGEST_IMAGE_SIDE || extent[1] > LONGEST_IMAGE_SIDE))
+        return refuse(errcode_ret, CL_INVALID_IMAGE_SIZE);
     size_t size = extent[0] * extent[1] * extent[2] * element_size(format);
 
     struct object *source = object_of(description->buffer);

@@ -13,6 +13,8 @@ static cl_kernel create_kernel(cl_program program, const char *name, const char 
     kernel->finalize = finalize_kernel;
     kernel->kernel.name = duplicate(name, strlen(name) + 1);
     kernel->kernel.argument_count = source_arguments(argument_list, &kernel->kernel.arguments);
+    source_required_size(object_of(program)->program.source, argument_list,
+                         kernel->kernel.required_size);
     return (cl_kernel)kernel;
 }
 
@@ -79,7 +81,7 @@ cl_int driver_clSetKernelArg(cl_kernel kernel, cl_uint index, size_t size, const
     struct argument *argument = find_argument(kernel, index);
     if (!argument)
         return CL_INVALID_ARG_INDEX;
-    if (size == 0)
+    if (size == 0 || (strcmp(argument->type, "float3") == 0 && size != sizeof(cl_float3)))
         return CL_INVALID_ARG_SIZE;
     if (argument->space == CL_KERNEL_ARG_ADDRESS_LOCAL)
         return value ? CL_INVALID_ARG_VALUE : store_argument(argument, NULL, size);
@@ -102,6 +104,15 @@ cl_int driver_clSetKernelArgSVMPointer(cl_kernel kernel, cl_uint index, const vo
     return argument ? store_argument(argument, &pointer, sizeof pointer) : CL_INVALID_ARG_INDEX;
 }
 
+static size_t local_memory_of(const struct object *kernel)
+{
+    size_t size = 0;
+    for (cl_uint i = 0; i < kernel->kernel.argument_count; i++)
+        if (kernel->kernel.arguments[i].space == CL_KERNEL_ARG_ADDRESS_LOCAL)
+            size += kernel->kernel.arguments[i].size;
+    return size;
+}
+
 cl_int driver_clEnqueueNDRangeKernel(cl_command_queue queue, cl_kernel handle, cl_uint dimensions,
                                      const size_t *offset, const size_t *global,
                                      const size_t *local, EVENT_PARAMETERS)
@@ -111,13 +122,19 @@ cl_int driver_clEnqueueNDRangeKernel(cl_command_queue queue, cl_kernel handle, c
         return CL_INVALID_WORK_DIMENSION;
     if (!global)
         return CL_INVALID_GLOBAL_WORK_SIZE;
-    for (cl_uint i = 0; local && i < dimensions; i++)
-        if (local[i] == 0 || global[i] % local[i] != 0)
+    const size_t *required = kernel->kernel.required_size;
+    for (size_t i = 0, items = 1; local && i < dimensions; i++) {
+        if (local[i] > LARGEST_GROUP)
+            return CL_INVALID_WORK_ITEM_SIZE;
+        items *= local[i];
+        if (local[i] == 0 || global[i] % local[i] != 0 || items > LARGEST_GROUP ||
+            (required[i] && local[i] != required[i]))
             return CL_INVALID_WORK_GROUP_SIZE;
+    }
     for (cl_uint i = 0; i < kernel->kernel.argument_count; i++)
         if (kernel->kernel.arguments[i].size == 0)
             return CL_INVALID_KERNEL_ARGS;
-    return CL_SUCCESS;
+    return local_memory_of(kernel) > LOCAL_MEMORY_SIZE ? CL_OUT_OF_RESOURCES : CL_SUCCESS;
 }
 
 cl_int driver_clGetKernelInfo(cl_kernel handle, cl_kernel_info name, size_t size, void *value,
@@ -174,16 +191,16 @@ cl_int driver_clGetKernelWorkGroupInfo(cl_kernel kernel, cl_device_id device,
                                        cl_kernel_work_group_info name, size_t size, void *value,
                                        size_t *size_ret)
 {
-    static const size_t unset[3];
     struct query query = {size, value, size_ret};
     switch (name) {
     case CL_KERNEL_WORK_GROUP_SIZE:
-        return answer_ulong(query, 256);
+        return answer_ulong(query, LARGEST_GROUP);
     case CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE:
         return answer_ulong(query, 32);
     case CL_KERNEL_COMPILE_WORK_GROUP_SIZE:
-        return answer_bytes(query, unset, sizeof unset);
+        return answer_bytes(query, object_of(kernel)->kernel.required_size, sizeof(size_t[3]));
     case CL_KERNEL_LOCAL_MEM_SIZE:
+        return answer_ulong(query, local_memory_of(object_of(kernel)));
     case CL_KERNEL_PRIVATE_MEM_SIZE:
         return answer_ulong(query, 0);
     default:

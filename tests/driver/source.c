@@ -26,6 +26,19 @@ const char *source_next_kernel(const char *source, char *name, size_t name_size)
     return NULL;
 }
 
+void source_required_size(const char *source, const char *place, size_t *sizes)
+{
+    const char *line = place;
+    while (line > source && line[-1] != '\n')
+        line--;
+    char *text = strstr(line, "reqd_work_group_size(");
+    if (!text || text > place)
+        return;
+    text = strchr(text, '(');
+    for (int i = 0; i < 3; i++)
+        sizes[i] = strtoul(text + 1, &text, 10);
+}
+
 static bool is_qualifier(const char *word)
 {
     static const char *const qualifiers[] = {"global",   "local",     "constant",

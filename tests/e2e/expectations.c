@@ -17,6 +17,7 @@ struct expectation {
     const char *id;
     const char *kind;
     const char *call;
+    const char *cause; /* a part of it, or NULL */
     long long count;
     long long bytes;
     struct mark marks[MARKS_MAX];
@@ -63,6 +64,9 @@ static void assert_present(const struct run *run, const struct expectation *expe
         cr_assert(count == expected->count && bytes == expected->bytes,
                   "%s: a count of %lld and %lld bytes\n%s", expected->scenario, count, bytes,
                   run_describe(run));
+        cr_assert(!expected->cause || strstr(text_at(finding, "cause"), expected->cause),
+                  "%s: the cause lacks \"%s\"\n%s", expected->scenario, expected->cause,
+                  run_describe(run));
         return;
     }
     cr_assert_fail("%s: no %s of a %s with the marked stacks\n%s", expected->scenario, expected->id,
@@ -96,12 +100,17 @@ size_t assert_as_announced(const struct run *run)
         const char *verb = next_word(&line);
         if (strcmp(verb, "scenario") == 0) {
             expected.scenario = next_word(&line);
+        } else if (strcmp(verb, "passed") == 0) {
+            expected.mark_count = 0;
+        } else if (strcmp(verb, "cause") == 0) {
+            expected.cause = line;
         } else if (strcmp(verb, "mark") == 0) {
             read_mark(line, &expected);
         } else if (strcmp(verb, "expect") == 0) {
             read_finding(line, &expected);
             assert_present(run, &expected);
             expected.mark_count = 0;
+            expected.cause = NULL;
             announced++;
         }
     }

@@ -16,16 +16,22 @@ static struct run *check_program(const char *program, const char *variable)
     return run;
 }
 
+/* For programs that fail a few calls on purpose, and announce those. */
+static void assert_only_failed_calls(const struct run *run)
+{
+    assert_run(run, count_findings(run, NULL, NULL) == count_findings(run, "failed-call", NULL));
+}
+
 Test(correct_programs, have_no_finding_whether_or_not_addresses_are_reused)
 {
-    assert_clean(check_program("correct_handles", "TEST_DRIVER_REUSE=always"));
-    assert_clean(check_program("correct_handles", "TEST_DRIVER_REUSE=never"));
+    assert_only_failed_calls(check_program("correct_handles", "TEST_DRIVER_REUSE=always"));
+    assert_only_failed_calls(check_program("correct_handles", "TEST_DRIVER_REUSE=never"));
 }
 
 Test(correct_programs, have_no_finding_wherever_callbacks_run)
 {
-    assert_clean(check_program("correct_callbacks", "TEST_DRIVER_CALLBACKS=inline"));
-    assert_clean(check_program("correct_callbacks", "TEST_DRIVER_CALLBACKS=thread"));
+    assert_only_failed_calls(check_program("correct_callbacks", "TEST_DRIVER_CALLBACKS=inline"));
+    assert_only_failed_calls(check_program("correct_callbacks", "TEST_DRIVER_CALLBACKS=thread"));
 }
 
 Test(correct_programs, have_no_finding_when_eight_threads_share_a_context)
@@ -172,7 +178,8 @@ Test(suppressions, that_were_generated_silence_the_same_run)
             struct run *run =
                 RUN(.program = *program, .way = way,
                     .options = LIST(text_format("suppressions=%s", path), "exitcode=9"));
-            assert_clean(run);
+            assert_status(run, 0);
+            assert_only_failed_calls(run); /* a note gets no rule */
             cr_assert_gt(number_at(run->report, "summary.suppressed"), 10);
         }
     }

@@ -46,6 +46,38 @@ static void check_threads(enum driver driver)
                      .environment = LIST(EXPOSE_REUSE)));
 }
 
+static void check_failures(enum driver driver, size_t least)
+{
+    size_t causes = 0;
+    for (const char *const *program = LIST("failed_memory", "failed_kernels"); *program;
+         program++) {
+        struct run *run = RUN(.program = *program, .driver = driver);
+        assert_announced_outcome(run, WAY_COMMAND);
+        causes += text_count(run->out, "\ncause ");
+    }
+    cr_assert_geq(causes, least);
+}
+
+Test(pocl, failed_calls_have_their_causes)
+{
+    check_failures(choose(DRIVER_POCL), 20);
+}
+
+Test(rusticl, failed_calls_have_their_causes)
+{
+    check_failures(choose(DRIVER_RUSTICL), 15);
+}
+
+Test(oclgrind, failed_calls_have_their_causes)
+{
+    check_failures(choose(DRIVER_OCLGRIND), 15);
+}
+
+Test(clover, failed_calls_have_their_causes)
+{
+    check_failures(choose(DRIVER_CLOVER), 15);
+}
+
 Test(pocl, findings_under_the_command)
 {
     check_programs(choose(DRIVER_POCL), WAY_COMMAND);

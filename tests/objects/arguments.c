@@ -144,6 +144,7 @@ OBJECT_TEST(arguments, repeated_launches_are_tracked_like_the_first)
         }
         test_driver()->fail("clReleaseEvent", 1, round == 3 ? CL_OUT_OF_RESOURCES : CL_SUCCESS);
         cr_assert_eq(clt_release(event), round == 3 ? CL_OUT_OF_RESOURCES : CL_SUCCESS);
+        expect_failures(round == 3);
         cr_assert_eq(test_driver()->live(CLT_EVENT), 0);
         previous = event;
 

@@ -167,6 +167,7 @@ OBJECT_TEST(buffers, regions_that_pass_the_end_or_overflow_are_refused)
     for (size_t i = 0; i < sizeof bad / sizeof *bad; i++) {
         cr_assert_eq(clt_queue_read_rect(queue, buffer, &bad[i]), CL_INVALID_VALUE, "region %zu",
                      i);
+        expect_failures(1);
         clt_clear_error(queue);
     }
     cr_assert_eq(test_driver()->calls("clEnqueueReadBufferRect"), 0);

@@ -90,6 +90,7 @@ DEVICE_TEST(an_id_always_gives_the_same_object)
                  CL_DEVICE_NOT_FOUND, "clGetDeviceIDs", "has no device");
     cr_assert_eq(clt_status(clt_platform_wrap((cl_platform_id)&cpu)), CL_INVALID_PLATFORM);
     cr_assert_eq(clt_status(clt_device_wrap((cl_device_id)&cpu)), CL_INVALID_DEVICE);
+    expect_failures(2);
 }
 
 DEVICE_TEST(a_context_has_devices_of_one_platform)
@@ -164,6 +165,7 @@ static int try_later_features(const char *version)
     TRY(free(clt_device_split(device, 1, NULL)));
     TRY(clt_svm_allocate(context, CL_MEM_READ_WRITE, 8, 0));
     TRY(clt_kernel_clone(kernel));
+    expect_failures(refused);
     clt_release(device);
     close_on_test_driver();
     return refused;

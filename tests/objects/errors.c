@@ -105,6 +105,40 @@ OBJECT_TEST(errors, code_and_call_outlast_any_number_of_later_failures)
     assert_fails(clt_status(queue), CL_INVALID_HOST_PTR, "clCreateBuffer", "needs host memory");
 }
 
+OBJECT_TEST(errors, an_unchecked_failure_of_the_driver_is_one_finding_however_far_it_is_passed)
+{
+    clt_kernel kernel = clt_kernel_create(clt_program_build(context, "#error oops", NULL), "a");
+    clt_queue_run(queue, kernel, CLT_RANGE(1), NULL);
+    clt_queue_finish(queue);
+    cr_assert_str_eq(expect_failures(1), "the build log begins: #error oops");
+}
+
+OBJECT_TEST(errors, an_unchecked_refusal_is_one_finding_however_far_it_is_passed)
+{
+    clt_queue_read(queue, clt_buffer_allocate(context, 0, 0), NULL);
+    clt_queue_finish(queue);
+    cr_assert_str_eq(expect_failures(1), "the object API refused it: a buffer cannot have 0 bytes");
+}
+
+OBJECT_TEST(errors, a_wait_that_the_driver_and_the_api_both_fail_is_one_finding)
+{
+    clt_event event = clt_event_create(context);
+    assert_ok(clt_event_set_status(event, -7));
+    cr_assert_neq(clt_event_wait(event), CL_SUCCESS);
+    expect_failures(1);
+}
+
+OBJECT_TEST(errors, asking_and_misuse_are_no_failed_call)
+{
+    cr_assert_neq(clt_status((clt_buffer){0}), CL_SUCCESS);
+    cr_assert_null(clt_device_best(&(clt_device_filter){.type = CL_DEVICE_TYPE_CUSTOM}).id);
+    clt_buffer buffer = new_buffer(8);
+    assert_ok(clt_release(buffer));
+    cr_assert_neq(clt_queue_read(queue, buffer, NULL), CL_SUCCESS);
+    expect_findings(1, CLT_FINDING_USE_AFTER_RELEASE);
+    expect_failures(0);
+}
+
 OBJECT_TEST(errors, a_huge_message_is_cut)
 {
     char *name = kept(calloc(1, 1 << 20));

@@ -69,6 +69,7 @@ OBJECT_TEST(events, a_read_after_a_failed_event_fails_whatever_the_driver_says)
                                 CLT_WITH(clt_transfer_options, .wait = &gate, .wait_count = 1)),
                  code);
     cr_assert_eq(clt_status(queue), code);
+    expect_failures(1);
 }
 
 OBJECT_TEST(events, an_abandoned_user_event_ends_what_waits_for_it)

@@ -7,10 +7,18 @@ clt_queue queue;
 
 static unsigned finding_count;
 static clt_finding_event latest;
+static _Atomic unsigned failure_count;
+static const char *_Atomic latest_failure, *_Atomic latest_cause;
 
 static void note_finding(const clt_finding_event *event, void *user)
 {
     (void)user;
+    if (event->id == CLT_FINDING_FAILED_CALL) {
+        failure_count++;
+        latest_failure = clt_site_function(event->used);
+        latest_cause = event->cause;
+        return;
+    }
     finding_count++;
     latest = *event;
 }
@@ -43,6 +51,7 @@ void close_all(void)
     cr_assert_eq(clt_each_held_since(CLT_MARK_START, NULL, NULL), 0, "objects are left");
     cr_assert_eq(finding_count, 0, "unexpected %s of a %s in %s", clt_finding_name(latest.id),
                  clt_kind_name(latest.kind), clt_site_function(latest.used));
+    cr_assert_eq(failure_count, 0, "unexpected failure of %s", latest_failure);
 }
 
 void close_on_test_driver(void)
@@ -75,8 +84,16 @@ clt_finding_event expect_findings(unsigned count, clt_finding_id id)
     return latest;
 }
 
+const char *expect_failures(unsigned count)
+{
+    cr_assert_eq(failure_count, count, "%u calls failed, not %u", failure_count, count);
+    failure_count = 0;
+    return latest_cause ? latest_cause : "";
+}
+
 void assert_error_at(int line, cl_int code, const char *call, const char *text)
 {
+    failure_count = 0;
     const clt_error *error = clt_last_error();
     cr_assert(error->code == code && strcmp(error->name, clt_error_name(code)) == 0 &&
                   strcmp(error->call, call) == 0 && strstr(error->message, text),

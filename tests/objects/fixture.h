@@ -50,6 +50,9 @@ clt_kernel new_scale_kernel(void);
 /* Takes the findings since the last call, which must be `count`, the latest being of `id`. */
 clt_finding_event expect_findings(unsigned count, clt_finding_id id);
 
+/* The same for `failed-call`, which assert_error also takes. Returns the cause of the latest. */
+const char *expect_failures(unsigned count);
+
 #define assert_ok(status)                                                                          \
     cr_assert((status) == CL_SUCCESS, "%s: %s", #status, clt_last_error()->message)
 

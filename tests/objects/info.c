@@ -30,6 +30,7 @@ OBJECT_TEST(info, failure_differs_from_zero)
     cr_assert_eq(value, 7);
     cr_assert_null(clt_info_string(queue, 0xbad));
     cr_assert(!clt_info_array(device, CL_DEVICE_ADDRESS_BITS, size_t, &count) && count == 0);
+    expect_failures(1);
 }
 
 OBJECT_TEST(info, each_name_finds_its_query_function)

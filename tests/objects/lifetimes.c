@@ -225,6 +225,7 @@ OBJECT_TEST(lifetimes, a_guard_releases_on_leaving_its_block_unless_that_is_done
     }
     cr_assert_eq(test_driver()->live(CLT_BUFFER), 1);
     cr_assert_eq(test_driver()->references(survivor.id), 1);
+    expect_failures(1);
 }
 
 OBJECT_TEST(lifetimes, a_release_that_keeps_failing_leaves_the_object_with_the_api)

@@ -62,6 +62,7 @@ OBJECT_TEST(threads, share_a_buffer_and_fail_apart)
     clt_buffer shared = new_buffer(256);
     run_threads(THREADS, churn, &shared);
     cr_assert_eq(test_driver()->references(shared.id), 1);
+    expect_failures(THREADS * 200);
 }
 
 static void *release_queue(void *unused)

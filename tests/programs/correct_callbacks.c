@@ -115,7 +115,10 @@ static void failed_link_may_return_a_program(void)
 {
     REQUIRE(has_version(120) && shared_program());
     cl_program part = compile("void unresolved(void); kernel void run() { unresolved(); }");
-    cl_program whole = clLinkProgram(context, 1, &device, "", 1, &part, NULL, NULL, NULL);
+    cl_int status;
+    cl_program whole = clLinkProgram(context, 1, &device, "", 1, &part, NULL, NULL, &status);
+    if (status != CL_SUCCESS)
+        EXPECT("failed-call", "", "clLinkProgram", 1, 0);
     if (whole)
         OK(clReleaseProgram(whole));
     OK(clReleaseProgram(part));

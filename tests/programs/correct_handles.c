@@ -8,7 +8,9 @@ static void null_outputs_and_handles(void)
     OK(clEnqueueWriteBuffer(queue, buffer, CL_TRUE, 0, sizeof value, &value, 0, NULL, NULL));
     OK(clReleaseMemObject(buffer));
     CHECK(clReleaseMemObject(NULL) == CL_INVALID_MEM_OBJECT);
+    EXPECT("failed-call", "", "clReleaseMemObject", 1, 0);
     CHECK(clRetainEvent(NULL) == CL_INVALID_EVENT);
+    EXPECT("failed-call", "", "clRetainEvent", 1, 0);
     cl_device_id found;
     clGetDeviceIDs(NULL, CL_DEVICE_TYPE_ALL, 1, &found, NULL);
 }
@@ -30,6 +32,7 @@ static void failed_calls_create_nothing(void)
 {
     cl_int status;
     CHECK(!clCreateBuffer(context, 0, 0, NULL, &status) && status == CL_INVALID_BUFFER_SIZE);
+    EXPECT("failed-call", "", "clCreateBuffer", 1, 0);
 
     cl_mem buffer = make_buffer();
     cl_event event = make_event(queue);
@@ -38,6 +41,7 @@ static void failed_calls_create_nothing(void)
     char byte;
     CHECK(clEnqueueReadBuffer(queue, buffer, CL_TRUE, BUFFER_BYTES, 1, &byte, 0, NULL, &event) ==
           CL_INVALID_VALUE);
+    EXPECT("failed-call", "", "clEnqueueReadBuffer", 1, 0);
     CHECK(event == before);
     OK(clReleaseMemObject(buffer));
 }
@@ -256,6 +260,7 @@ static void terminated_commands_may_not_have_run(void)
     OK(clReleaseEvent(user));
     clSVMFree(context, pointer);
     clEnqueueUnmapMemObject(queue, buffers[0], mapped, 0, NULL, NULL);
+    EXPECT("failed-call", "", "clEnqueueUnmapMemObject", 1, 0);
     for (int i = 0; i < 3; i++)
         OK(clReleaseMemObject(buffers[i]));
 }

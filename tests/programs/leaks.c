@@ -72,6 +72,7 @@ static void leak_program_of_a_failed_link(void)
     clLinkProgram(context, 0, NULL, NULL, 1, &part, NULL, NULL, &status);
     EXPECT("leak", "program", "clLinkProgram", 1, 0);
     CHECK(status == CL_LINK_PROGRAM_FAILURE);
+    EXPECT("failed-call", "", "clLinkProgram", 1, 0);
     OK(clReleaseProgram(part));
 }
 

@@ -24,6 +24,12 @@
 #define EXPECT(id, kind, call, count, bytes)                                                       \
     dprintf(STDOUT_FILENO, "expect %s %s %s %d %d\n", id, kind, call, (int)(count), (int)(bytes))
 
+/* Announces a part of the next finding's cause, as for printf. */
+#define CAUSE(...) (dprintf(STDOUT_FILENO, "cause " __VA_ARGS__), dprintf(STDOUT_FILENO, "\n"))
+
+/* The marked calls have no finding. */
+#define FORGET_MARKS() dprintf(STDOUT_FILENO, "passed\n")
+
 /* Ends a scenario that needs more than the driver has. */
 #define REQUIRE(condition)                                                                         \
     do {                                                                                           \

@@ -23,7 +23,8 @@ static void check_model(const char *threads, const char *seed, const char *reuse
                           .options = LIST("log-path=/dev/null", "stack-depth=2", on_misuse),
                           .environment = LIST(text_format("TEST_DRIVER_REUSE=%s", reuse)));
     assert_status(run, 23);
-    long long total = 0;
+    long long total =
+        count_objects(run, "failed-call", NULL) + count_objects(run, "repeated-build", NULL);
     for (clt_finding_id id = CLT_FINDING_LEAK; id <= CLT_FINDING_KEPT_ALIVE_USE; id++) {
         const char *name = clt_finding_name(id);
         bool needs_dead_handles = id == CLT_FINDING_USE_AFTER_RELEASE;

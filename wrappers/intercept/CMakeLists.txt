@@ -1,4 +1,4 @@
-set(generated wrappers.c symbols.c tables.c)
+set(generated wrappers.c symbols.c tables.c failures/traits.c)
 list(TRANSFORM generated PREPEND "${CLTRACK_GENERATED}/wrappers/intercept/")
 cltrack_part(intercept ${generated})
 # Tracking variables for the debugger through a thousand thunks doubles the time to compile them.

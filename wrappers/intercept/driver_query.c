@@ -15,6 +15,9 @@ enum {
 typedef cl_int(CL_API_CALL *get_info)(const void *handle, cl_uint name, size_t size, void *value,
                                       size_t *size_ret);
 
+typedef cl_int(CL_API_CALL *get_device_info)(const void *handle, cl_device_id device, cl_uint name,
+                                             size_t size, void *value, size_t *size_ret);
+
 static clt_pointer find(unsigned slot, unsigned function)
 {
     int loader = clt_slot_for_queries(slot);
@@ -31,6 +34,20 @@ static bool ask(struct clt_query query, size_t size, void *value, size_t *size_r
 bool clt_query_value(struct clt_query query, void *value, size_t size)
 {
     return ask(query, size, value, NULL);
+}
+
+void *clt_query_handle(struct clt_query query)
+{
+    void *handle = NULL;
+    return ask(query, sizeof handle, &handle, NULL) ? handle : NULL;
+}
+
+bool clt_query_on_device(struct clt_query query, cl_device_id device, void *value, size_t size,
+                         size_t *size_ret)
+{
+    get_device_info get = (get_device_info)find(query.slot, query.function);
+    return get && query.handle && device &&
+           get(query.handle, device, query.name, size, value, size_ret) == CL_SUCCESS;
 }
 
 void *clt_query_all(struct clt_query query, size_t *size)
@@ -108,29 +125,32 @@ cl_version clt_query_extension_version(unsigned slot, cl_platform_id platform, c
 
 static cl_platform_id platform_of_kernel(unsigned slot, const void *kernel)
 {
-    cl_context context = NULL;
-    clt_query_value((struct clt_query){slot, CLT_FN_clGetKernelInfo, kernel, CL_KERNEL_CONTEXT},
-                    &context, sizeof context);
+    cl_context context = clt_query_handle(
+        (struct clt_query){slot, CLT_FN_clGetKernelInfo, kernel, CL_KERNEL_CONTEXT});
     cl_device_id *devices = clt_query_all(
         (struct clt_query){slot, CLT_FN_clGetContextInfo, context, CL_CONTEXT_DEVICES}, NULL);
-    cl_platform_id platform = NULL;
-    if (devices)
-        clt_query_value(
-            (struct clt_query){slot, CLT_FN_clGetDeviceInfo, devices[0], CL_DEVICE_PLATFORM},
-            &platform, sizeof platform);
+    cl_platform_id platform = clt_query_handle((struct clt_query){
+        slot, CLT_FN_clGetDeviceInfo, devices ? devices[0] : NULL, CL_DEVICE_PLATFORM});
     clt_free(devices);
     return platform;
 }
 
+bool clt_query_parameter(unsigned slot, const void *kernel, unsigned index, cl_uint name,
+                         void *value, size_t size)
+{
+    clt_pointer_clGetKernelArgInfo get =
+        (clt_pointer_clGetKernelArgInfo)find(slot, CLT_FN_clGetKernelArgInfo);
+    return get &&
+           clt_query_platform_has(slot, platform_of_kernel(slot, kernel),
+                                  CL_MAKE_VERSION(1, 2, 0)) &&
+           get((cl_kernel)kernel, index, name, size, value, NULL) == CL_SUCCESS;
+}
+
 enum clt_argument_class clt_query_argument(const void *kernel, unsigned index)
 {
-    int slot = clt_slot_for_queries(CLT_FIRST_DRIVER_SLOT);
-    clt_pointer_clGetKernelArgInfo get = slot < 0 ? NULL : CLT_NEXT(slot, clGetKernelArgInfo);
     cl_kernel_arg_address_qualifier space = 0;
-    if (!get ||
-        !clt_query_platform_has(slot, platform_of_kernel(slot, kernel), CL_MAKE_VERSION(1, 2, 0)) ||
-        get((cl_kernel)kernel, index, CL_KERNEL_ARG_ADDRESS_QUALIFIER, sizeof space, &space,
-            NULL) != CL_SUCCESS) {
+    if (!clt_query_parameter(CLT_FIRST_DRIVER_SLOT, kernel, index, CL_KERNEL_ARG_ADDRESS_QUALIFIER,
+                             &space, sizeof space)) {
         /* If want of memory may have kept the driver from being asked, nothing is proven. */
         bool starved = clt_load(clt_ledger->gaps) & CLT_GAP_MEMORY;
         return starved ? CLT_ARGUMENT_SCALAR : CLT_ARGUMENT_UNKNOWN;
@@ -140,7 +160,8 @@ enum clt_argument_class clt_query_argument(const void *kernel, unsigned index)
 
     /* Samplers and queues are private too. A name that does not fit here is neither. */
     char type[32] = "";
-    get((cl_kernel)kernel, index, CL_KERNEL_ARG_TYPE_NAME, sizeof type - 1, type, NULL);
+    clt_query_parameter(CLT_FIRST_DRIVER_SLOT, kernel, index, CL_KERNEL_ARG_TYPE_NAME, type,
+                        sizeof type - 1);
     bool is_object = strcmp(type, "sampler_t") == 0 || strcmp(type, "queue_t") == 0;
     return is_object ? CLT_ARGUMENT_OBJECT : CLT_ARGUMENT_SCALAR;
 }

@@ -19,6 +19,17 @@ struct clt_query {
 /* An answer of exactly `size` bytes. Leaves `value` as it is if there is none. */
 bool clt_query_value(struct clt_query query, void *value, size_t size);
 
+/* An answer that is one handle. */
+void *clt_query_handle(struct clt_query query);
+
+/* For a clGet*Info that also takes a device. */
+bool clt_query_on_device(struct clt_query query, cl_device_id device, void *value, size_t size,
+                         size_t *size_ret);
+
+/* clGetKernelArgInfo, on a platform that has it. */
+bool clt_query_parameter(unsigned slot, const void *kernel, unsigned index, cl_uint name,
+                         void *value, size_t size);
+
 /* An answer of any length, followed by a NUL, for clt_free. `size` may be NULL. */
 void *clt_query_all(struct clt_query query, size_t *size);
 

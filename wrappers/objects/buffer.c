@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include "core/alloc.h"
+#include "wrappers/intercept/failures/memory_rules.h"
 #include "wrappers/objects/context.h"
 #include "wrappers/objects/support/command.h"
 #include "wrappers/objects/support/view.h"
@@ -14,9 +15,9 @@ cl_int clt_validate_host(cl_mem_flags flags, const void *host, enum clt_function
 {
     if (host || !(flags & CLT_HOST_POINTER_FLAGS))
         return CL_SUCCESS;
-    return clt_fail(CL_INVALID_HOST_PTR, function,
-                    "%s needs host memory, and `host` is NULL: pass some, or drop the flag",
-                    flags & CL_MEM_USE_HOST_PTR ? "CL_MEM_USE_HOST_PTR" : "CL_MEM_COPY_HOST_PTR");
+    char text[CLT_RULE_TEXT_SIZE];
+    cl_int status = clt_judge_host_pointer(&(struct clt_line){text, sizeof text}, flags, host);
+    return clt_fail(status, function, "%s: pass some, or drop the flag", text);
 }
 
 clt_object clt_with_host(clt_object memory, void *host, enum clt_function function)
@@ -42,8 +43,9 @@ static clt_object create(clt_context context, cl_mem_flags flags, size_t size, v
                                    flags & CLT_HOST_POINTER_FLAGS ? host : NULL, &status);
     if (status == CL_SUCCESS)
         return clt_own(CLT_BUFFER, handle, status, CLT_FN_clCreateBuffer);
-    clt_fail(status, CLT_FN_clCreateBuffer,
-             "the driver made no buffer of %zu bytes with flags %#lx", size, (unsigned long)flags);
+    clt_fail_quietly(status, CLT_FN_clCreateBuffer,
+                     "the driver made no buffer of %zu bytes with flags %#lx", size,
+                     (unsigned long)flags);
     return clt_failed();
 }
 
@@ -100,24 +102,14 @@ static cl_int check_region(const struct clt_memory *parent, cl_buffer_region reg
     clt_object_id object_id = parent->object.generation;
     CLT_TRY(clt_context_need(object_id, (clt_cl_version){1, 1}, function));
     size_t alignment = clt_context_facts_at(object_id, function)->alignment;
-    if (clt_kind_at(object_id) == CLT_SUB_BUFFER)
-        return clt_fail(CL_INVALID_MEM_OBJECT, function,
-                        "sub-buffers do not nest: cut the region from clt_buffer_parent, at an "
-                        "origin that is a multiple of %zu bytes",
-                        alignment);
-    if (region.size == 0)
-        return clt_fail(CL_INVALID_BUFFER_SIZE, function, "a sub-buffer cannot have 0 bytes");
-    if (region.origin > parent->size || region.size > parent->size - region.origin)
-        return clt_fail(CL_INVALID_VALUE, function,
-                        "%zu bytes at origin %zu do not fit a buffer of %zu bytes (an origin must "
-                        "also be a multiple of %zu)",
-                        region.size, region.origin, parent->size, alignment);
-    if (region.origin % alignment)
-        return clt_fail(CL_MISALIGNED_SUB_BUFFER_OFFSET, function,
-                        "origin %zu is not a multiple of %zu bytes, the alignment that the "
-                        "context's devices need (see clt_context_alignment)",
-                        region.origin, alignment);
-    return CL_SUCCESS;
+    char text[CLT_RULE_TEXT_SIZE];
+    cl_int status = clt_judge_sub_buffer(&(struct clt_line){text, sizeof text}, region,
+                                         clt_kind_at(object_id), parent->size, alignment);
+    if (status == CL_SUCCESS)
+        return status;
+    return clt_fail(status, function,
+                    "%s (an origin must be a multiple of %zu: see clt_context_alignment)", text,
+                    alignment);
 }
 
 clt_buffer clt_buffer_sub(clt_buffer parent, cl_mem_flags flags, size_t origin, size_t size)
@@ -137,9 +129,10 @@ clt_buffer clt_buffer_sub(clt_buffer parent, cl_mem_flags flags, size_t origin, 
                                 from_view ? (char *)whole.host + origin : NULL, function));
 }
 
-clt_object clt_view_create(clt_object memory, void *host, const char *call)
+clt_object clt_view_create(clt_object memory, void *host, const char *name)
 {
-    if (clt_object_open(&memory, CLT_FN_clGetMemObjectInfo, CLT_INTENT_USE) != CL_SUCCESS)
+    const struct clt_api_call call = {name, CLT_FN_clGetMemObjectInfo};
+    if (clt_object_open(&memory, call.function, CLT_INTENT_USE) != CL_SUCCESS)
         return clt_failed();
     if (!host) {
         clt_fail_in(CL_INVALID_HOST_PTR, call, "a view needs host memory, and `host` is NULL");

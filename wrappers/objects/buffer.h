@@ -13,6 +13,6 @@ cl_int clt_validate_host(cl_mem_flags flags, const void *host, enum clt_function
 clt_object clt_with_host(clt_object memory, void *host, enum clt_function function);
 
 /* A view of `memory`, which may itself be one. `call` is named if that fails. */
-clt_object clt_view_create(clt_object memory, void *host, const char *call);
+clt_object clt_view_create(clt_object memory, void *host, const char *name);
 
 #endif

@@ -200,8 +200,9 @@ clt_context clt_context_create_for(clt_platform platform, cl_device_type type)
     size_t count = 0;
     clt_device *devices = caps ? clt_all_devices(platform, type, &count) : NULL;
     if (devices && !count)
-        clt_fail(CL_DEVICE_NOT_FOUND, CLT_FN_clGetDeviceIDs,
-                 "'%s' has no device of that type: `cltrack devices` lists them", caps->name);
+        clt_fail_quietly(CL_DEVICE_NOT_FOUND, CLT_FN_clGetDeviceIDs,
+                         "'%s' has no device of that type: `cltrack devices` lists them",
+                         caps->name);
     clt_context context = count ? clt_context_create(devices, count) : CLT_FAILED(clt_context);
     free(devices);
     return context;

@@ -41,7 +41,7 @@ static cl_int wait_for(const struct clt_wait_list *list)
 {
     cl_int status = list->count ? clWaitForEvents(list->count, list->handles) : CL_SUCCESS;
     if (status == CL_SUCCESS || status == CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST)
-        CLT_TRY(clt_wait_list_check(list, CLT_FN_clWaitForEvents));
+        CLT_TRY(clt_wait_list_check(list, CLT_FN_clWaitForEvents, status != CL_SUCCESS));
     return clt_driver(status, CLT_FN_clWaitForEvents);
 }
 

@@ -203,10 +203,10 @@ static cl_int choose(const clt_device *devices, size_t count, bool is_filtered, 
     }
     if (best_caps)
         return CL_SUCCESS;
-    return clt_fail(CL_DEVICE_NOT_FOUND, CLT_FN_clGetDeviceIDs, "%s",
-                    is_filtered
-                        ? "no available device matches the filter: `cltrack devices` lists them"
-                        : "no OpenCL device is available: install a driver, such as PoCL");
+    return clt_fail_quietly(
+        CL_DEVICE_NOT_FOUND, CLT_FN_clGetDeviceIDs, "%s",
+        is_filtered ? "no available device matches the filter: `cltrack devices` lists them"
+                    : "no OpenCL device is available: install a driver, such as PoCL");
 }
 
 clt_device clt_device_best(const clt_device_filter *filter)

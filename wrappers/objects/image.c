@@ -109,9 +109,9 @@ static clt_object create(clt_context context, cl_mem_flags flags, const cl_image
     }
     if (status != CL_IMAGE_FORMAT_NOT_SUPPORTED)
         return clt_own(CLT_IMAGE, handle, status, function);
-    clt_fail(status, function,
-             "channel order %#x with data type %#x is not among clt_context_image_formats",
-             format->image_channel_order, format->image_channel_data_type);
+    clt_fail_quietly(status, function,
+                     "channel order %#x with data type %#x is not among clt_context_image_formats",
+                     format->image_channel_order, format->image_channel_data_type);
     return clt_failed();
 }
 

@@ -32,7 +32,8 @@ static cl_int open_subject(clt_subject *subject, cl_uint name)
     enum clt_function function = clt_query_function(subject, name);
     CLT_TRY(clt_object_open(&subject->object, function, CLT_INTENT_USE));
     if (subject->object.kind == CLT_SVM)
-        return clt_fail_in(CL_INVALID_OPERATION, "clt_info", "OpenCL has no query about SVM");
+        return clt_fail_in(CL_INVALID_OPERATION, (struct clt_api_call){"clt_info", function},
+                           "OpenCL has no query about SVM");
     /* The driver would write through whatever the array held. */
     if (function == CLT_FN_clGetProgramInfo && name == CL_PROGRAM_BINARIES)
         return clt_fail(CL_INVALID_VALUE, function, "get binaries with clt_program_binaries");

@@ -13,12 +13,15 @@ static clt_kernel own(cl_kernel handle, cl_int status, enum clt_function functio
 static void fail_for_name(clt_program program, const char *name)
 {
     const enum clt_function function = CLT_FN_clCreateKernel;
-    char *names = clt_context_need(program.generation, (clt_cl_version){1, 2}, function)
-                      ? NULL
-                      : clt_info_string(program, CL_PROGRAM_KERNEL_NAMES);
+    const struct clt_context_facts *facts = clt_context_facts_at(program.generation, function);
+    char *names = facts && clt_cl_version_at_least(facts->promised, 1, 2)
+                      ? clt_info_string(program, CL_PROGRAM_KERNEL_NAMES)
+                      : NULL;
     bool has_names = names && *names;
-    clt_fail(CL_INVALID_KERNEL_NAME, function, "the program has no kernel '%s'%s%s", name,
-             has_names ? ", only " : "", has_names ? names : "");
+    /* With no name the driver was not called, so there has been no finding. */
+    __typeof__(clt_fail) *fail = name ? clt_fail_quietly : clt_fail;
+    fail(CL_INVALID_KERNEL_NAME, function, "the program has no kernel '%s'%s%s", name ? name : "",
+         has_names ? ", only " : "", has_names ? names : "");
     free(names);
 }
 
@@ -30,7 +33,7 @@ clt_kernel clt_kernel_create(clt_program program, const char *name)
     cl_kernel handle = name ? clCreateKernel(program.id, name, &status) : NULL;
     if (status != CL_INVALID_KERNEL_NAME)
         return own(handle, status, CLT_FN_clCreateKernel);
-    fail_for_name(program, name ? name : "");
+    fail_for_name(program, name);
     return CLT_FAILED(clt_kernel);
 }
 

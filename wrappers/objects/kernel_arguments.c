@@ -10,12 +10,12 @@ static CLT_COLD cl_int explain(cl_int status, enum clt_function function, clt_ke
     char name[128] = "?";
     clGetKernelInfo(kernel.id, CL_KERNEL_FUNCTION_NAME, sizeof name - 1, name, NULL);
     if (status == CL_INVALID_ARG_SIZE)
-        return clt_fail(status, function,
-                        "argument %u of '%s' does not take %zu bytes: cast a number to the "
-                        "parameter's type, such as cl_float",
-                        index, name, size);
-    return clt_fail(status, function, "argument %u of '%s' %s", index, name,
-                    status == CL_INVALID_ARG_INDEX ? "does not exist" : "could not be set");
+        return clt_fail_quietly(status, function,
+                                "argument %u of '%s' does not take %zu bytes: cast a number to the "
+                                "parameter's type, such as cl_float",
+                                index, name, size);
+    return clt_fail_quietly(status, function, "argument %u of '%s' %s", index, name,
+                            status == CL_INVALID_ARG_INDEX ? "does not exist" : "could not be set");
 }
 
 static CLT_ALWAYS_INLINE cl_int set_bytes(clt_kernel kernel, cl_uint index, size_t size,

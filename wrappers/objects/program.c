@@ -42,9 +42,9 @@ static clt_program keep_if_built(clt_object program, cl_int status, enum clt_fun
     if (status != CL_SUCCESS) {
         char *logs = program.id ? gather_logs(CLT_AS(clt_program, program)) : NULL;
         bool has_options = options && *options;
-        status = clt_fail(status, function, "the program was not built%s%s%s",
-                          has_options ? " with the options " : "", has_options ? options : "",
-                          logs ? logs : "");
+        status = clt_fail_quietly(status, function, "the program was not built%s%s%s",
+                                  has_options ? " with the options " : "",
+                                  has_options ? options : "", logs ? logs : "");
         free(logs);
     }
     return CLT_AS(clt_program, clt_keep_if(program, status));

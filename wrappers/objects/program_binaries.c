@@ -34,7 +34,8 @@ static clt_object create(clt_context context, const clt_binary *binaries, size_t
         cl_program handle = clCreateProgramWithBinary(context.id, (cl_uint)count, devices, sizes,
                                                       bytes, NULL, &status);
         if (status == CL_INVALID_BINARY)
-            clt_fail(status, function, "a binary is not for its device and driver: build it anew");
+            clt_fail_quietly(status, function,
+                             "a binary is not for its device and driver: build it anew");
         else
             program = clt_own(CLT_PROGRAM, handle, status, function);
     }

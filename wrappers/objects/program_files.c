@@ -31,7 +31,7 @@ static int copy_stream(FILE *from, FILE *to)
     return ferror(from) ? errno : 0;
 }
 
-static cl_int read_file(const char *path, struct contents *contents, const char *call)
+static cl_int read_file(const char *path, struct contents *contents, struct clt_api_call call)
 {
     *contents = (struct contents){0};
     if (!path)
@@ -65,7 +65,7 @@ static void write_line_directive(FILE *source, const char *path)
     fputs("\"\n", source);
 }
 
-static cl_int append_source(FILE *source, const char *path, const char *call)
+static cl_int append_source(FILE *source, const char *path, struct clt_api_call call)
 {
     struct contents file;
     cl_int status = read_file(path, &file, call);
@@ -87,7 +87,7 @@ static cl_int append_source(FILE *source, const char *path, const char *call)
 }
 
 static cl_int join_sources(const char *const *paths, size_t count, struct contents *joined,
-                           const char *call)
+                           struct clt_api_call call)
 {
     if (!paths || !count)
         return clt_fail_in(CL_INVALID_VALUE, call, "there is no file to build");
@@ -107,8 +107,9 @@ clt_program clt_program_build_files(clt_context context, const char *const *path
                                     const char *options)
 {
     struct contents source = {0};
-    bool is_read = CLT_USE(context, CLT_FN_clCreateProgramWithSource) == CL_SUCCESS &&
-                   join_sources(paths, count, &source, __func__) == CL_SUCCESS;
+    const struct clt_api_call call = {__func__, CLT_FN_clCreateProgramWithSource};
+    bool is_read = CLT_USE(context, call.function) == CL_SUCCESS &&
+                   join_sources(paths, count, &source, call) == CL_SUCCESS;
     clt_program program =
         is_read ? clt_program_build(context, source.bytes, options) : CLT_FAILED(clt_program);
     free(source.bytes);
@@ -119,8 +120,9 @@ clt_program clt_program_load(clt_context context, clt_device device, const char 
                              const char *options)
 {
     struct contents file = {0};
-    bool is_read = CLT_USE(context, CLT_FN_clCreateProgramWithBinary) == CL_SUCCESS &&
-                   read_file(path, &file, __func__) == CL_SUCCESS;
+    const struct clt_api_call call = {__func__, CLT_FN_clCreateProgramWithBinary};
+    bool is_read =
+        CLT_USE(context, call.function) == CL_SUCCESS && read_file(path, &file, call) == CL_SUCCESS;
     clt_binary binary = {device, (const unsigned char *)file.bytes, file.size};
     clt_program program = is_read ? clt_program_build_binaries(context, &binary, 1, options)
                                   : CLT_FAILED(clt_program);
@@ -148,7 +150,7 @@ static int replace_file(const char *path, const clt_binary *binary)
 
 static cl_int save(const clt_binary *binaries, size_t count, clt_device device, const char *path)
 {
-    const char *call = "clt_program_save";
+    const struct clt_api_call call = {"clt_program_save", CLT_FN_clGetProgramInfo};
     if (!path)
         return clt_fail_in(CL_INVALID_VALUE, call, "the path is NULL");
     /* PoCL lists the root device for a program that was built for a sub-device. */

@@ -14,9 +14,9 @@ static cl_int allocate(clt_context context, cl_bitfield flags, size_t size, cl_u
     clt_store(facts->has_made_svm, true);
     svm->id = clSVMAlloc(context.id, flags, size, alignment);
     if (!svm->id)
-        return clt_fail(CL_MEM_OBJECT_ALLOCATION_FAILURE, function,
-                        "the driver gave no %zu bytes with flags %#lx and alignment %u", size,
-                        (unsigned long)flags, alignment);
+        return clt_fail_quietly(CL_MEM_OBJECT_ALLOCATION_FAILURE, function,
+                                "the driver gave no %zu bytes with flags %#lx and alignment %u",
+                                size, (unsigned long)flags, alignment);
     svm->generation = clt_api_take(svm->id);
     if (svm->generation)
         return CL_SUCCESS;

@@ -10,6 +10,7 @@ calls:
       takes: cl_context context, cl_uint count, const char *strings[count],
         const size_t lengths[count], $error
       creates: {kind: program, parent: context}
+      record: source(context, count, strings, lengths)
     clCreateProgramWithBinary:
       takes: cl_context context, $devices, const size_t lengths[num_devices],
         const unsigned char *binaries[num_devices], cl_int binary_status[num_devices], $error
@@ -18,6 +19,7 @@ calls:
     clReleaseProgram: {takes: cl_program program, releases: program}
     clBuildProgram:
       takes: cl_program program, $devices, const char *options, $notify
+      builds: program
       pins: program
       quarantine: drain
     clUnloadCompiler: {takes: void}
@@ -35,6 +37,7 @@ calls:
       takes: cl_program program, $devices, const char *options, cl_uint num_input_headers,
         const cl_program input_headers[num_input_headers],
         const char *header_include_names[num_input_headers], $notify
+      builds: program
       pins: program
       quarantine: drain
     clLinkProgram:

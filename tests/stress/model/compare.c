@@ -54,6 +54,9 @@ static void on_lifetime(const clt_object_event *event, void *user)
 static void on_finding(const clt_finding_event *event, void *user)
 {
     (void)user;
+    /* These two follow from no lifetime, and the status of each call is compared anyway. */
+    if (event->id == CLT_FINDING_FAILED_CALL || event->id == CLT_FINDING_REPEATED_BUILD)
+        return;
     /* What a stale argument was may be long forgotten. */
     if (event->id == CLT_FINDING_STALE_ARGUMENT)
         record((struct event){EVENT_FINDING, NULL, 0, event->id, event->argument});

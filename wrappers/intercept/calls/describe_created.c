@@ -5,6 +5,7 @@
 
 #include "core/alloc.h"
 #include "registry/checks/handles.h"
+#include "registry/checks/repeated_build.h"
 #include "wrappers/intercept/driver_query.h"
 #include "wrappers/intercept/quarantine.h"
 
@@ -149,6 +150,13 @@ void clt_record_user_event(struct clt_created made, cl_context context)
 {
     clt_track_create(made.call, made.kind, made.handle, context, 0, 0);
     clt_track_user_event();
+}
+
+void clt_record_source(struct clt_created made, cl_context context, cl_uint count,
+                       const char **strings, const size_t *lengths)
+{
+    clt_track_create(made.call, made.kind, made.handle, context, 0, 0);
+    clt_track_source(made.handle, count, strings, lengths);
 }
 
 void clt_record_kernel(struct clt_created made, cl_program program, const char *name)

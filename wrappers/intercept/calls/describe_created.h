@@ -38,6 +38,9 @@ void clt_record_image_mapping(struct clt_created made, cl_mem image, const size_
 /* A memory object made from another API's memory. */
 void clt_record_import(struct clt_created made, cl_context context);
 
+void clt_record_source(struct clt_created made, cl_context context, cl_uint count,
+                       const char **strings, const size_t *lengths);
+
 void clt_record_kernel(struct clt_created made, cl_program program, const char *name);
 void clt_record_unnamed_kernel(struct clt_created made, cl_program program);
 void clt_record_clone(struct clt_created made, cl_kernel source);

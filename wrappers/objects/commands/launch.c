@@ -8,8 +8,9 @@ static cl_int check_arguments(clt_kernel kernel)
 {
     int released = clt_api_released_argument(CLT_CALL(LAUNCH), kernel.id);
     if (released >= 0)
-        return clt_fail(CL_INVALID_KERNEL_ARGS, LAUNCH,
-                        "argument %d has been released since it was set: set it again", released);
+        return clt_fail_quietly(CL_INVALID_KERNEL_ARGS, LAUNCH,
+                                "argument %d has been released since it was set: set it again",
+                                released);
     if (!clt_sticky_error_any())
         return CL_SUCCESS;
     const struct clt_record *record = clt_id_record(kernel.generation);

@@ -1,4 +1,5 @@
 /* Commands on a run of bytes. Each has one body for buffers and SVM. */
+#include "wrappers/intercept/failures/memory_rules.h"
 #include "wrappers/objects/commands/mapping.h"
 #include "wrappers/objects/context.h"
 #include "wrappers/objects/support/command.h"
@@ -24,14 +25,21 @@ static void *svm_start(const struct transfer *transfer)
     return (char *)transfer->memory.object.id + transfer->options->origin;
 }
 
+static CLT_COLD cl_int fail_for_range(const struct transfer *transfer,
+                                      const struct clt_memory *memory, size_t origin)
+{
+    char text[CLT_RULE_TEXT_SIZE];
+    clt_describe_overrun(&(struct clt_line){text, sizeof text}, origin, transfer->bytes,
+                         memory->object.kind, memory->size);
+    return clt_fail(CL_INVALID_VALUE, transfer->command.function, "%s", text);
+}
+
 static cl_int check_range(const struct transfer *transfer, const struct clt_memory *memory,
                           size_t origin)
 {
-    if (origin < memory->size && transfer->bytes <= memory->size - origin)
-        return CL_SUCCESS;
-    return clt_fail(CL_INVALID_VALUE, transfer->command.function,
-                    "%zu bytes at origin %zu do not fit the %s's %zu bytes", transfer->bytes,
-                    origin, clt_kind_name(memory->object.kind), memory->size);
+    return clt_range_fits(origin, transfer->bytes, memory->size)
+               ? CL_SUCCESS
+               : fail_for_range(transfer, memory, origin);
 }
 
 static cl_int begin(struct transfer *transfer, clt_queue queue, enum clt_function function,

@@ -18,10 +18,11 @@ static CLT_COLD cl_int release_again(clt_object object, cl_int status)
     bool released = clt_raw_release(object.kind, object.id, NULL) == CL_SUCCESS;
     if (!released)
         clt_api_take(object.id);
-    return clt_fail(status, clt_class_of(object.kind)->release,
-                    released ? "the driver failed the call, but released the %s at the second try"
-                             : "the driver failed the call twice, so the %s is still held",
-                    clt_kind_name(object.kind));
+    return clt_fail_quietly(
+        status, clt_class_of(object.kind)->release,
+        released ? "the driver failed the call, but released the %s at the second try"
+                 : "the driver failed the call twice, so the %s is still held",
+        clt_kind_name(object.kind));
 }
 
 static void note(struct cascade *cascade, cl_int status)
@@ -143,7 +144,9 @@ static void release_children(struct cascade *cascade, clt_object_id parent)
     size_t count;
     for (int tries = 1; !clt_children_ids(parent, &children, &count); tries++) {
         if (tries == 2) {
-            note(cascade, clt_fail_in(CL_OUT_OF_HOST_MEMORY, "clt_release",
+            struct clt_api_call call = {"clt_release",
+                                        clt_class_of(clt_object_at(parent).kind)->release};
+            note(cascade, clt_fail_in(CL_OUT_OF_HOST_MEMORY, call,
                                       "there was no memory to list the children, which stay held"));
             return;
         }

@@ -100,7 +100,8 @@ cl_int clt_object_adopt(clt_object object)
         return CL_SUCCESS;
     const struct clt_record *record = clt_id_record(object.generation);
     if (clt_load(record->api_references) >= clt_state_references(clt_load(record->state)))
-        return clt_fail_in(CL_INVALID_OPERATION, "clt_adopt",
+        return clt_fail_in(CL_INVALID_OPERATION,
+                           (struct clt_api_call){"clt_adopt", clt_class_of(object.kind)->info},
                            "raw code holds no reference to the %s", clt_kind_name(object.kind));
     clt_api_take(object.id);
     return CL_SUCCESS;

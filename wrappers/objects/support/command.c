@@ -42,8 +42,10 @@ void clt_wait_list_close(struct clt_wait_list *list)
         clt_free(list->handles);
 }
 
-cl_int clt_wait_list_check(const struct clt_wait_list *list, enum clt_function function)
+cl_int clt_wait_list_check(const struct clt_wait_list *list, enum clt_function function,
+                           bool has_failed)
 {
+    __typeof__(clt_fail) *fail = has_failed ? clt_fail_quietly : clt_fail;
     for (cl_uint i = 0; i < list->count; i++) {
         cl_int status = CL_COMPLETE;
         CLT_TRY(clt_driver(clGetEventInfo(list->handles[i], CL_EVENT_COMMAND_EXECUTION_STATUS,
@@ -51,9 +53,9 @@ cl_int clt_wait_list_check(const struct clt_wait_list *list, enum clt_function f
                            CLT_FN_clGetEventInfo));
         if (status >= CL_COMPLETE)
             continue;
-        status = clt_fail(CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST, function,
-                          "an event that was waited for ended with status %d (%s)", status,
-                          clt_error_name(status));
+        status = fail(CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST, function,
+                      "an event that was waited for ended with status %d (%s)", status,
+                      clt_error_name(status));
         clt_object_id event = clt_api_find(list->handles[i], CLT_TYPE_EVENT);
         clt_object_id queue = clt_ancestor_at(event, CLT_QUEUE);
         if (queue)
@@ -74,7 +76,7 @@ cl_int clt_command_end(struct clt_command *command, cl_int status)
     }
     /* Some drivers report success for a blocking command whose wait list failed. */
     if (status == CL_SUCCESS && command->blocks)
-        status = clt_wait_list_check(&command->wait, command->function);
+        status = clt_wait_list_check(&command->wait, command->function, false);
     clt_wait_list_close(&command->wait);
     if (clt_likely(status == CL_SUCCESS))
         return status;

@@ -19,8 +19,12 @@ cl_int clt_wait_list_open(struct clt_wait_list *list, const clt_event *events, s
                           enum clt_function function);
 void clt_wait_list_close(struct clt_wait_list *list);
 
-/* Fails if one of its commands has ended in an error, and marks that command's queue. */
-cl_int clt_wait_list_check(const struct clt_wait_list *list, enum clt_function function);
+/*
+ * Fails if one of its commands has ended in an error, and marks that command's queue. With
+ * `has_failed` the driver has failed the wait too, which is the finding.
+ */
+cl_int clt_wait_list_check(const struct clt_wait_list *list, enum clt_function function,
+                           bool has_failed);
 
 struct clt_command {
     clt_queue queue;

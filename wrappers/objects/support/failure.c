@@ -26,6 +26,7 @@ _Static_assert(CLT_FUNCTION_COUNT <= FUNCTION_MASK, "the mask itself stands for 
 
 struct clt_failure {
     clt_error error;
+    const char *reason; /* the message, without the call and the code */
     unsigned long references;
     uint64_t tagged_id; /* 0 until an object names it */
     char message[];
@@ -37,6 +38,7 @@ static const clt_error no_error = {CL_SUCCESS, "CL_SUCCESS", "", ""};
 static struct clt_failure no_memory = {
     .error = {CL_OUT_OF_HOST_MEMORY, "CL_OUT_OF_HOST_MEMORY", "malloc",
               "malloc: CL_OUT_OF_HOST_MEMORY: there was no memory to describe a failure"},
+    .reason = "there was no memory to describe a failure",
     .references = 1,
 };
 
@@ -97,8 +99,8 @@ void clt_clear_last_error(void)
         thread->has_failed = false;
 }
 
-static __attribute__((format(printf, 3, 0))) cl_int fail(cl_int code, const char *call,
-                                                         const char *format, va_list arguments)
+static __attribute__((format(printf, 3, 0))) struct clt_failure *
+describe(cl_int code, const char *call, const char *format, va_list arguments)
 {
     const char *name = clt_error_name(code);
     va_list again;
@@ -109,32 +111,49 @@ static __attribute__((format(printf, 3, 0))) cl_int fail(cl_int code, const char
     size_t size = prefix + (length < MESSAGE_MAX ? length : MESSAGE_MAX) + 1;
     struct clt_failure *failure = clt_alloc(sizeof *failure + size);
     if (!failure)
-        return clt_failure_restore(clt_failure_share(&no_memory));
+        return clt_failure_share(&no_memory);
     failure->error = (clt_error){code, name, call, failure->message};
+    failure->reason = failure->message + prefix;
     failure->references = 1;
     snprintf(failure->message, size, "%s: %s: ", call, name);
     vsnprintf(failure->message + prefix, size - prefix, format, arguments);
     if (length > MESSAGE_MAX)
         memcpy(failure->message + size - sizeof "[cut]", "[cut]", sizeof "[cut]");
-    return clt_failure_restore(failure);
+    return failure;
+}
+
+/* The finding comes first, since an observer of it may use the API and fail too. */
+static cl_int refuse(struct clt_failure *failure, enum clt_function function)
+{
+    clt_api_report_refusal(CLT_CALL(function), failure->error.code, failure->reason);
+    return clt_failure_raise(failure);
 }
 
 cl_int clt_fail(cl_int code, enum clt_function function, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    code = fail(code, clt_function_name(function), format, arguments);
+    struct clt_failure *failure = describe(code, clt_function_name(function), format, arguments);
     va_end(arguments);
-    return code;
+    return refuse(failure, function);
 }
 
-cl_int clt_fail_in(cl_int code, const char *call, const char *format, ...)
+cl_int clt_fail_in(cl_int code, struct clt_api_call call, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    code = fail(code, call, format, arguments);
+    struct clt_failure *failure = describe(code, call.name, format, arguments);
     va_end(arguments);
-    return code;
+    return refuse(failure, call.function);
+}
+
+cl_int clt_fail_quietly(cl_int code, enum clt_function function, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    struct clt_failure *failure = describe(code, clt_function_name(function), format, arguments);
+    va_end(arguments);
+    return clt_failure_raise(failure);
 }
 
 cl_int clt_fail_for_memory(enum clt_function function)
@@ -174,6 +193,7 @@ cl_int clt_fail_again(uint64_t tagged_id)
     if (failure)
         return clt_failure_restore(failure);
     cl_int code = -(cl_int)(tagged_id >> CODE_SHIFT & CODE_MASK);
-    return clt_fail(code ? code : CL_INVALID_VALUE, tagged_id >> FUNCTION_SHIFT & FUNCTION_MASK,
-                    "this failed earlier, and only the last %d causes are kept in full", NAMED_MAX);
+    return clt_fail_quietly(
+        code ? code : CL_INVALID_VALUE, tagged_id >> FUNCTION_SHIFT & FUNCTION_MASK,
+        "this failed earlier, and only the last %d causes are kept in full", NAMED_MAX);
 }

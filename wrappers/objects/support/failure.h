@@ -21,13 +21,23 @@
 
 struct clt_failure;
 
-/* These make a new last error and return its code, which is never CL_SUCCESS. */
+/* A function of the API's own, and the OpenCL function under which a finding shows it. */
+struct clt_api_call {
+    const char *name; /* it must last for ever */
+    enum clt_function function;
+};
+
+/* These make a new last error, report it, and return its code, which is never CL_SUCCESS. */
 cl_int clt_fail(cl_int code, enum clt_function function, const char *format, ...)
     __attribute__((format(printf, 3, 4), cold));
-/* For a failure that concerns no OpenCL function. `call` must last for ever. */
-cl_int clt_fail_in(cl_int code, const char *call, const char *format, ...)
+/* For a failure that concerns no OpenCL function. */
+cl_int clt_fail_in(cl_int code, struct clt_api_call call, const char *format, ...)
     __attribute__((format(printf, 3, 4), cold));
 cl_int clt_fail_for_memory(enum clt_function function) __attribute__((cold));
+
+/* The same with no finding: for the driver's errors and misuse, which have theirs, and probing. */
+cl_int clt_fail_quietly(cl_int code, enum clt_function function, const char *format, ...)
+    __attribute__((format(printf, 3, 4), cold));
 
 /* Words for an error of the driver, which gives only the code. */
 const char *clt_error_hint(cl_int status) __attribute__((cold));
@@ -36,7 +46,7 @@ const char *clt_error_hint(cl_int status) __attribute__((cold));
 static inline cl_int clt_driver(cl_int status, enum clt_function function)
 {
     if (clt_unlikely(status != CL_SUCCESS))
-        clt_fail(status, function, "%s", clt_error_hint(status));
+        clt_fail_quietly(status, function, "%s", clt_error_hint(status));
     return status;
 }
 

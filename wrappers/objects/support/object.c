@@ -26,13 +26,15 @@ cl_int clt_object_open(clt_object *object, enum clt_function function, enum clt_
         if (intent != CLT_INTENT_ASK)
             clt_api_report_stale(CLT_CALL(function), object->id, object->generation, object->kind,
                                  intent == CLT_INTENT_RELEASE);
-        return clt_fail(code, function, "the %s has been released, alone or with its parent", noun);
+        return clt_fail_quietly(code, function,
+                                "the %s has been released, alone or with its parent", noun);
     }
+    __typeof__(clt_fail) *fail = intent == CLT_INTENT_ASK ? clt_fail_quietly : clt_fail;
     if (has_ended)
-        return clt_fail(code, function, "the view has been released, alone or with its %s", noun);
+        return fail(code, function, "the view has been released, alone or with its %s", noun);
     if (!object->id)
-        return clt_fail(code, function, "the %s is empty: it was never made", noun);
-    return clt_fail(code, function, "the %s has only an id: make it with clt_%s_wrap", noun, noun);
+        return fail(code, function, "the %s is empty: it was never made", noun);
+    return fail(code, function, "the %s has only an id: make it with clt_%s_wrap", noun, noun);
 }
 
 cl_int clt_use_general(void *handle, clt_object_id object_id, clt_kind kind,
@@ -98,8 +100,8 @@ clt_object clt_wrap(clt_kind kind, void *handle)
     }
     if (kind != CLT_SVM)
         clt_check_handle(CLT_CALL(class->info), handle, clt_type_of(kind), CLT_USE_PASSED);
-    clt_fail(class->invalid, class->info, "cannot wrap %p as a %s: it is a %s%s", handle, noun,
-             state == CLT_STATE_DEAD ? "released " : "", clt_kind_name(info.kind));
+    clt_fail_quietly(class->invalid, class->info, "cannot wrap %p as a %s: it is a %s%s", handle,
+                     noun, state == CLT_STATE_DEAD ? "released " : "", clt_kind_name(info.kind));
     return clt_failed();
 }
 

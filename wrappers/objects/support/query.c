@@ -30,8 +30,9 @@ static cl_int query(const clt_subject *subject, cl_uint name, size_t size, void 
     const char *hint = status == CL_PROFILING_INFO_NOT_AVAILABLE
                            ? ": it needs a finished command and CL_QUEUE_PROFILING_ENABLE"
                            : "";
-    return clt_fail(status, clt_query_function(subject, name), "the %s did not answer query %#x%s",
-                    clt_kind_name(subject->object.kind), name, hint);
+    return clt_fail_quietly(status, clt_query_function(subject, name),
+                            "the %s did not answer query %#x%s",
+                            clt_kind_name(subject->object.kind), name, hint);
 }
 
 cl_int clt_ask(const clt_subject *subject, cl_uint name, void *value, size_t size)
