@@ -1,26 +1,24 @@
 /* Failed calls with their causes, and repeated builds, on the test driver. */
 #include "tests/e2e/expectations.h"
 
-#define EACH_PROGRAM(program)                                                                      \
-    for (const char *const *program = LIST("failed_memory", "failed_kernels"); *(program);         \
-         (program)++)
+static const char *const programs[] = {"failed_memory", "failed_kernels", NULL};
 
 Test(failed_calls, have_their_lines_and_causes_and_their_twins_have_none)
 {
-    EACH_PROGRAM(program)
-    EACH_WAY (way) {
-        struct run *run = RUN(.program = *program, .way = way);
-        assert_announced_outcome(run, way);
-        assert_run(run, !strstr(run->out, "unsupported"));
-    }
+    for (const char *const *program = programs; *program; program++)
+        EACH_WAY (way) {
+            struct run *run = RUN(.program = *program, .way = way);
+            assert_announced_outcome(run, way);
+            assert_run(run, !strstr(run->out, "unsupported"));
+        }
 }
 
 /* The test driver aborts on a call that its version does not promise. */
 Test(failed_calls, are_explained_on_an_old_platform)
 {
-    EACH_PROGRAM(program)
-    assert_announced_outcome(
-        RUN(.program = *program, .environment = LIST("TEST_DRIVER_VERSION=1.1")), WAY_COMMAND);
+    for (const char *const *program = programs; *program; program++)
+        assert_announced_outcome(
+            RUN(.program = *program, .environment = LIST("TEST_DRIVER_VERSION=1.1")), WAY_COMMAND);
 }
 
 Test(failed_calls, come_in_their_order_and_show_where_a_null_handle_came_from)

@@ -37,6 +37,7 @@ FAULTS = [
     ("severity: error", "severity: fatal", "fatal", "unknown severity 'fatal'"),
     ("clTileForWindows", "clTileForPlan9", "Plan9", "neither among 'calls' nor 'excluded'"),
     ("[clReleaseTile, ", "[", "clReleaseTile", "needs a slot in 'dispatch'"),
+    ("shorthands:", "probing: {clAsk*: []}\nshorthands:", "clAsk", "no call matches 'clAsk*'"),
     ("shorthands:", "shortcuts:", "shortcuts", "unknown key 'shortcuts'"),
     ("      watches: tile", "\twatches: tile", "\twatches", ""),
 ]
