@@ -108,6 +108,8 @@ Test(recording, survives_sigkill)
     struct run *replayed = replay(trace_folder(), LIST("--strict", observer_flag("narrator")));
     assert_finding(replayed, "live", "sub-buffer");
     assert_printed(replayed, "end, abrupt\n");
+    /* Only the command sees the signal. */
+    cr_assert_eq(json_object_del(json_at(live->report, "processes.0"), "signal"), 0);
     assert_same_report(live, replayed);
 }
 
