@@ -81,7 +81,9 @@ struct clt_record {
         uint64_t pointer;  /* of a mapping */
         uint64_t label;    /* of an event: its kernel's name, a blob */
         uint64_t children; /* of a shared parent; private to the writer */
-        struct clt_arguments *arguments; /* of a kernel; private to the writer */
+        struct clt_arguments *arguments;      /* of a kernel; private to the writer */
+        struct clt_recorded_launch *launches; /* of a command buffer; private to the writer */
+        uint64_t map_filter;                  /* of an allocation; private to the writer */
     };
     clt_ref parent;
     clt_ref created;   /* site */

@@ -28,8 +28,9 @@ void clt_track_system_pointers(void);
 /*
  * Records a new object with one reference. `parent` is the handle that it keeps alive, or NULL: its
  * buffer, program or queue if it has one, else its context; a device's is its device or platform.
- * `detail` is a sub-buffer's origin, an event's label or the host memory that an object uses, else
- * 0. An object that is held already, of a kind that repeats, gains a reference instead.
+ * `detail` is a sub-buffer's origin, an event's label or the host memory that an object uses, or
+ * CLT_COARSE_GRAINED; else 0. An object that is held already, of a kind that repeats, gains a
+ * reference instead.
  */
 void clt_track_create(struct clt_call call, clt_kind kind, const void *handle, const void *parent,
                       uint64_t bytes, uint64_t detail);
@@ -145,10 +146,15 @@ void clt_track_callback_end(const struct clt_callback_scope *outer);
 enum clt_argument_class {
     CLT_ARGUMENT_UNKNOWN,
     CLT_ARGUMENT_SCALAR,
-    CLT_ARGUMENT_OBJECT,
+    CLT_ARGUMENT_OBJECT, /* no scalar, and perhaps one of the following */
+    CLT_ARGUMENT_BUFFER,
+    CLT_ARGUMENT_IMAGE,
+    CLT_ARGUMENT_PIPE,
+    CLT_ARGUMENT_SAMPLER,
+    CLT_ARGUMENT_QUEUE,
 };
 
-/* Asks the driver about an argument of a held kernel. It is called only before a finding. */
+/* Asks the driver about an argument of a held kernel, when that is first given a handle. */
 typedef enum clt_argument_class (*clt_argument_probe)(const void *kernel, unsigned index);
 void clt_track_set_probe(clt_argument_probe function);
 

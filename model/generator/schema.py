@@ -277,6 +277,12 @@ class Call(Signature):
         given = [each for each in self.parameters if each.type.expect and each.direction == "in"]
         return len(given) > 1 or any(each.length for each in given)
 
+    @property
+    def accesses_pointers(self) -> bool:
+        """Whether it reads or writes memory, and only by address, as an SVM command does."""
+        objects = [each.parts["object"] for each in self.accesses]
+        return bool(objects) and all("void" in each.c_type for each in objects)
+
     def checks_of(self, armed: bool) -> list[Finding]:
         return [each for each in self.checks if each.check and each.check.armed == armed]
 

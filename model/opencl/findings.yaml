@@ -18,14 +18,15 @@ findings:
     headline: "{object} used after it was {ended}"
   wrong-kind:
     severity: error
-    meaning: A call was given a handle of another kind.
+    meaning: A call or a kernel was given a handle of another kind.
     headline: "{object} passed where {expected} is expected"
     advice: Pass a handle of the kind that is expected.
   stale-argument:
     severity: error
-    meaning: A kernel was launched with an argument that was released since it was set.
+    meaning: A kernel was launched, also from a command buffer, with an argument or a declared pointer that was released since it was set.
     headline: "{object} {ended} before the launch of a kernel that has it as an argument"
     advice: A kernel does not retain its arguments. Release it after the launch, or set another.
+    other: given to the kernel or recorded by
   kept-alive-use:
     severity: strict
     meaning: A released object was used while a child may have kept it alive, which is not portable.
@@ -46,9 +47,10 @@ findings:
     headline: "{objects} live at the most, rising by {rate} a second"
   bad-pointer:
     severity: error
-    meaning: A buffer or an image was unmapped with a pointer that no map of it returned.
-    headline: "{object} unmapped with a pointer that no map of it returned"
-    check: {calls: [unmaps], error: CL_INVALID_VALUE}
+    meaning: An unmap had a pointer that was not mapped, a free one inside an allocation, or an SVM command ran past its end.
+    headline: "{object} used with a pointer or a range that does not fit it"
+    advice: Unmap the very pointer that was mapped, free the one that was allocated, and keep a range inside its allocation.
+    check: {calls: [unmaps, accesses_pointers], error: CL_INVALID_VALUE}
   failed-call:
     severity: note
     meaning: A call returned an error. Ordinary probing is left out.
@@ -66,8 +68,9 @@ findings:
   context-mismatch:
     severity: error
     meaning: One call or launch was given objects of two contexts.
-    headline: "{object} used with {other} of another context"
+    headline: "{object} used outside its context, with {other}"
     advice: Make both in one context, or copy the data through the host.
+    check: {calls: [joins_objects], error: CL_INVALID_CONTEXT, armed: yes}
   abandoned-event:
     severity: error
     meaning: A user event that a command waits for had its last release before it was set.

@@ -10,7 +10,6 @@
 
 /* Which argument of which kernel. */
 struct clt_argument_place {
-    const void *kernel;
     clt_ref label; /* the kernel's name */
     int index;
 };

@@ -4,9 +4,19 @@
 #include "observers/calls/signature.h"
 #include "registry/checks/verdict.h"
 
-enum {
-    EXEC_INFO_SVM_POINTERS_ARM = 0x40B8,
-    EXEC_INFO_USM_POINTERS_INTEL = 0x4203,
+/* The properties whose value is a handle, or a list that 0 ends. Any other has one plain value. */
+static const struct property {
+    uint16_t name;
+    uint8_t type; /* clt_handle_type */
+    bool is_list;
+} known_properties[] = {
+    {CL_CONTEXT_PLATFORM, CLT_TYPE_PLATFORM, false},
+    {0x203F, CLT_TYPE_NONE, true},    /* CL_SEMAPHORE_EXPORT_HANDLE_TYPES_KHR */
+    {0x2051, CLT_TYPE_DEVICE, true},  /* CL_MEM_DEVICE_HANDLE_LIST_KHR */
+    {0x2053, CLT_TYPE_DEVICE, true},  /* CL_SEMAPHORE_DEVICE_HANDLE_LIST_KHR */
+    {0x2078, CLT_TYPE_DEVICE, false}, /* CL_SVM_ALLOC_ASSOCIATED_DEVICE_HANDLE_KHR */
+    {0x4219, CLT_TYPE_DEVICE, false}, /* CL_MEM_DEVICE_ID_INTEL */
+    {0},
 };
 
 /* `handles` is an array of `count` handles, perhaps unaligned, or NULL. So may its `name` be. */
@@ -15,10 +25,9 @@ static bool check_list(struct clt_call call, const void *handles, size_t count,
 {
     bool allowed = true;
     for (size_t i = 0; handles && i < count; i++) {
-        const void *handle =
-            clt_handle_in((const char *)handles + i * sizeof handle, sizeof handle);
+        const void *handle = clt_handle_at(handles, i);
         if (type == CLT_TYPE_INSIDE)
-            allowed &= clt_check_pointer(call, handle);
+            allowed &= clt_check_pointer(call, handle, NULL);
         else if (!clt_index_says_held(handle, type))
             allowed &= clt_check_entry(call, handle, type, name, i);
     }
@@ -47,12 +56,20 @@ cl_int clt_check_handles(struct clt_call call, const clt_call_event *arguments)
     return CL_SUCCESS;
 }
 
-cl_int clt_check_context_platform(struct clt_call call, const cl_context_properties *properties)
+cl_int clt_check_properties(struct clt_call call, const void *properties)
 {
-    for (; properties && properties[0]; properties += 2)
-        if (properties[0] == CL_CONTEXT_PLATFORM &&
-            !check_all(call, &properties[1], 1, CLT_TYPE_PLATFORM))
-            return CL_INVALID_PLATFORM;
+    for (const cl_ulong *list = properties; list && *list;) {
+        const struct property *property = known_properties;
+        while (property->name && property->name != *list)
+            property++;
+        const cl_ulong *values = ++list;
+        while (property->is_list && *list)
+            list++;
+        size_t count = property->is_list ? (size_t)(list - values) : 1;
+        if (property->type && !check_all(call, values, count, property->type))
+            return property->type == CLT_TYPE_DEVICE ? CL_INVALID_DEVICE : CL_INVALID_PLATFORM;
+        list++;
+    }
     return CL_SUCCESS;
 }
 
@@ -62,10 +79,9 @@ cl_int clt_check_image_source(struct clt_call call, const cl_image_desc *descrip
     return allowed ? CL_SUCCESS : CL_INVALID_IMAGE_DESCRIPTOR;
 }
 
-cl_int clt_check_exec_info(struct clt_call call, cl_uint name, size_t size, const void *value)
+cl_int clt_check_image(struct clt_call call, const void *properties,
+                       const cl_image_desc *description)
 {
-    bool has_pointers = name == CL_KERNEL_EXEC_INFO_SVM_PTRS ||
-                        name == EXEC_INFO_SVM_POINTERS_ARM || name == EXEC_INFO_USM_POINTERS_INTEL;
-    bool allowed = !has_pointers || check_all(call, value, size / sizeof(void *), CLT_TYPE_INSIDE);
-    return allowed ? CL_SUCCESS : CL_INVALID_VALUE;
+    cl_int refusal = clt_check_properties(call, properties);
+    return refusal ? refusal : clt_check_image_source(call, description);
 }

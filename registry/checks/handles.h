@@ -12,9 +12,10 @@
 cl_int clt_check_handles(struct clt_call call, const clt_call_event *arguments);
 
 /* The model's `inside` helpers: handles inside other arguments. */
-cl_int clt_check_context_platform(struct clt_call call, const cl_context_properties *properties);
+cl_int clt_check_properties(struct clt_call call, const void *properties);
 cl_int clt_check_image_source(struct clt_call call, const cl_image_desc *description);
-cl_int clt_check_exec_info(struct clt_call call, cl_uint name, size_t size, const void *value);
+cl_int clt_check_image(struct clt_call call, const void *properties,
+                       const cl_image_desc *description);
 
 /* Untyped bytes as a handle, or NULL if they cannot be one. */
 static inline const void *clt_handle_in(const void *value, size_t size)
@@ -23,6 +24,12 @@ static inline const void *clt_handle_in(const void *value, size_t size)
     if (value && size == sizeof handle)
         memcpy(&handle, value, sizeof handle);
     return handle;
+}
+
+/* Entry `index` of an array of handles or pointers, perhaps unaligned. */
+static inline const void *clt_handle_at(const void *array, size_t index)
+{
+    return clt_handle_in((const char *)array + index * sizeof array, sizeof array);
 }
 
 #endif

@@ -12,6 +12,11 @@ void clt_track_system_pointers(void)
     clt_store(system_pointers, true);
 }
 
+bool clt_has_system_pointers(void)
+{
+    return clt_load(system_pointers);
+}
+
 bool clt_has_missed_calls(void)
 {
     return clt_load(clt_ledger->gaps) & CLT_GAPS_HIDING_OBJECTS;
@@ -122,12 +127,30 @@ bool clt_check_entry(struct clt_call call, const void *handle, enum clt_handle_t
     return check(call, (struct given){handle, list, index}, type, CLT_USE_PASSED);
 }
 
-bool clt_check_pointer(struct clt_call call, const void *pointer)
+static void explain_handle(struct clt_cause *cause, const void *facts)
+{
+    (void)facts;
+    clt_line_add(&cause->line, "the driver takes this handle for the address of shared memory");
+}
+
+bool clt_check_pointer(struct clt_call call, const void *pointer,
+                       const struct clt_argument_place *place)
 {
     struct clt_entry entry = pointer ? clt_index_find((uintptr_t)pointer) : (struct clt_entry){0};
+    if (!entry.record || clt_has_missed_calls())
+        return true;
+    if (!clt_record_has(entry.record, CLT_TRAIT_POINTER)) {
+        struct clt_record object;
+        return clt_state_phase(entry.state) != CLT_PHASE_HELD ||
+               clt_allocation_around(pointer).id ||
+               !clt_snapshot_by_id(clt_id_make(entry.ref, entry.state), &object) ||
+               clt_finding_report(call, &(struct clt_misuse){CLT_FINDING_WRONG_KIND, &object,
+                                                             .expected = CLT_TYPE_ALLOCATION,
+                                                             .argument = place,
+                                                             .explain = explain_handle});
+    }
     /* Any address may be good: host memory on some devices, or the inside of another allocation. */
-    if (clt_state_phase(entry.state) != CLT_PHASE_DEAD || clt_load(system_pointers) ||
-        clt_has_missed_calls() || !clt_kind_has(clt_load(entry.record->kind), CLT_TRAIT_POINTER))
+    if (clt_state_phase(entry.state) != CLT_PHASE_DEAD || clt_has_system_pointers())
         return true;
     if (clt_allocation_around(pointer).id)
         clt_record_set_flag(entry.record, CLT_RECORD_SEEN_AFTER_DEATH);

@@ -27,6 +27,9 @@ clt_finding_id clt_verdict(const struct clt_suspect *suspect, enum clt_handle_ty
 /* Whether objects may have been made or changed unseen, so that what is missing proves nothing. */
 bool clt_has_missed_calls(void);
 
+/* Whether some device takes any host pointer as shared memory. */
+bool clt_has_system_pointers(void);
+
 /* Whether this thread is in a callback or an observer that may use the object once it is released.
  */
 bool clt_is_borrowed(clt_object_id id);
@@ -39,7 +42,11 @@ bool clt_check_handle(struct clt_call call, const void *handle, enum clt_handle_
 bool clt_check_entry(struct clt_call call, const void *handle, enum clt_handle_type type,
                      const char *list, size_t index);
 
-/* A pointer that must lie in SVM or USM. Only the start of a freed allocation is reported. */
-bool clt_check_pointer(struct clt_call call, const void *pointer);
+/*
+ * A pointer that must lie in SVM or USM. Only a handle and the start of a freed allocation are
+ * reported. `place` is NULL unless it is a kernel's argument.
+ */
+bool clt_check_pointer(struct clt_call call, const void *pointer,
+                       const struct clt_argument_place *place);
 
 #endif

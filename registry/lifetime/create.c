@@ -4,6 +4,7 @@
 #include "core/alloc.h"
 #include "core/fork.h"
 #include "core/lock.h"
+#include "registry/checks/context_mismatch.h"
 #include "registry/lifetime/retain.h"
 
 /*
@@ -98,6 +99,8 @@ void clt_track_create(struct clt_call call, clt_kind kind, const void *handle, c
                       uint64_t bytes, uint64_t detail)
 {
     clt_track_create_inline(call, kind, handle, parent, bytes, detail);
+    if (kind == CLT_CONTEXT)
+        clt_contexts_add(handle);
 }
 
 void clt_track_event(struct clt_call call, const void *event, const void *queue, clt_ref label)

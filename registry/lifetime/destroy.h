@@ -9,6 +9,7 @@
 #include "registry/store/children.h"
 #include "registry/store/details.h"
 #include "registry/store/pool.h"
+#include "registry/store/recorded_launches.h"
 #include "registry/store/usage.h"
 #include "registry/track.h"
 
@@ -70,6 +71,8 @@ static CLT_ALWAYS_INLINE clt_ref clt_lifetime_destroy(struct clt_thread_state *s
         clt_allocations_remove(clt_id_make(ref, state));
     if (clt_record_has(record, kinds & CLT_KIND_BIT(CLT_KERNEL)))
         clt_arguments_free(clt_exchange(record->arguments, NULL));
+    if (clt_record_has(record, kinds & CLT_KIND_BIT(CLT_COMMAND_BUFFER)))
+        clt_recorded_launches_free(clt_exchange(record->launches, NULL));
 
     clt_ref parent = clt_load(record->parent);
     clt_store_release(record->state, clt_state_moved(state, CLT_PHASE_DYING, CLT_PHASE_DEAD) |

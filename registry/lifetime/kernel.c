@@ -3,6 +3,7 @@
 
 #include <string.h>
 
+#include "registry/checks/handles.h"
 #include "registry/lifetime/create.h"
 
 struct clt_arguments *clt_kernel_look_up(const void *kernel)
@@ -29,8 +30,12 @@ static void create_kernel(struct clt_call call, const void *kernel, const void *
         .detail = (uintptr_t)arguments,
         .label = label,
     };
-    if (!clt_lifetime_create(call, &object))
+    if (!clt_lifetime_create(call, &object)) {
         clt_arguments_free(arguments);
+    } else if (arguments) {
+        arguments->kernel = clt_id_of(kernel, CLT_KIND_BIT(CLT_KERNEL));
+        arguments->context = clt_record_ancestor(clt_id_ref(arguments->kernel), CLT_CONTEXT);
+    }
 }
 
 void clt_track_create_kernel(struct clt_call call, const void *kernel, const void *program,
@@ -51,34 +56,53 @@ void clt_track_clone_kernel(struct clt_call call, const void *kernel, const void
                   arguments, arguments ? arguments->label : 0);
 }
 
-static struct clt_binding refuse_unless(bool allowed, cl_int error)
+static CLT_COLD struct clt_binding check_and_bind(struct clt_call call,
+                                                  struct clt_arguments *arguments, unsigned index,
+                                                  const void *value, bool is_pointer)
 {
-    return (struct clt_binding){.refusal = allowed ? CL_SUCCESS : error};
+    cl_int refusal = clt_check_argument(call, arguments, index, value, is_pointer);
+    if (refusal)
+        return (struct clt_binding){.refusal = refusal};
+    clt_object_id id = clt_argument_object(arguments, index, value, is_pointer);
+    if (id && !clt_argument_suits(arguments, index, id, is_pointer))
+        clt_store(arguments->had_fault, true);
+    return (struct clt_binding){arguments, .id = id};
 }
 
 struct clt_binding clt_track_argument_begin(struct clt_call call, const void *kernel,
                                             unsigned index, const void *value, bool is_pointer)
 {
     struct clt_arguments *arguments = clt_kernel_arguments(kernel);
-    if (clt_unlikely(!arguments))
-        return refuse_unless(clt_check_handle(call, kernel, CLT_TYPE_KERNEL, CLT_USE_PASSED),
-                             CL_INVALID_KERNEL);
-
-    struct clt_entry entry = value ? clt_index_find((uintptr_t)value) : (struct clt_entry){0};
-    bool fits = entry.record && clt_kind_has(clt_load(entry.record->kind),
-                                             is_pointer ? CLT_TRAIT_POINTER : CLT_TRAIT_ARGUMENT);
-    bool is_object = fits && clt_state_phase(entry.state) == CLT_PHASE_HELD;
-    if (clt_unlikely(entry.record && !is_object)) {
-        struct clt_argument_place place = {kernel, arguments->label, (int)index};
-        if (is_pointer ? !clt_check_pointer(call, value)
-                       : !clt_check_set_argument(call, place, value))
-            return refuse_unless(false, is_pointer ? CL_INVALID_ARG_VALUE : CL_INVALID_MEM_OBJECT);
-        is_object = fits && !is_pointer && clt_state_is_live(entry.state);
+    if (clt_unlikely(!arguments)) {
+        bool allowed = clt_check_handle(call, kernel, CLT_TYPE_KERNEL, CLT_USE_PASSED);
+        return (struct clt_binding){.refusal = allowed ? CL_SUCCESS : CL_INVALID_KERNEL};
     }
-    clt_object_id id = is_object    ? clt_id_make(entry.ref, entry.state)
-                       : is_pointer ? clt_allocation_around(value).id
-                                    : 0;
-    if (id)
-        clt_record_set_flag(clt_id_record(id), CLT_RECORD_NEEDS_TOMBSTONE);
+    if (!value)
+        return (struct clt_binding){arguments, .id = 0};
+    struct clt_entry entry = clt_index_find((uintptr_t)value);
+    clt_object_id id =
+        entry.record ? clt_id_make(entry.ref, entry.state) : clt_allocation_around(value).id;
+    if (id && clt_unlikely(!clt_argument_suits(arguments, index, id, is_pointer)))
+        return check_and_bind(call, arguments, index, value, is_pointer);
     return (struct clt_binding){arguments, .id = id};
+}
+
+void clt_track_exec_info(struct clt_call call, struct clt_arguments *arguments,
+                         struct clt_exec_info info)
+{
+    uint32_t name = clt_exec_info_set(info);
+    struct clt_arguments *chunk = name ? clt_arguments_new_set(arguments, name) : NULL;
+    if (!chunk)
+        return;
+    clt_store(chunk->site, clt_call_site(call));
+    /* Counting from the latest chunk saves the walk to it. */
+    for (size_t i = 0, index = 0; chunk && i < clt_exec_info_count(info); i++) {
+        clt_object_id id = clt_allocation_around(clt_handle_at(info.value, i)).id;
+        if (id)
+            clt_argument_store(clt_arguments_slot(chunk, (unsigned)index++, true), id);
+        if (index > CLT_CHUNK_SLOTS) {
+            chunk = clt_load_acquire(chunk->next);
+            index -= CLT_CHUNK_SLOTS;
+        }
+    }
 }

@@ -3,6 +3,8 @@
 #define CLT_REGISTRY_LIFETIME_KERNEL_H
 
 #include "registry/checks/kernel_argument.h"
+#include "registry/checks/launch.h"
+#include "registry/checks/shared_kernel.h"
 #include "registry/store/thread_state.h"
 
 /* The arguments of `kernel`, if it is this thread's latest and still held; else NULL. */
@@ -46,30 +48,45 @@ static CLT_ALWAYS_INLINE void clt_track_argument_end(struct clt_call call,
                                                      struct clt_binding binding, unsigned index,
                                                      bool succeeded)
 {
-    (void)call;
-    struct clt_argument *slot = succeeded && binding.arguments
-                                    ? clt_arguments_slot(binding.arguments, index, binding.id)
-                                    : NULL;
+    struct clt_arguments *arguments = binding.arguments;
+    if (clt_unlikely(!succeeded || !arguments))
+        return;
+    struct clt_argument *slot = clt_arguments_slot(arguments, index, binding.id);
     if (clt_unlikely(!slot))
         return;
-    clt_store(slot->setter, clt_thread_current->id);
-    clt_argument_set(slot, binding.id);
+    uint32_t self = clt_thread_current->id, setter = clt_load(slot->setter);
+    if (clt_unlikely(setter != self) && setter)
+        clt_kernel_changes_hands(call, arguments, index, binding.id);
+    clt_argument_store(slot, binding.id);
+    if (clt_unlikely(clt_load(arguments->had_fault)))
+        clt_store(slot->key, CLT_NO_KEY);
+    clt_arguments_note_set(arguments, index);
 }
 
-/* Whether the cache shows that the argument is `value` already, so that there is nothing to do. */
+/*
+ * Whether the cache shows that this thread has set the argument to `value` before. It has then
+ * noted the set, and there is nothing more to do.
+ */
 static CLT_ALWAYS_INLINE bool clt_track_argument_is_set(const void *kernel, unsigned index,
                                                         const void *value, bool is_pointer)
 {
-    /* This only reads, so a forked child may go by its parent's state. */
+    /* This writes only private memory, so a forked child may go by its parent's state. */
     const struct clt_thread *thread = clt_thread_current;
-    const struct clt_arguments *arguments =
+    struct clt_arguments *arguments =
         clt_kernel_cached(clt_likely(thread) ? thread->registry : NULL, kernel);
-    return clt_likely(arguments) && clt_likely(index < CLT_CHUNK_SLOTS) &&
-           clt_likely(clt_load(arguments->slots[index].key) ==
-                      clt_argument_key((uintptr_t)value, is_pointer)) &&
-           clt_likely(clt_load(arguments->slots[index].setter) == thread->id) &&
-           !clt_argument_is_released(&arguments->slots[index]);
+    if (clt_unlikely(!arguments || index >= CLT_CHUNK_SLOTS))
+        return false;
+    const struct clt_argument *slot = &arguments->slots[index];
+    if (clt_unlikely(clt_load(slot->key) != clt_argument_key((uintptr_t)value, is_pointer)) ||
+        clt_unlikely(clt_load(slot->setter) != thread->id) || clt_argument_is_released(slot))
+        return false;
+    clt_arguments_note_set(arguments, index);
+    return true;
 }
+
+/* After the driver has accepted execution info, for a kernel or a recorded launch. */
+void clt_track_exec_info(struct clt_call call, struct clt_arguments *arguments,
+                         struct clt_exec_info info);
 
 /* --- Launching --- */
 
@@ -78,9 +95,13 @@ static CLT_ALWAYS_INLINE struct clt_launch clt_track_launch(struct clt_call call
                                                             const void *kernel)
 {
     struct clt_arguments *arguments = clt_kernel_arguments(kernel);
-    if (clt_likely(arguments) && clt_likely(clt_arguments_next_released(arguments, 0) < 0))
-        return (struct clt_launch){arguments->label, CL_SUCCESS, -1};
-    return clt_check_launch(call, kernel, arguments);
+    if (clt_unlikely(!arguments) ||
+        clt_unlikely((uintptr_t)clt_load(arguments->indirect) |
+                     clt_load(arguments->overwrite.victim)) ||
+        clt_unlikely(clt_arguments_next_released(arguments, 0) >= 0))
+        return clt_check_launch(call, kernel, arguments);
+    clt_arguments_note_launch(arguments);
+    return (struct clt_launch){arguments->label, CL_SUCCESS, -1};
 }
 
 #endif

@@ -1,6 +1,7 @@
 /* A release out of line, and its rarer ends. */
 #include "registry/lifetime/release.h"
 
+#include "registry/checks/bad_pointer.h"
 #include "registry/lifetime/user_events.h"
 #include "registry/store/mapping_key.h"
 
@@ -11,7 +12,9 @@ struct clt_release_ticket clt_track_release_begin(struct clt_call call, const vo
     for (;;) {
         struct clt_entry entry = clt_index_find((uintptr_t)handle);
         if (!clt_entry_is_held(&entry, type)) {
-            bool allowed = clt_check_handle(call, handle, type, CLT_USE_RELEASED);
+            bool allowed = type == CLT_TYPE_ALLOCATION
+                               ? clt_check_free(call, handle)
+                               : clt_check_handle(call, handle, type, CLT_USE_RELEASED);
             return (struct clt_release_ticket){.step = allowed ? CLT_RELEASE_UNTRACKED
                                                                : CLT_RELEASE_REFUSED};
         }

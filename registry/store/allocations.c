@@ -162,3 +162,22 @@ struct clt_allocation clt_allocation_around(const void *pointer)
     }
     return found.id && clt_id_is_held(found.id) ? found : (struct clt_allocation){0};
 }
+
+static uint64_t place_bit(const struct clt_record *record, const void *pointer)
+{
+    return UINT64_C(2) << clt_mapping_scramble((uintptr_t)pointer - clt_load(record->handle)) % 63;
+}
+
+bool clt_allocation_may_unmap(clt_object_id id, const void *pointer)
+{
+    const struct clt_record *record = clt_id_record(id);
+    uint64_t filter = clt_load(record->map_filter);
+    return !(filter & CLT_COARSE_GRAINED) || filter & place_bit(record, pointer);
+}
+
+void clt_allocation_note_map(clt_object_id id, const void *pointer)
+{
+    struct clt_record *record = clt_id_record(id);
+    if (!clt_allocation_may_unmap(id, pointer))
+        clt_set_bits(record->map_filter, place_bit(record, pointer));
+}

@@ -20,4 +20,12 @@ void clt_allocations_remove(clt_object_id id);
  */
 struct clt_allocation clt_allocation_around(const void *pointer);
 
+/*
+ * Coarse-grained SVM is unmapped only where it was mapped. Its record keeps a bit for the hash of
+ * each such place, so a wrong unmap may pass, and a right one is never blamed.
+ */
+#define CLT_COARSE_GRAINED 1 /* the detail to create it with */
+void clt_allocation_note_map(clt_object_id id, const void *pointer);
+bool clt_allocation_may_unmap(clt_object_id id, const void *pointer);
+
 #endif

@@ -5,6 +5,31 @@
 
 #define ARGUMENTS_MAX 4096
 
+enum {
+    EXEC_INFO_SVM_POINTERS_ARM = 0x40B8,
+    EXEC_INFO_USM_POINTERS_INTEL = 0x4203,
+};
+
+static void copy_slots(struct clt_arguments *first, const struct clt_arguments *source)
+{
+    for (unsigned base = 0; source; source = clt_load_acquire(source->next)) {
+        for (unsigned i = 0; i < CLT_CHUNK_SLOTS; i++) {
+            const struct clt_argument *from = &source->slots[i];
+            uint32_t setter = clt_load(from->setter);
+            clt_object_id id = clt_load(source->slots[i].id);
+            struct clt_argument *slot = setter ? clt_arguments_slot(first, base + i, id) : NULL;
+            if (slot) {
+                *slot = (struct clt_argument){
+                    .setter = setter, .is_classified = clt_load_acquire(from->is_classified)};
+                slot->takes = clt_load(from->takes);
+                slot->class = clt_load(from->class);
+                clt_argument_set(slot, id);
+            }
+        }
+        base += CLT_CHUNK_SLOTS;
+    }
+}
+
 struct clt_arguments *clt_arguments_new(const struct clt_arguments *source, clt_ref label)
 {
     struct clt_arguments *first = clt_alloc_aligned(64, sizeof *first);
@@ -13,17 +38,17 @@ struct clt_arguments *clt_arguments_new(const struct clt_arguments *source, clt_
         return NULL;
     }
     first->label = label;
-    for (unsigned base = 0; source; source = clt_load_acquire(source->next)) {
-        for (unsigned i = 0; i < CLT_CHUNK_SLOTS; i++) {
-            uint32_t setter = clt_load(source->slots[i].setter);
-            clt_object_id id = clt_load(source->slots[i].id);
-            struct clt_argument *slot = setter ? clt_arguments_slot(first, base + i, id) : NULL;
-            if (slot) {
-                clt_argument_set(slot, id);
-                slot->setter = setter;
-            }
+    if (!source)
+        return first;
+    first->kernel = source->kernel;
+    first->context = source->context;
+    copy_slots(first, source);
+    while ((source = clt_load_acquire(source->indirect))) {
+        struct clt_arguments *set = clt_arguments_new_set(first, source->exec_info);
+        if (set) {
+            set->site = clt_load(source->site);
+            copy_slots(set, source);
         }
-        base += CLT_CHUNK_SLOTS;
     }
     return first;
 }
@@ -31,10 +56,36 @@ struct clt_arguments *clt_arguments_new(const struct clt_arguments *source, clt_
 void clt_arguments_free(struct clt_arguments *first)
 {
     while (first) {
-        struct clt_arguments *next = first->next;
-        clt_free(first);
-        first = next;
+        struct clt_arguments *indirect = first->indirect;
+        for (struct clt_arguments *next; first; first = next) {
+            next = first->next;
+            clt_free(first);
+        }
+        first = indirect;
     }
+}
+
+uint32_t clt_exec_info_set(struct clt_exec_info info)
+{
+    if (info.name == CL_KERNEL_EXEC_INFO_SVM_PTRS || info.name == EXEC_INFO_SVM_POINTERS_ARM)
+        return CL_KERNEL_EXEC_INFO_SVM_PTRS;
+    return info.name == EXEC_INFO_USM_POINTERS_INTEL ? info.name : 0;
+}
+
+struct clt_arguments *clt_arguments_new_set(struct clt_arguments *first, uint32_t name)
+{
+    struct clt_arguments *set = clt_load_acquire(first->indirect);
+    while (set && set->exec_info != name)
+        set = clt_load_acquire(set->indirect);
+    for (struct clt_arguments *chunk = set; chunk; chunk = clt_load_acquire(chunk->next))
+        for (uint32_t i = clt_exchange(chunk->used, 0); i > 0; i--)
+            clt_argument_set(&chunk->slots[i - 1], 0);
+    if (set || !(set = clt_arguments_new(NULL, 0)))
+        return set;
+    set->exec_info = name;
+    while (!clt_cas(first->indirect, &set->indirect, set))
+        continue;
+    return set;
 }
 
 struct clt_argument *clt_arguments_at(const struct clt_arguments *first, unsigned index)

@@ -123,4 +123,12 @@ static CLT_ALWAYS_INLINE struct clt_entry clt_index_find_live(const void *handle
     return entry.record && clt_state_is_live(entry.state) ? entry : (struct clt_entry){0};
 }
 
+/* The live object of `handle` if it is of one of `kinds`, else 0. */
+static CLT_ALWAYS_INLINE clt_object_id clt_id_of(const void *handle, clt_kinds kinds)
+{
+    struct clt_entry entry = clt_index_find_live(handle);
+    return entry.record && clt_record_has(entry.record, kinds) ? clt_id_make(entry.ref, entry.state)
+                                                               : 0;
+}
+
 #endif

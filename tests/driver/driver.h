@@ -90,6 +90,7 @@ struct argument {
     char name[32];
     char type[32];
     cl_kernel_arg_address_qualifier space;
+    bool is_pipe;
     size_t size;
     char value[16];
 };

@@ -177,7 +177,8 @@ cl_int driver_clGetKernelArgInfo(cl_kernel kernel, cl_uint index, cl_kernel_arg_
         return answer_uint(query, strstr(argument->type, "image") ? CL_KERNEL_ARG_ACCESS_READ_ONLY
                                                                   : CL_KERNEL_ARG_ACCESS_NONE);
     case CL_KERNEL_ARG_TYPE_QUALIFIER:
-        return answer_ulong(query, CL_KERNEL_ARG_TYPE_NONE);
+        return answer_ulong(query,
+                            argument->is_pipe ? CL_KERNEL_ARG_TYPE_PIPE : CL_KERNEL_ARG_TYPE_NONE);
     case CL_KERNEL_ARG_TYPE_NAME:
         return answer_text(query, argument->type);
     case CL_KERNEL_ARG_NAME:

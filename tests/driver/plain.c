@@ -34,3 +34,34 @@ cl_int driver_clEnqueueCommandBufferKHR(cl_uint count, cl_command_queue *queues,
     event_for_command(queue, EXTENSION_COMMAND, wait_count, wait_list, event);
     return CL_SUCCESS;
 }
+
+/* It only has to differ from the others. */
+static cl_mutable_command_khr new_command(void)
+{
+    static uintptr_t count;
+    return (cl_mutable_command_khr)__atomic_add_fetch(&count, 1, __ATOMIC_RELAXED);
+}
+
+cl_int driver_clCommandNDRangeKernelKHR(cl_command_buffer_khr commands, cl_command_queue queue,
+                                        const cl_ulong *properties, cl_kernel kernel,
+                                        cl_uint dimensions, const size_t *offset,
+                                        const size_t *global, const size_t *local,
+                                        cl_uint wait_count, const cl_sync_point_khr *wait_list,
+                                        cl_sync_point_khr *point, cl_mutable_command_khr *command)
+{
+    if (command)
+        *command = new_command();
+    return CL_SUCCESS;
+}
+
+cl_command_buffer_khr driver_clRemapCommandBufferKHR(cl_command_buffer_khr commands,
+                                                     cl_bool automatic, cl_uint queue_count,
+                                                     const cl_command_queue *queues, cl_uint count,
+                                                     const cl_mutable_command_khr *handles,
+                                                     cl_mutable_command_khr *new_handles,
+                                                     cl_int *errcode_ret)
+{
+    for (cl_uint i = 0; new_handles && i < count; i++)
+        new_handles[i] = new_command();
+    return plain_create(CLT_COMMAND_BUFFER, queues, queue_count, 0, errcode_ret);
+}

@@ -66,6 +66,7 @@ static cl_kernel_arg_address_qualifier address_space(const char *declaration)
 static void read_argument(const char *declaration, struct argument *argument)
 {
     argument->space = address_space(declaration);
+    argument->is_pipe = strstr(declaration, "pipe ");
     const char *suffix = strchr(declaration, '*') ? "*" : "";
     for (const char *text = declaration; *text;) {
         int length = 0;

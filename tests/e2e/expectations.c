@@ -4,7 +4,8 @@
 #define MARKS_MAX 16
 
 const char *const announcing_programs[] = {
-    "correct_handles", "correct_callbacks", "leaks", "misuse", "notes", "extensions", NULL};
+    "correct_handles", "correct_callbacks", "leaks", "misuse",
+    "notes",           "extensions",        "twins", NULL};
 
 struct mark {
     const char *role;

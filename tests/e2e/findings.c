@@ -137,6 +137,24 @@ Test(misuse, that_is_refused_never_reaches_the_driver)
     }
 }
 
+Test(twins, are_found_at_their_lines_and_their_corrections_are_not)
+{
+    check_program("twins", "TEST_DRIVER_COMMAND_BUFFER=0.9.5");
+}
+
+Test(twins, are_refused_with_the_right_code_and_say_why)
+{
+    struct run *run = RUN(.program = "twins", .options = LIST("on-misuse=refuse"),
+                          .environment = LIST("TEST_DRIVER_STALE=crash", "REFUSING=1"));
+    assert_announced_outcome(run, WAY_COMMAND);
+    assert_run(run, !strstr(run->out, "unsupported"));
+    assert_reported(run, "buffer was made in one context, and command_queue in another");
+    assert_reported(run, "set it with clSetKernelArgSVMPointer");
+    assert_reported(run, "reads 993 bytes from offset 8, and the allocation has 1000");
+    assert_reported(run, "lies 24 bytes past its start");
+    assert_reported(run, "this thread set argument 1, and thread");
+}
+
 Test(notes, name_their_lines_and_leave_the_status_alone)
 {
     struct run *run = check_program("notes", "TEST_DRIVER_STALE=crash");

@@ -30,8 +30,9 @@ static void check_programs(enum driver driver, enum way way)
         cr_skip_test("the given loader has no layers");
     size_t findings = 0;
     for (const char *const *program = announcing_programs; *program; program++) {
-        struct run *run = RUN(.program = *program, .way = way, .driver = driver,
-                              .options = LIST("on-misuse=refuse"));
+        struct run *run =
+            RUN(.program = *program, .way = way, .driver = driver,
+                .options = LIST("on-misuse=refuse"), .environment = LIST("REFUSING=1"));
         findings += assert_announced_outcome(run, way);
         for (const char *line = run->out; (line = strstr(line, "unsupported ")); line++)
             cr_log_info("%s: %.*s", driver_name(driver), (int)strcspn(line, "\n"), line);

@@ -12,6 +12,8 @@ foreach(name churn correct_callbacks correct_handles extensions hardships leaks 
 endforeach()
 cltrack_test_program(failed_kernels SOURCES failed_kernels.c LIBRARIES program_main)
 cltrack_test_program(failed_memory SOURCES failed_memory.c LIBRARIES program_main)
+file(GLOB twins CONFIGURE_DEPENDS twins/*.c)
+cltrack_test_program(twins SOURCES ${twins} LIBRARIES program_fixture)
 cltrack_test_program(interruptions SOURCES interruptions.c)
 cltrack_test_program(opener NO_LOADER SOURCES opener.c)
 
@@ -28,7 +30,7 @@ add_custom_target(test_programs)
 add_dependencies(test_programs cltrack cltrack_command cltrack_audit test_driver test_plain_loader
   program_bindings program_churn program_correct_callbacks program_correct_handles program_endings
   program_extensions program_hardships program_leaks program_misuse program_notes program_opener
-  program_failed_kernels program_failed_memory
+  program_failed_kernels program_failed_memory program_twins
   program_interruptions program_processes module_caller module_late_opened module_other_layer module_plugin)
 
 # The leaks again, in programs that bring a runtime of their own or choose their loader by DT_RPATH.

@@ -100,9 +100,9 @@ Test(misuse, freed_pointer_inside_a_newer_allocation_is_fine)
     create_and_release(CLT_SVM, HANDLE(11));
     create_and_release(CLT_SVM, HANDLE(50));
     create(CLT_SVM, HANDLE(10), CONTEXT, 100);
-    clt_check_pointer(CALL(clEnqueueSVMMap), HANDLE(11));
+    clt_check_pointer(CALL(clEnqueueSVMMap), HANDLE(11), NULL);
     cr_assert_eq(all_occurrences(), 0);
-    clt_check_pointer(CALL(clEnqueueSVMMap), HANDLE(50));
+    clt_check_pointer(CALL(clEnqueueSVMMap), HANDLE(50), NULL);
     cr_assert_eq(occurrences(CLT_FINDING_USE_AFTER_RELEASE), 1);
 }
 
@@ -165,7 +165,7 @@ Test(misuse, freed_pointer_is_judged_by_the_allocation_around_it_among_many)
         create(CLT_SVM, HANDLE(100 + i), CONTEXT, 49);
     release(HANDLE(100));
     for (int i = 0; i < 300; i++)
-        clt_check_pointer(CALL(clEnqueueSVMMap), HANDLE(100 + i));
+        clt_check_pointer(CALL(clEnqueueSVMMap), HANDLE(100 + i), NULL);
     cr_assert_eq(occurrences(CLT_FINDING_USE_AFTER_RELEASE), 100 + 2);
 }
 

@@ -20,11 +20,13 @@ static void check_model(const char *threads, const char *seed, const char *reuse
                         const char *on_misuse)
 {
     struct run *run = RUN(.program = "model", .arguments = LIST(CALLS, threads, seed),
-                          .options = LIST("log-path=/dev/null", "stack-depth=2", on_misuse),
+                          .options = LIST("log-path=/dev/null", "stack-depth=2",
+                                          "no-error=context-mismatch", on_misuse),
                           .environment = LIST(text_format("TEST_DRIVER_REUSE=%s", reuse)));
     assert_status(run, 23);
-    long long total =
-        count_objects(run, "failed-call", NULL) + count_objects(run, "repeated-build", NULL);
+    long long total = count_objects(run, "failed-call", NULL) +
+                      count_objects(run, "repeated-build", NULL) +
+                      count_objects(run, "context-mismatch", NULL);
     for (clt_finding_id id = CLT_FINDING_LEAK; id <= CLT_FINDING_KEPT_ALIVE_USE; id++) {
         const char *name = clt_finding_name(id);
         bool needs_dead_handles = id == CLT_FINDING_USE_AFTER_RELEASE;

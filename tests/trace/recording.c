@@ -80,7 +80,7 @@ Test(recording, a_check_of_the_model_reaches_every_format_observers_and_replay)
     struct run *replayed = replay(trace_folder(), LIST(observer_flag("narrator")));
     assert_same_report(live, replayed);
     assert_frame(live, assert_finding(live, "bad-pointer", "buffer"), "used.0", "used");
-    const char *headline = "unmapped with a pointer that no map of it returned";
+    const char *headline = "used with a pointer or a range that does not fit it";
     assert_reported(live, headline);
     assert_reported(replayed, headline);
     assert_printed(live, "finding bad-pointer buffer\n");

@@ -155,13 +155,24 @@ enum clt_argument_class clt_query_argument(const void *kernel, unsigned index)
         bool starved = clt_load(clt_ledger->gaps) & CLT_GAP_MEMORY;
         return starved ? CLT_ARGUMENT_SCALAR : CLT_ARGUMENT_UNKNOWN;
     }
-    if (space != CL_KERNEL_ARG_ADDRESS_PRIVATE)
-        return CLT_ARGUMENT_OBJECT;
 
-    /* Samplers and queues are private too. A name that does not fit here is neither. */
-    char type[32] = "";
+    /* A name that does not fit here, or one from a typedef, leaves the class wider than it is. */
+    char type[128] = "";
     clt_query_parameter(CLT_FIRST_DRIVER_SLOT, kernel, index, CL_KERNEL_ARG_TYPE_NAME, type,
                         sizeof type - 1);
-    bool is_object = strcmp(type, "sampler_t") == 0 || strcmp(type, "queue_t") == 0;
-    return is_object ? CLT_ARGUMENT_OBJECT : CLT_ARGUMENT_SCALAR;
+    if (strcmp(type, "sampler_t") == 0)
+        return CLT_ARGUMENT_SAMPLER;
+    if (strcmp(type, "queue_t") == 0)
+        return CLT_ARGUMENT_QUEUE;
+    if (space == CL_KERNEL_ARG_ADDRESS_PRIVATE)
+        return CLT_ARGUMENT_SCALAR;
+    cl_kernel_arg_type_qualifier qualifiers = 0;
+    clt_query_parameter(CLT_FIRST_DRIVER_SLOT, kernel, index, CL_KERNEL_ARG_TYPE_QUALIFIER,
+                        &qualifiers, sizeof qualifiers);
+    if (qualifiers & CL_KERNEL_ARG_TYPE_PIPE)
+        return CLT_ARGUMENT_PIPE;
+    if (strchr(type, '*'))
+        return space == CL_KERNEL_ARG_ADDRESS_LOCAL ? CLT_ARGUMENT_OBJECT : CLT_ARGUMENT_BUFFER;
+    return strncmp(type, "image", strlen("image")) == 0 && strstr(type, "d_") ? CLT_ARGUMENT_IMAGE
+                                                                              : CLT_ARGUMENT_OBJECT;
 }

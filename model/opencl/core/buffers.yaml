@@ -98,3 +98,4 @@ calls:
       takes: cl_context context, const cl_mem_properties properties[], cl_mem_flags flags,
         size_t size, void *host_ptr, $error
       creates: {kind: buffer, parent: context, bytes: size, host: flags}
+      inside: properties(properties)

@@ -6,13 +6,13 @@ calls:
       takes: const cl_context_properties properties[], cl_uint num_devices,
         const cl_device_id devices[num_devices], error_callback pfn_notify, void *user_data, $error
       creates: {kind: context}
-      inside: context_platform(properties)
+      inside: properties(properties)
       record: context(num_devices, devices)
     clCreateContextFromType:
       takes: const cl_context_properties properties[], cl_device_type device_type,
         error_callback pfn_notify, void *user_data, $error
       creates: {kind: context}
-      inside: context_platform(properties)
+      inside: properties(properties)
       record: context_from_type()
     clRetainContext: {takes: cl_context context, retains: context}
     clReleaseContext: {takes: cl_context context, releases: context}

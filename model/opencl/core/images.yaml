@@ -94,3 +94,4 @@ calls:
       like: clCreateImage
       takes: cl_context context, const cl_mem_properties properties[], cl_mem_flags flags, $format,
         const cl_image_desc *image_desc, void *host_ptr, $error
+      inside: image(properties, image_desc)

@@ -45,7 +45,7 @@ calls:
     clSetKernelExecInfo:
       takes: cl_kernel kernel, cl_kernel_exec_info param_name, size_t param_value_size,
         const void param_value[param_value_size]
-      inside: exec_info(param_name, param_value_size, param_value)
+      by_hand: set_exec_info
   2.1:
     clCloneKernel:
       takes: cl_kernel source_kernel, $error

@@ -5,6 +5,7 @@ calls:
     clSVMAlloc:
       takes: cl_context context, cl_svm_mem_flags flags, size_t size, cl_uint alignment
       creates: {kind: svm, parent: context, bytes: size}
+      record: svm(context, flags, size)
     clSVMFree:
       returns: void
       takes: cl_context context, allocation svm_pointer

@@ -96,6 +96,7 @@ calls:
     clCommandNDRangeKernelKHR:
       takes: $recording, cl_kernel kernel, $range, const size_t local_work_size[work_dim], $sync
       launches: kernel
+      by_hand: record_launch
 
   cl_khr_command_buffer_mutable_dispatch:
     clUpdateMutableCommandsKHR:
@@ -104,6 +105,7 @@ calls:
         const void *configs[num_configs]
       # The earlier form's one pointer, to a chain of structs, travels as `configs`.
       earlier: {before: 0.9.2, without: num_configs config_types}
+      by_hand: update_commands
     clGetMutableCommandInfoKHR:
       takes: cl_mutable_command_khr command, cl_mutable_command_info_khr param_name, $answer
       lends:
@@ -117,3 +119,4 @@ calls:
         const cl_mutable_command_khr handles[num_handles],
         cl_mutable_command_khr handles_ret[num_handles], $error
       creates: {kind: command-buffer, parent: queues}
+      record: remap(command_buffer, queues, num_queues, num_handles, handles, handles_ret)

@@ -28,6 +28,7 @@ calls:
     clGetImageRequirementsInfoEXT:
       takes: cl_context context, const cl_mem_properties properties[], cl_mem_flags flags, $format,
         const cl_image_desc *image_desc, cl_image_requirements_info_ext param_name, $answer
+      inside: properties(properties)
 
   cl_nv_create_buffer:
     clCreateBufferNV:

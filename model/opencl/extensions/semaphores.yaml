@@ -18,6 +18,7 @@ calls:
     clCreateSemaphoreWithPropertiesKHR:
       takes: cl_context context, const cl_semaphore_properties_khr sema_props[], $error
       creates: {kind: semaphore, parent: context}
+      inside: properties(sema_props)
     clRetainSemaphoreKHR: {takes: cl_semaphore_khr sema_object, retains: sema_object}
     clReleaseSemaphoreKHR: {takes: cl_semaphore_khr sema_object, releases: sema_object}
     clEnqueueWaitSemaphoresKHR:

@@ -31,6 +31,7 @@ calls:
       lends:
         CL_CURRENT_DEVICE_FOR_GL_CONTEXT_KHR: [0x2006, device]
         CL_DEVICES_FOR_GL_CONTEXT_KHR: [0x2007, device]
+      inside: properties(properties)
     clCreateFromGLBuffer:
       export: 1.0
       takes: cl_context context, cl_mem_flags flags, cl_GLuint bufobj, $error

@@ -18,10 +18,12 @@ calls:
       takes: cl_context context, const cl_mem_properties_intel properties[], size_t size,
         cl_uint alignment, $error
       creates: {kind: usm, parent: context, bytes: size}
+      inside: properties(properties)
     clDeviceMemAllocINTEL:
       takes: cl_context context, cl_device_id device, const cl_mem_properties_intel properties[],
         size_t size, cl_uint alignment, $error
       creates: {kind: usm, parent: context, bytes: size}
+      inside: properties(properties)
     clSharedMemAllocINTEL: {like: clDeviceMemAllocINTEL}
     clMemFreeINTEL:
       takes: cl_context context, allocation ptr
@@ -58,6 +60,7 @@ calls:
       takes: cl_context context, const cl_svm_alloc_properties_khr properties[],
         cl_uint svm_type_index, size_t size, $error
       creates: {kind: svm, parent: context, bytes: size}
+      inside: properties(properties)
     clSVMFreeWithPropertiesKHR:
       takes: cl_context context, const cl_svm_free_properties_khr properties[],
         cl_svm_free_flags_khr flags, allocation ptr
@@ -71,3 +74,4 @@ calls:
         cl_svm_capabilities_khr desired_capabilities,
         const cl_svm_alloc_properties_khr properties[], size_t size,
         cl_uint *suggested_svm_type_index
+      inside: properties(properties)

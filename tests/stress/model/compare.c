@@ -54,8 +54,9 @@ static void on_lifetime(const clt_object_event *event, void *user)
 static void on_finding(const clt_finding_event *event, void *user)
 {
     (void)user;
-    /* These two follow from no lifetime, and the status of each call is compared anyway. */
-    if (event->id == CLT_FINDING_FAILED_CALL || event->id == CLT_FINDING_REPEATED_BUILD)
+    /* These follow from no lifetime, and the status of each call is compared anyway. */
+    if (event->id == CLT_FINDING_FAILED_CALL || event->id == CLT_FINDING_REPEATED_BUILD ||
+        event->id == CLT_FINDING_CONTEXT_MISMATCH)
         return;
     /* What a stale argument was may be long forgotten. */
     if (event->id == CLT_FINDING_STALE_ARGUMENT)

@@ -31,10 +31,10 @@ static void set_argument(struct model *model)
     if (!kernel || !buffer || buffer->shared)
         return;
     int index = (int)random_below(model, KERNEL_ARGUMENTS);
-    /* Any of these may be some kernel's argument, so the driver alone knows that they are wrong. */
-    if (is_live(buffer) && (CLT_KIND_BIT(buffer->kind) & (KIND(SAMPLER) | KIND(QUEUE))))
+    /* The driver takes these for buffers, so their status tells nothing. */
+    if (is_live(buffer) && (CLT_KIND_BIT(buffer->kind) & (KIND(IMAGE) | KIND(PIPE))))
         return;
-    bool legal = model_check_use(model, buffer, MEMORY);
+    bool legal = model_check_use(model, buffer, BUFFERS);
     if (model->expected.count > 0)
         model->expected.items[0].argument = index;
     expect_status(

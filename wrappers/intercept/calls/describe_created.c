@@ -6,6 +6,8 @@
 #include "core/alloc.h"
 #include "registry/checks/handles.h"
 #include "registry/checks/repeated_build.h"
+#include "registry/lifetime/command_buffer.h"
+#include "registry/lifetime/create.h"
 #include "wrappers/intercept/driver_query.h"
 #include "wrappers/intercept/quarantine.h"
 
@@ -62,6 +64,19 @@ void clt_record_shared(struct clt_created made, const void *parents, size_t coun
     clt_track_create(made.call, made.kind, made.handle, list && count ? list[0] : NULL, 0, 0);
     if (list && count > 1)
         clt_track_hold(made.handle, list + 1, count - 1);
+}
+
+void clt_record_remap(struct clt_created made, const void *source, const void *queues, size_t count,
+                      size_t handle_count, const void *handles, const void *new_handles)
+{
+    clt_record_shared(made, queues, count);
+    clt_track_remapped(made.handle, source, handle_count, handles, new_handles);
+}
+
+void clt_record_svm(struct clt_created made, cl_context context, cl_bitfield flags, size_t size)
+{
+    clt_track_create(made.call, made.kind, made.handle, context, size,
+                     flags & CL_MEM_SVM_FINE_GRAIN_BUFFER ? 0 : CLT_COARSE_GRAINED);
 }
 
 void clt_record_context(struct clt_created made, cl_uint count, const cl_device_id *devices)

@@ -24,6 +24,9 @@ void clt_record_borrowed(struct clt_created made, size_t capacity, size_t size);
 /* An object that keeps several parents alive. */
 void clt_record_shared(struct clt_created made, const void *parents, size_t count);
 
+void clt_record_remap(struct clt_created made, const void *source, const void *queues, size_t count,
+                      size_t handle_count, const void *handles, const void *new_handles);
+void clt_record_svm(struct clt_created made, cl_context context, cl_bitfield flags, size_t size);
 void clt_record_context(struct clt_created made, cl_uint count, const cl_device_id *devices);
 void clt_record_context_from_type(struct clt_created made);
 

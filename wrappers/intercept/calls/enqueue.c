@@ -3,6 +3,8 @@
 
 #include "core/alloc.h"
 #include "core/options/options.h"
+#include "registry/checks/context_mismatch.h"
+#include "registry/lifetime/command_buffer.h"
 #include "wrappers/intercept/calls/callbacks.h"
 #include "wrappers/intercept/calls/special_calls.h"
 #include "wrappers/intercept/quarantine.h"
@@ -34,6 +36,8 @@ cl_int clt_forward_enqueue_svm_free(struct clt_call call, unsigned slot, cl_comm
 {
     /* With a callback the command frees nothing itself, and the pointers may be anything. */
     cl_uint to_free = pointers && !callback ? count : 0;
+    if (!clt_check_freed_on(call, queue, pointers, to_free))
+        return CL_INVALID_CONTEXT;
     struct clt_release_ticket *tickets = to_free ? clt_alloc(to_free * sizeof *tickets) : NULL;
     if (to_free && !tickets)
         clt_ledger_note_gap(CLT_GAP_MEMORY);
@@ -60,8 +64,10 @@ cl_int clt_forward_enqueue_command_buffer(struct clt_call call, unsigned slot, c
                                           cl_uint wait_count, const cl_event *wait_list,
                                           cl_event *event)
 {
-    cl_int status = CLT_NEXT(slot, clEnqueueCommandBufferKHR)(queue_count, queues, commands,
-                                                              wait_count, wait_list, event);
+    cl_int status = clt_track_enqueue_commands(call, commands);
+    if (status == CL_SUCCESS)
+        status = CLT_NEXT(slot, clEnqueueCommandBufferKHR)(queue_count, queues, commands,
+                                                           wait_count, wait_list, event);
     if (status != CL_SUCCESS || !event)
         return status;
     /* Without a list of queues, it runs on those that it was recorded for. */

@@ -1,4 +1,5 @@
 /* Extension pointers: a driver's own would bypass every layer, so the program gets a wrapper. */
+#include "registry/lifetime/command_buffer.h"
 #include "wrappers/intercept/calls/special_calls.h"
 #include "wrappers/intercept/calls/unmodelled.h"
 #include "wrappers/intercept/driver_query.h"
@@ -50,6 +51,8 @@ static clt_pointer choose_entry(unsigned slot, cl_platform_id platform, unsigned
         platform = find_platform(slot, clt_function_name(function), pointer);
     cl_version version =
         platform ? clt_query_extension_version(slot, platform, change.extension) : 0;
+    if (!version)
+        clt_track_unseen_updates();
     unsigned first = version < change.version ? CLT_FIRST_EARLIER_SLOT : CLT_FIRST_DRIVER_SLOT;
     return version ? find_entry(function, first, (clt_pointer)pointer) : NULL;
 }

@@ -28,6 +28,21 @@ cl_int clt_forward_enqueue_command_buffer(struct clt_call call, unsigned slot, c
                                           cl_uint wait_count, const cl_event *wait_list,
                                           cl_event *event);
 
+cl_int clt_forward_set_exec_info(struct clt_call call, unsigned slot, cl_kernel kernel,
+                                 cl_uint name, size_t size, const void *value);
+
+cl_int clt_forward_record_launch(struct clt_call call, unsigned slot,
+                                 cl_command_buffer_khr commands, cl_command_queue queue,
+                                 const cl_ulong *properties, cl_kernel kernel, cl_uint dimensions,
+                                 const size_t *offset, const size_t *global_size,
+                                 const size_t *local_size, cl_uint wait_count,
+                                 const cl_sync_point_khr *wait_list, cl_sync_point_khr *sync_point,
+                                 cl_mutable_command_khr *command);
+
+cl_int clt_forward_update_commands(struct clt_call call, unsigned slot,
+                                   cl_command_buffer_khr commands, cl_uint count,
+                                   const cl_uint *types, const void **configs);
+
 cl_int clt_forward_set_user_event(struct clt_call call, unsigned slot, cl_event event,
                                   cl_int execution_status);
 
