@@ -31,6 +31,12 @@ static cl_version update_version(void)
     return extension_version("cl_khr_command_buffer_mutable_dispatch");
 }
 
+/* PoCL 7.1 updates only a launch whose properties allow it, and crashes on recording those. */
+static bool can_update(void)
+{
+    return update_version() && on_test_driver();
+}
+
 /* A finalized launch on `values`, whose kernel is released. With `command` it is mutable. */
 static void *record_launch(cl_mem values, void **command, bool is_marked)
 {
@@ -100,7 +106,7 @@ TWINS(run_a_recorded_launch_with_a_released_argument)
 
 TWINS(release_the_argument_that_an_update_gave)
 {
-    REQUIRE(update_version());
+    REQUIRE(can_update());
     cl_mem before = make_buffer(), after = make_buffer();
     void *command, *commands = record_launch(before, &command, true);
     OK(update_buffer(commands, command, after));
@@ -113,7 +119,7 @@ TWINS(release_the_argument_that_an_update_gave)
 
 TWINS(update_with_a_released_buffer)
 {
-    REQUIRE(update_version());
+    REQUIRE(can_update());
     cl_mem kept = make_buffer(), gone = make_buffer();
     void *command, *commands = record_launch(kept, &command, false);
     BAD_MARK("released");
@@ -126,7 +132,7 @@ TWINS(update_with_a_released_buffer)
 
 TWINS(free_svm_that_an_update_gave_to_a_remapped_launch)
 {
-    REQUIRE(on_test_driver() && update_version());
+    REQUIRE(can_update());
     remap_function remap = extension_function("clRemapCommandBufferKHR");
     cl_mem buffer = make_buffer();
     char *bytes = make_svm(context);
@@ -146,7 +152,7 @@ TWINS(free_svm_that_an_update_gave_to_a_remapped_launch)
 
 TWINS(free_svm_that_an_update_declared)
 {
-    REQUIRE(on_test_driver() && update_version());
+    REQUIRE(can_update());
     cl_mem buffer = make_buffer();
     char *bytes = make_svm(context);
     void *command, *commands = record_launch(buffer, &command, false);
