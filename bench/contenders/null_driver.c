@@ -177,6 +177,11 @@ static cl_int succeed(void)
     return CL_SUCCESS;
 }
 
+static cl_int withhold_argument_info(void)
+{
+    return CL_KERNEL_ARG_INFO_NOT_AVAILABLE;
+}
+
 static void *find_function(const char *name)
 {
     if (strcmp(name, "clIcdGetPlatformIDsKHR") == 0)
@@ -213,6 +218,7 @@ static const cl_icd_dispatch dispatch = {
     SERVE(clGetMemObjectInfo, get_memory_info),
     SERVE(clGetProgramInfo, get_info),
     SERVE(clGetKernelInfo, get_info),
+    SERVE(clGetKernelArgInfo, withhold_argument_info),
     SERVE(clGetEventInfo, get_info),
     SERVE(clCreateContext, create_context),
     SERVE(clCreateCommandQueue, create_queue),
