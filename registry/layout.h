@@ -267,13 +267,15 @@ struct clt_summary {
      */
     uint32_t peak_epoch;
     uint64_t peak_bytes;
-    uint64_t peak_time;  /* CLOCK_MONOTONIC, in nanoseconds */
-    clt_ref findings;    /* the newest */
-    clt_ref threads;     /* the newest */
-    clt_ref injected;    /* the site of the call that `fail` or `fail-site` made fail */
-    clt_ref unmodelled;  /* blob: the first extension function called from outside the model */
-    uint8_t exit_status; /* once the header says `exited` */
-    uint8_t was_scanned; /* 1 once each leak that is still reachable has its flag */
+    uint64_t peak_time;       /* CLOCK_MONOTONIC, in nanoseconds */
+    clt_ref findings;         /* the newest */
+    clt_ref threads;          /* the newest */
+    clt_ref injected;         /* the site of the call that `fail` or `fail-site` made fail */
+    clt_ref unmodelled;       /* blob: the first extension function called from outside the model */
+    uint8_t exit_status;      /* once the header says `exited` */
+    uint8_t was_scanned;      /* 1 once each leak that is still reachable has its flag */
+    uint8_t checks;           /* the optional checks that run, as clt_optional_check bits */
+    uint8_t suggested_checks; /* those that would have something to look at */
 };
 
 #endif

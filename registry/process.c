@@ -64,6 +64,7 @@ static enum status open_registry(void)
     }
     struct clt_summary *summary = clt_ledger_at(root);
     summary->epoch = clt_load(stand_in.epoch);
+    summary->checks = (uint8_t)clt_options.checks;
     clt_store_release(clt_summary, summary);
     clt_store_release(clt_ledger->root, root);
     clt_channel_open();

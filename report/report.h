@@ -43,9 +43,11 @@ struct clt_report_process {
     const char **command;
     size_t argument_count;
     enum clt_end end;
-    int status;    /* that it gave to exit */
-    int signal;    /* that ended it, or 0 */
-    uint32_t gaps; /* clt_gap bits */
+    int status;                /* that it gave to exit */
+    int signal;                /* that ended it, or 0 */
+    uint32_t gaps;             /* clt_gap bits */
+    unsigned checks;           /* clt_optional_check bits: those that ran, */
+    unsigned suggested_checks; /* and those that did not, but had something to look at */
     const char *unmodelled;
     uint64_t objects_created;
     const struct clt_backtrace *injected; /* the call that was made to fail, if one was */

@@ -229,6 +229,7 @@ static const cl_icd_dispatch dispatch = {
     SERVE(clCreateKernel, create_kernel),
     SERVE(clEnqueueNDRangeKernel, launch),
     SERVE(clBuildProgram, succeed),
+    SERVE(clEnqueueWriteBuffer, succeed),
     SERVE(clSetKernelArg, succeed),
     SERVE(clWaitForEvents, succeed),
     SERVE(clFlush, succeed),

@@ -102,6 +102,16 @@ static void run_swap(struct bench_thread *thread, size_t rounds)
     BENCH_CHECK(clFinish(thread->queue));
 }
 
+static void run_write(struct bench_thread *thread, size_t rounds)
+{
+    static char source[BENCH_BUFFER_SIZE];
+    while (rounds--) {
+        BENCH_CHECK(clEnqueueWriteBuffer(thread->queue, thread->buffer, CL_FALSE, 0, thread->size,
+                                         source, 0, NULL, NULL));
+        BENCH_CHECK(clFinish(thread->queue));
+    }
+}
+
 static void run_hoard(struct bench_thread *thread, size_t rounds)
 {
     while (rounds--)
@@ -260,6 +270,7 @@ int main(int argc, char **argv)
         {"sub-buffer", NULL, run_sub_buffer},
         {"launch", NULL, run_launch},
         {"swap", NULL, run_swap},
+        {"write", NULL, run_write},
         {"hoard", NULL, run_hoard},
         {"crowd", prepare_crowd, run_crowd},
         {"chase", prepare_chase, run_chase},

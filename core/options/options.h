@@ -16,6 +16,16 @@ enum clt_on_misuse {
     CLT_MISUSE_TRAP,
 };
 
+/* The optional checks, as the bits of the option `check`. Traces store them: add at the end. */
+enum clt_optional_check {
+    CLT_CHECK_COMMANDS = 1 << 0,
+};
+
+#define CLT_OPTIONAL_CHECKS 1
+
+/* Their names, by bit, up to a NULL. */
+extern CLT_HIDDEN const char *const clt_check_words[CLT_OPTIONAL_CHECKS + 1];
+
 #define CLT_OBSERVERS_MAX 16
 
 /* Paths are absolute and expanded, or NULL when not given. */

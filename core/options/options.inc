@@ -56,6 +56,11 @@ CLT_OPTION(uint64_t, notes, 0, "no-error", CLT_VALUE_WORD_SET, "=ID,...",
            "make these findings notes", .commands = "run sweep replay report snapshot diff",
            .refusal = "is no finding id", .words = clt_severity_words, .opposite = "error",
            .details = "Both may be repeated, and the last word on an id wins.")
+CLT_OPTION(unsigned, checks, 0, "check", CLT_VALUE_WORD_SET, "=CHECK,...",
+           "with commands, also find missing waits", .commands = "run sweep",
+           .refusal = "is no optional check", .words = clt_check_words,
+           .details = "That follows the order of commands, and reports races, uses of mapped or "
+                      "freed memory, changed sources, missing flushes and backlogs.")
 CLT_OPTION(unsigned, scan_limit, 10000, "scan-limit", CLT_VALUE_NUMBER, "=MS",
            "time to tell lost leaks from reachable, or 0", .commands = "run sweep",
            .refusal = "is not a number of milliseconds", .most = 3600000)

@@ -2,6 +2,8 @@
 #include "core/ledger/layout.h"
 #include "core/options/parse.h"
 
+const char *const clt_check_words[CLT_OPTIONAL_CHECKS + 1] = {"commands"};
+
 #define CLT_OPTION CLT_OPTION_DEFAULT
 const struct clt_options clt_default_options = {
 #include "core/options/options.inc"

@@ -10,11 +10,16 @@ from .schema import (Access, Binding, Blocking, Call, Creation, Earlier, Helper,
                      Mapping, Parameter, Type)
 from .source import Node
 
+# The keys for the order of commands that name one parameter, or several under these names.
+ORDERING = {
+    "frees": (), "signals": (), "awaits": (), "unseen": (), "sets": ("event", "status"),
+    "polls": ("object", "name", "answer"), "replays": ("object", "queues"),
+}
 KEYS = (
     "takes", "returns", "like", "export", "command", "creates", "finds", "retains", "releases",
     "launches", "binds", "maps", "unmaps", "watches", "pins", "lends", "counts", "quarantine",
     "inside", "record", "by_hand", "hot", "probe", "earlier", "waits", "blocks", "flushes", "reads",
-    "writes", "builds",
+    "writes", "builds", "orders", *ORDERING,
 )
 SHAPES = {
     "all": ("object",),
@@ -64,7 +69,7 @@ class CallReader:
         return fields["bytes"].text()
 
     def creation(self, node: Node, role: str) -> Creation:
-        fields = node.fields(["kind"], ["parent", "into", "bytes", "host"])
+        fields = node.fields(["kind"], ["parent", "into", "bytes", "host", "flags", "properties"])
         kind = fields["kind"].find(self.vocabulary.kinds, "kind")
         into = self.optional(fields, "into")
         if into and not (into.count and into.type.c == kind.type.c):
@@ -74,7 +79,8 @@ class CallReader:
         parent = self.handle(fields["parent"]) if "parent" in fields else None
         if "host" in fields:
             fields["host"].find(self.parameters, "parameter", "host_ptr")
-        return Creation(kind, parent, into, self.size(fields), self.optional(fields, "host"))
+        return Creation(kind, parent, into, self.size(fields), self.optional(fields, "host"),
+                        self.optional(fields, "flags"), self.optional(fields, "properties"))
 
     def mapping(self, node: Node) -> Mapping:
         fields = node.fields(["object"], ["pointer", "bytes", "flags"])
@@ -91,6 +97,22 @@ class CallReader:
         if shape.name == "pixels":
             parts["image"] = parts["object"]
         return Access(is_write, parts)
+
+    def ordering(self, key: str, node: Node) -> dict[str, Parameter]:
+        if not ORDERING[key]:
+            return {key: self.parameter(node)}
+        return {f"{key}_{name}": self.parameter(each)
+                for name, each in node.fields(ORDERING[key]).items()}
+
+    def implied_ordering(self, call: Call) -> dict[str, Parameter]:
+        """What the types of a call's parameters tell."""
+        found = {"callback": call.callback} if call.callback else {}
+        if call.parameters and call.parameters[0].c_type == "cl_command_queue":
+            found["queue"] = call.parameters[0]
+        points = [each for each in call.parameters if each.type.name == "cl_sync_point_khr"]
+        if points:
+            found |= zip(("records", "sync_waits", "sync_point"), [call.parameters[0], *points])
+        return found
 
     def binding(self, node: Node) -> Binding:
         fields = node.fields(["kernel", "index"], ["value"])
@@ -141,6 +163,10 @@ class CallReader:
             setattr(call, key, self.helper(node))
         elif key in ("reads", "writes"):
             call.accesses.append(self.access(node, key == "writes"))
+        elif key in ORDERING:
+            call.ordering |= self.ordering(key, node)
+        elif key == "orders":
+            call.orders = node.choose("order", "marker", "barrier")
         elif key == "blocks":
             call.blocks = Blocking(None if node.text() == "yes" else self.parameter(node))
         elif key == "returns":
@@ -185,6 +211,7 @@ class CallReader:
         if call.is_core:
             call.export = feature
         call.waits = next((each for each in call.parameters if each.type.name == "awaited"), None)
+        call.ordering = self.implied_ordering(call)
         for key, node in self.fields.items():
             self.read_key(call, key, node)
         if call.creates and not call.creates.into and "returns" not in self.fields:

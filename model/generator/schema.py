@@ -4,6 +4,9 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field, is_dataclass
 
+# The handle types of which the check of commands keeps something from their creation on.
+SHADOWED = ("QUEUE", "BUFFER", "IMAGE", "ALLOCATION", "KERNEL", "EVENT", "SEMAPHORE")
+
 
 def declare(c_type: str, name: str) -> str:
     return f"{c_type}{name}" if c_type.endswith("*") else f"{c_type} {name}"
@@ -109,6 +112,8 @@ class Creation:
     into: Parameter | None  # the array that receives them; None means the return value
     bytes: str  # a product of parameters
     host: Parameter | None  # the flags that may say CL_MEM_USE_HOST_PTR
+    flags: Parameter | None  # these two say how a queue, SVM or a semaphore orders commands
+    properties: Parameter | None
 
 
 @dataclass(frozen=True)
@@ -206,6 +211,9 @@ class Call(Signature):
     accesses: list[Access] = field(default_factory=list)
     builds: Parameter | None = None  # the program that it compiles
     probing: list[str] = field(default_factory=list)  # its errors that only answer a question
+    orders: str = ""  # marker or barrier
+    # The parameters that only the check of commands looks at, by their meanings.
+    ordering: dict[str, Parameter] = field(default_factory=dict)
     lends: list[Loan] = field(default_factory=list)
     counts: dict[str, int] = field(default_factory=dict)  # queries of the driver's reference count
     # drain: it can tell that a release was delayed. never: its own release cannot be delayed.
@@ -309,7 +317,28 @@ class Call(Signature):
             values[key] = value
             if is_dataclass(value):
                 values |= {f"{key}_{name}": each for name, each in vars(value).items()}
+        values |= self.ordering
         return {key: value for key, value in values.items() if isinstance(value, Parameter)}
+
+    @property
+    def step(self) -> str:
+        """What it is to the check of commands, which does not see it if this is ""."""
+        released = self.releases.type.expect if self.releases else ""
+        made = self.creates.kind.type.expect if self.creates else ""
+        steps = {
+            "record": "records" in self.ordering,
+            "enqueue": self.event or self.orders or self.waits,
+            "create": made in SHADOWED,
+            "flush": self.flushes,
+            "release": released == "MEM",
+            "free": released == "ALLOCATION",
+            "set": "sets_event" in self.ordering,
+            "poll": "polls_object" in self.ordering,
+            "watch": self.watches and self.watches.type.expect == "MEM",
+            "bind": self.binds and self.binds.is_pointer,
+            "unseen": "unseen" in self.ordering,
+        }
+        return next((step for step, applies in steps.items() if applies), "")
 
     @property
     def fails(self) -> str:

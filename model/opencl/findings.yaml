@@ -108,6 +108,52 @@ findings:
     advice: Build it once, and keep the program.
     used: built by
     check: {calls: [builds]}
+  race:
+    severity: error
+    meaning: Two commands that nothing orders use the same bytes, and one writes them. A note where a kernel's access is only possible.
+    headline: "{call} races with another command"
+    advice: Order the two with an event, a barrier, one in-order queue, or a wait on the host.
+    used: enqueued by
+    other: races with
+  mapped-use:
+    severity: error
+    meaning: A command or a second map conflicts with an open mapping. A note for a launch.
+    headline: "{object} used while it is mapped"
+    advice: Enqueue the unmap first, and order the command after it.
+    other: mapped by
+  freed-in-use:
+    severity: error
+    meaning: SVM or USM was freed under a command that nobody waited for, or under a buffer that the program holds.
+    headline: "{object} freed while it may be in use"
+    advice: Wait for its commands and release its buffers first, or enqueue the free after the commands.
+    used: freed by
+    other: in use by
+  host-changed:
+    severity: error
+    meaning: The source of a non-blocking write changed or vanished before any wait for it.
+    headline: "the source of a non-blocking {call} changed before any wait for it"
+    advice: Leave the memory alone until the write has ended, or make the write blocking.
+    used: enqueued by
+    other: noticed at
+  host-overlap:
+    severity: note
+    meaning: A command uses two buffers that share host memory.
+    headline: "{object} used with another that shares its host memory"
+    advice: Make one buffer on that memory, and sub-buffers for its parts.
+  missing-flush:
+    severity: note
+    meaning: A poll, or another queue, waits for a command that was never flushed.
+    headline: "{call} waits for a command that was never flushed"
+    advice: Flush the queue of that command first. A driver need not start it until then.
+    used: awaited by
+    other: enqueued by
+  backlog:
+    severity: note
+    meaning: Commands that nobody has waited for hold over 64 MiB of released memory, or number over 100,000.
+    headline: "commands pile up, and nothing waits for them"
+    advice: Wait now and then, with clFinish or for an earlier event.
+    used: over the limit at
+    other: held by
 
 # What a sweep finds of a whole run. Observers never see these, so they have no public number.
 outcomes:
@@ -199,3 +245,7 @@ gaps:
       lost leaks were not told from still-reachable ones, so --no-error=reachable does not apply:
       the scan at exit gave up. Raise --scan-limit, and check that the process can read /proc, has
       the memory to fork, and has no seccomp filter of its own
+  commands:
+    advice: >-
+      --check=commands met one of its limits, so it may have missed a finding. Wait for commands
+      more often; docs/commands.md lists the limits

@@ -25,10 +25,27 @@ const void *clt_argument_pointer(const clt_call_event *call, const struct clt_pa
     return pointer_at(call, parameter->offset);
 }
 
-const void *clt_argument_meaning(const clt_call_event *call, enum clt_meaning meaning)
+static const struct clt_parameter *parameter_meaning(const clt_call_event *call,
+                                                     enum clt_meaning meaning)
 {
     size_t offset = clt_signatures[clt_function_of(call)].offsets[meaning];
-    return offset ? pointer_at(call, offset) : NULL;
+    const struct clt_parameter *parameter = offset ? clt_parameters_of(call) : NULL;
+    while (parameter && parameter->offset != offset)
+        parameter++;
+    return parameter;
+}
+
+uint64_t clt_argument_number(const clt_call_event *call, enum clt_meaning meaning)
+{
+    const struct clt_parameter *parameter = parameter_meaning(call, meaning);
+    return parameter ? clt_argument_bits(call, parameter) : 0;
+}
+
+const void *clt_argument_array(const clt_call_event *call, enum clt_meaning meaning, size_t *count)
+{
+    const struct clt_parameter *parameter = parameter_meaning(call, meaning);
+    *count = parameter ? clt_argument_length(call, parameter) : 0;
+    return clt_argument_meaning(call, meaning);
 }
 
 const void *clt_result_pointer(const clt_call_event *call)

@@ -65,7 +65,7 @@ static struct clt_access read_access(const clt_call_event *call,
 
 static bool maps_for_writing(const clt_call_event *call)
 {
-    uintptr_t flags = (uintptr_t)clt_argument_meaning(call, CLT_MEANING_MAPS_FLAGS);
+    uint64_t flags = clt_argument_number(call, CLT_MEANING_MAPS_FLAGS);
     return flags & (CL_MAP_WRITE | CL_MAP_WRITE_INVALIDATE_REGION);
 }
 

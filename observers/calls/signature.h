@@ -62,6 +62,28 @@ struct clt_access_parts {
     bool is_pointer; /* `object` is an address, and not a memory object */
 };
 
+enum clt_orders {
+    CLT_ORDERS_NOTHING,
+    CLT_ORDERS_MARKER,
+    CLT_ORDERS_BARRIER,
+};
+
+/* What a call is to the check of commands. From FLUSH on, that has work before the driver. */
+enum clt_follow_step {
+    CLT_STEP_NONE,
+    CLT_STEP_ENQUEUE, /* or a wait for commands */
+    CLT_STEP_CREATE,
+    CLT_STEP_POLL,
+    CLT_STEP_RECORD,
+    CLT_STEP_BIND,
+    CLT_STEP_UNSEEN,
+    CLT_STEP_FLUSH,
+    CLT_STEP_SET,
+    CLT_STEP_RELEASE,
+    CLT_STEP_FREE,
+    CLT_STEP_WATCH,
+};
+
 struct clt_signature {
     uint16_t first; /* in clt_parameters */
     uint8_t count;
@@ -70,6 +92,8 @@ struct clt_signature {
     uint8_t offsets[CLT_MEANING_COUNT]; /* in the event, of the argument with that meaning; or 0 */
     uint8_t wait_count;                 /* in the event, of the wait list's length */
     bool blocks;                        /* always, unless an argument means BLOCKS_FLAG */
+    uint8_t orders;                     /* clt_orders */
+    uint8_t step;                       /* clt_follow_step */
     struct clt_access_parts reads, writes;
 };
 
@@ -88,7 +112,18 @@ uint64_t clt_element_at(const struct clt_parameter *parameter, const void *eleme
 uint64_t clt_argument_bits(const clt_call_event *call, const struct clt_parameter *parameter);
 const void *clt_argument_pointer(const clt_call_event *call, const struct clt_parameter *parameter);
 /* The handle or pointer that has this meaning in the call; NULL also if no argument has it. */
-const void *clt_argument_meaning(const clt_call_event *call, enum clt_meaning meaning);
+static inline const void *clt_argument_meaning(const clt_call_event *call, enum clt_meaning meaning)
+{
+    size_t offset = clt_signatures[clt_function_of(call)].offsets[meaning];
+    const void *pointer = NULL;
+    if (offset)
+        __builtin_memcpy(&pointer, (const char *)call + offset, sizeof pointer);
+    return pointer;
+}
+
+/* The same for a number, and for an array with as many elements as may be read. */
+uint64_t clt_argument_number(const clt_call_event *call, enum clt_meaning meaning);
+const void *clt_argument_array(const clt_call_event *call, enum clt_meaning meaning, size_t *count);
 /* The result, of a function that returns a handle or a pointer. */
 const void *clt_result_pointer(const clt_call_event *call);
 

@@ -1,4 +1,6 @@
 /* What the program's callbacks, and the driver's answers, say about an object's lifetime. */
+#include "core/options/options.h"
+#include "registry/commands/follow.h"
 #include "registry/lifetime/destroy.h"
 #include "registry/track.h"
 
@@ -30,7 +32,6 @@ struct clt_callback clt_track_callback(struct clt_call call, const void *handle)
 struct clt_callback_scope clt_track_callback_begin(const struct clt_callback *callback,
                                                    clt_object_id pin, cl_int status)
 {
-    (void)status;
     struct clt_thread_state *self = clt_thread_state_self();
     if (!self)
         return (struct clt_callback_scope){0};
@@ -39,6 +40,8 @@ struct clt_callback_scope clt_track_callback_begin(const struct clt_callback *ca
     bool is_inherited = callback->process != process;
     self->callback = (struct clt_callback_scope){pin ? pin : outer.pin,
                                                  is_inherited ? 0 : callback->site, process};
+    if (clt_unlikely(clt_options.checks & CLT_CHECK_COMMANDS) && !is_inherited)
+        clt_follow_callback(callback->function, callback->object, callback->site, status);
     return outer;
 }
 

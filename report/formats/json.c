@@ -73,6 +73,16 @@ static json_t *timeline_json(const struct clt_report_process *process, size_t pr
     return timeline;
 }
 
+static json_t *checks_json(unsigned checks)
+{
+    json_t *names = json_array();
+    for (unsigned bit = 0; bit < CLT_OPTIONAL_CHECKS; bit++) {
+        if (checks >> bit & 1)
+            json_array_append_new(names, json_string(clt_check_words[bit]));
+    }
+    return names;
+}
+
 static json_t *process_json(const struct clt_report *report,
                             const struct clt_report_process *process)
 {
@@ -101,6 +111,8 @@ static json_t *process_json(const struct clt_report *report,
             json_array_append_new(gaps, json_string(clt_gap_name(bit)));
     }
     clt_json_put_some(object, "gaps", gaps);
+    clt_json_put_some(object, "checks", checks_json(process->checks));
+    clt_json_put_some(object, "suggested_checks", checks_json(process->suggested_checks));
     clt_json_put(object, "unmodelled", clt_json_text(process->unmodelled));
     json_t *injected = json_object();
     put_site(injected, process->injected);

@@ -169,6 +169,19 @@ static void print_reachable_advice(const struct clt_printer *printer,
             clt_full_stacks ? "" : ", and --full-stacks shows their stacks");
 }
 
+static void print_suggested_check(const struct clt_printer *printer)
+{
+    unsigned suggested = 0;
+    for (size_t index = 0; index < printer->report->process_count; index++)
+        suggested |= printer->report->processes[index]->suggested_checks;
+    if (!(suggested & CLT_CHECK_COMMANDS) || printer->flags & CLT_TEXT_QUIET)
+        return;
+    clt_printer_label(printer, 0, CLT_COLOUR_NOTE, "hint");
+    fputs("commands ran on several queues or without blocking; --check=commands finds missing "
+          "waits\n",
+          printer->out);
+}
+
 static bool shares_its_place(const struct clt_report_process *process, size_t site)
 {
     const struct clt_source_frame *place = clt_backtrace_place(process->peak_sites[site].created);
@@ -298,5 +311,6 @@ void clt_print_report(const struct clt_printer *printer)
     print_peak(printer);
     clt_print_suppression_notes(printer);
     clt_print_warnings(printer);
+    print_suggested_check(printer);
     print_summary(printer, &totals);
 }

@@ -110,6 +110,18 @@ static void read_timeline(struct clt_json_reader *reader, json_t *timeline,
     free(samples);
 }
 
+static unsigned read_checks(struct clt_json_reader *reader, json_t *process, const char *key)
+{
+    json_t *names = clt_field_of_type(reader, process, key, JSON_ARRAY);
+    unsigned checks = 0;
+    for (size_t index = 0; index < json_array_size(names); index++) {
+        const char *name = clt_item_text(reader, names, index, "a check");
+        for (unsigned bit = 0; name && bit < CLT_OPTIONAL_CHECKS; bit++)
+            checks |= (unsigned)(strcmp(name, clt_check_words[bit]) == 0) << bit;
+    }
+    return checks;
+}
+
 static void read_process(struct clt_json_reader *reader, json_t *object, struct clt_report *report)
 {
     struct clt_report_process *process = clt_report_new_process(report);
@@ -137,6 +149,8 @@ static void read_process(struct clt_json_reader *reader, json_t *object, struct 
             clt_name_find(clt_item_text(reader, gaps, index, "a gap"), clt_gap_name, CLT_GAP_BITS);
         process->gaps |= bit < 0 ? 0 : 1u << bit;
     }
+    process->checks = read_checks(reader, object, "checks");
+    process->suggested_checks = read_checks(reader, object, "suggested_checks");
     read_peak(reader, clt_field_of_type(reader, object, "peak", JSON_OBJECT), process);
     read_threads(reader, clt_field_of_type(reader, object, "threads", JSON_ARRAY), process);
     read_timeline(reader, clt_field_of_type(reader, object, "timeline", JSON_ARRAY), process);

@@ -33,6 +33,8 @@ struct clt_report_process *clt_report_add_process(struct clt_report *report,
     process->end = end;
     process->status = end == CLT_END_EXIT ? summary.exit_status : 0;
     process->gaps = header.gaps;
+    process->checks = summary.checks;
+    process->suggested_checks = summary.suggested_checks & ~process->checks;
     process->unmodelled = clt_reader_text(reader, summary.unmodelled);
     process->injected = clt_backtrace_of_site(reader, summary.injected);
     process->objects_created = clt_reader_objects_created(reader);

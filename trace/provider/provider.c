@@ -137,10 +137,11 @@ static void write_start(const struct clt_ledger_header *ledger)
     clt_store(changes, 0);
     clt_trace_sites_forget();
     clt_trace_open();
+    const struct clt_summary *summary = clt_private_item(ledger->root);
     CLT_TRACE_WRITE(CLT_TRACE_PROCESS_START, process_start, .version = CLT_TRACE_VERSION,
                     .identity = ledger->identity, .started = ledger->started,
                     .rank = (uint64_t)ledger->rank, .host = clt_span_of_blob(ledger->host),
-                    .command = clt_span_of_blob(ledger->command));
+                    .command = clt_span_of_blob(ledger->command), .checks = summary->checks);
 }
 
 /* Other threads wait for the one that starts, so no signal handler or cancellation may stop it. */
@@ -185,7 +186,8 @@ void clt_trace_end(void)
     const struct clt_summary *summary = clt_private_item(clt_private_ledger()->root);
     CLT_TRACE_WRITE(CLT_TRACE_PROCESS_END, process_end, .changes = clt_load_ordered(changes),
                     .status = clt_load(summary->exit_status),
-                    .scanned = clt_load(summary->was_scanned));
+                    .scanned = clt_load(summary->was_scanned),
+                    .suggested_checks = clt_load(summary->suggested_checks));
 }
 
 static bool observe_all(void)

@@ -4,8 +4,11 @@
 
 #include "observers/calls/calls.h"
 #include "registry/checks/handles.h"
+#include "registry/commands/follow.h"
 #include "wrappers/intercept/attach/start.h"
 #include "wrappers/intercept/call_flags.h"
+#include "wrappers/intercept/commands/new_objects.h"
+#include "wrappers/intercept/commands/suggest.h"
 #include "wrappers/intercept/fail.h"
 #include "wrappers/intercept/failures/failed_call.h"
 

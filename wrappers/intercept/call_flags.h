@@ -12,6 +12,7 @@ enum clt_call_flag {
     CLT_CALL_FLAG_START = CLT_CALL_FLAG_CHECKED << 1,
     CLT_CALL_FLAG_FAIL = CLT_CALL_FLAG_CHECKED << 2,
     CLT_CALL_FLAG_QUARANTINE = CLT_CALL_FLAG_CHECKED << 3,
+    CLT_CALL_FLAG_COMMANDS = CLT_CALL_FLAG_CHECKED << 6,
 };
 
 static inline void clt_call_flags_set_all(enum clt_call_flag flag, bool on)

@@ -22,7 +22,7 @@ calls:
       lends: {CL_CONTEXT_DEVICES: [0x1081, device]}
     clCreateCommandQueue:
       takes: cl_context context, cl_device_id device, cl_command_queue_properties properties, $error
-      creates: {kind: queue, parent: context}
+      creates: {kind: queue, parent: context, flags: properties}
     clRetainCommandQueue: {takes: $queue, retains: command_queue}
     clReleaseCommandQueue: {takes: $queue, releases: command_queue, flushes: command_queue}
     clGetCommandQueueInfo:
@@ -35,12 +35,13 @@ calls:
     clSetCommandQueueProperty:
       takes: $queue, cl_command_queue_properties properties, cl_bool enable,
         cl_command_queue_properties *old_properties
+      unseen: command_queue
     clFlush: {takes: $queue, flushes: command_queue}
-    clFinish: {takes: $queue, flushes: command_queue, blocks: yes}
+    clFinish: {takes: $queue, flushes: command_queue, blocks: yes, orders: marker}
   2.0:
     clCreateCommandQueueWithProperties:
       takes: cl_context context, cl_device_id device, const cl_queue_properties properties[], $error
-      creates: {kind: queue, parent: context}
+      creates: {kind: queue, parent: context, properties: properties}
   2.1:
     clSetDefaultDeviceCommandQueue:
       takes: cl_context context, cl_device_id device, $queue

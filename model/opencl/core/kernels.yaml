@@ -35,6 +35,7 @@ calls:
       takes: $queue, native_callback user_func, void *args, size_t cb_args, cl_uint num_mem_objects,
         const cl_mem mem_list[num_mem_objects], const void *args_mem_loc[num_mem_objects], $events
       command: NATIVE_KERNEL
+      unseen: command_queue
   1.2:
     clGetKernelArgInfo:
       takes: cl_kernel kernel, cl_uint arg_index, cl_kernel_arg_info param_name, $answer

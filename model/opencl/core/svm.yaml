@@ -4,8 +4,8 @@ calls:
   2.0:
     clSVMAlloc:
       takes: cl_context context, cl_svm_mem_flags flags, size_t size, cl_uint alignment
-      creates: {kind: svm, parent: context, bytes: size}
       record: svm(context, flags, size)
+      creates: {kind: svm, parent: context, bytes: size, flags: flags}
     clSVMFree:
       returns: void
       takes: cl_context context, allocation svm_pointer
@@ -15,6 +15,7 @@ calls:
         svm_free_callback pfn_free_func, void *user_data, $events
       command: SVM_FREE
       by_hand: enqueue_svm_free
+      frees: svm_pointers
     clEnqueueSVMMemcpy:
       # Either end may be plain host memory, which can lie where a freed allocation was.
       takes: $queue, cl_bool blocking_copy, void *dst_ptr, const void *src_ptr, size_t size, $events

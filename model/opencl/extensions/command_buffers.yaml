@@ -38,15 +38,18 @@ calls:
       takes: cl_uint num_queues, in cl_command_queue queues[num_queues], $commands, $events
       command: COMMAND_BUFFER_KHR
       by_hand: enqueue_command_buffer
+      replays: {object: command_buffer, queues: queues}
     clGetCommandBufferInfoKHR:
       takes: $commands, cl_command_buffer_info_khr param_name, $answer
       counts: {CL_COMMAND_BUFFER_REFERENCE_COUNT_KHR: 0x1296}
       lends:
         CL_COMMAND_BUFFER_QUEUES_KHR: [0x1294, queue]
         CL_COMMAND_BUFFER_CONTEXT_KHR: [0x1299, context]
+      polls: {object: command_buffer, name: param_name, answer: param_value}
     clCommandBarrierWithWaitListKHR:
       takes: $recording, $sync
       earlier: &without_properties {before: 0.9.5, without: properties}
+      orders: barrier
     clCommandCopyBufferKHR:
       takes: $recording, buffer src_buffer, buffer dst_buffer, size_t src_offset, size_t dst_offset,
         size_t size, $sync
@@ -106,6 +109,7 @@ calls:
       # The earlier form's one pointer, to a chain of structs, travels as `configs`.
       earlier: {before: 0.9.2, without: num_configs config_types}
       by_hand: update_commands
+      unseen: command_buffer
     clGetMutableCommandInfoKHR:
       takes: cl_mutable_command_khr command, cl_mutable_command_info_khr param_name, $answer
       lends:

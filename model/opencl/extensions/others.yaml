@@ -19,7 +19,7 @@ enums:
 
 calls:
   cl_khr_terminate_context:
-    clTerminateContextKHR: {takes: cl_context context}
+    clTerminateContextKHR: {takes: cl_context context, unseen: context}
   cl_ext_buffer_device_address:
     clSetKernelArgDevicePointerEXT:
       takes: cl_kernel kernel, cl_uint arg_index, cl_mem_device_address_ext arg_value
@@ -56,12 +56,14 @@ calls:
       command: READ_HOST_PIPE_INTEL
       blocks: blocking_read
       writes: bytes(ptr, 0, size)
+      unseen: command_queue
     clEnqueueWriteHostPipeINTEL:
       takes: $queue, cl_program program, const char *pipe_symbol, cl_bool blocking_write,
         const void *ptr, size_t size, $events
       command: WRITE_HOST_PIPE_INTEL
       blocks: blocking_write
       reads: bytes(ptr, 0, size)
+      unseen: command_queue
 
   cl_img_generate_mipmap:
     clEnqueueGenerateMipmapIMG:

@@ -13,20 +13,26 @@ enums:
   cl_external_semaphore_handle_type_khr: cl_uint
   cl_semaphore_info_khr: cl_uint
 
+shorthands:
+  semaphores: cl_uint num_sema_objects, const cl_semaphore_khr sema_objects[num_sema_objects],
+    const cl_semaphore_payload_khr sema_payload_list[num_sema_objects]
+
 calls:
   cl_khr_semaphore:
     clCreateSemaphoreWithPropertiesKHR:
       takes: cl_context context, const cl_semaphore_properties_khr sema_props[], $error
-      creates: {kind: semaphore, parent: context}
       inside: properties(sema_props)
+      creates: {kind: semaphore, parent: context, properties: sema_props}
     clRetainSemaphoreKHR: {takes: cl_semaphore_khr sema_object, retains: sema_object}
     clReleaseSemaphoreKHR: {takes: cl_semaphore_khr sema_object, releases: sema_object}
     clEnqueueWaitSemaphoresKHR:
-      takes: $queue, cl_uint num_sema_objects,
-        const cl_semaphore_khr sema_objects[num_sema_objects],
-        const cl_semaphore_payload_khr sema_payload_list[num_sema_objects], $events
+      takes: $queue, $semaphores, $events
       command: SEMAPHORE_WAIT_KHR
-    clEnqueueSignalSemaphoresKHR: {like: clEnqueueWaitSemaphoresKHR, command: SEMAPHORE_SIGNAL_KHR}
+      awaits: sema_objects
+    clEnqueueSignalSemaphoresKHR:
+      takes: $queue, $semaphores, $events
+      command: SEMAPHORE_SIGNAL_KHR
+      signals: sema_objects
     clGetSemaphoreInfoKHR:
       takes: cl_semaphore_khr sema_object, cl_semaphore_info_khr param_name, $answer
       counts: {CL_SEMAPHORE_REFERENCE_COUNT_KHR: 0x203A}

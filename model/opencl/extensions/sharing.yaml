@@ -55,7 +55,11 @@ calls:
     clGetGLTextureInfo:
       export: 1.0
       takes: cl_mem memobj, cl_gl_texture_info param_name, $answer
-    clEnqueueAcquireGLObjects: {export: 1.0, takes: $handover, command: ACQUIRE_GL_OBJECTS}
+    clEnqueueAcquireGLObjects:
+      export: 1.0
+      takes: $handover
+      command: ACQUIRE_GL_OBJECTS
+      unseen: command_queue
     clEnqueueReleaseGLObjects: {export: 1.0, takes: $handover, command: RELEASE_GL_OBJECTS}
   cl_khr_gl_event:
     clCreateEventFromGLsyncKHR:
@@ -63,6 +67,7 @@ calls:
       takes: cl_context context, cl_GLsync sync, $error
       creates: {kind: event, parent: context}
       command: GL_FENCE_SYNC_OBJECT_KHR
+      unseen: context
   cl_intel_sharing_format_query_gl:
     clGetSupportedGLTextureFormatsINTEL:
       takes: cl_context context, cl_mem_flags flags, cl_mem_object_type image_type,
@@ -76,7 +81,11 @@ calls:
         cl_mem_flags flags, const cl_egl_image_properties_khr properties[], $error
       creates: {kind: image, parent: context}
       record: import(context)
-    clEnqueueAcquireEGLObjectsKHR: {export: 1.0, takes: $handover, command: ACQUIRE_EGL_OBJECTS_KHR}
+    clEnqueueAcquireEGLObjectsKHR:
+      export: 1.0
+      takes: $handover
+      command: ACQUIRE_EGL_OBJECTS_KHR
+      unseen: command_queue
     clEnqueueReleaseEGLObjectsKHR: {export: 1.0, takes: $handover, command: RELEASE_EGL_OBJECTS_KHR}
   cl_khr_egl_event:
     clCreateEventFromEGLSyncKHR:
@@ -84,6 +93,7 @@ calls:
       takes: cl_context context, CLeglSyncKHR sync, CLeglDisplayKHR display, $error
       creates: {kind: event, parent: context}
       command: EGL_FENCE_SYNC_OBJECT_KHR
+      unseen: context
 
   # Surfaces and formats are plain pointers here, so that the build needs no libva.
   cl_intel_va_api_media_sharing:
@@ -98,6 +108,7 @@ calls:
     clEnqueueAcquireVA_APIMediaSurfacesINTEL:
       takes: $handover
       command: ACQUIRE_VA_API_MEDIA_SURFACES_INTEL
+      unseen: command_queue
     clEnqueueReleaseVA_APIMediaSurfacesINTEL:
       takes: $handover
       command: RELEASE_VA_API_MEDIA_SURFACES_INTEL
@@ -110,6 +121,7 @@ calls:
     clEnqueueAcquireExternalMemObjectsKHR:
       takes: $queue, cl_uint num_mem_objects, const cl_mem mem_objects[num_mem_objects], $events
       command: ACQUIRE_EXTERNAL_MEM_OBJECTS_KHR
+      unseen: command_queue
     clEnqueueReleaseExternalMemObjectsKHR:
       like: clEnqueueAcquireExternalMemObjectsKHR
       command: RELEASE_EXTERNAL_MEM_OBJECTS_KHR
@@ -119,6 +131,10 @@ calls:
         void *memory, size_t size, $error
       creates: {kind: buffer, parent: context}
       record: import(context)
+      unseen: context
   cl_img_use_gralloc_ptr:
-    clEnqueueAcquireGrallocObjectsIMG: {takes: $handover, command: ACQUIRE_GRALLOC_OBJECTS_IMG}
+    clEnqueueAcquireGrallocObjectsIMG:
+      takes: $handover
+      command: ACQUIRE_GRALLOC_OBJECTS_IMG
+      unseen: command_queue
     clEnqueueReleaseGrallocObjectsIMG: {takes: $handover, command: RELEASE_GRALLOC_OBJECTS_IMG}

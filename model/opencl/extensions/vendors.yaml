@@ -28,6 +28,7 @@ calls:
     clEnqueueWaitSignalAMD:
       takes: $queue, cl_mem mem_object, cl_uint value, $events
       command: WAIT_SIGNAL_AMD
+      unseen: command_queue
     clEnqueueWriteSignalAMD:
       takes: $queue, cl_mem mem_object, cl_uint value, cl_ulong offset, $events
       command: WRITE_SIGNAL_AMD
@@ -81,6 +82,7 @@ calls:
       takes: $queue, $error
       returns: cl_recording_qcom
       creates: {kind: command-buffer, parent: command_queue}
+      unseen: command_queue
     clEndRecordingQCOM: {takes: cl_recording_qcom recording}
     clRetainRecordingQCOM: {takes: cl_recording_qcom recording, retains: recording}
     clReleaseRecordingQCOM: {takes: cl_recording_qcom recording, releases: recording}

@@ -4,6 +4,7 @@
 #include <errno.h>
 
 #include "core/options/options.h"
+#include "observers/calls/signature.h"
 #include "registry/track.h"
 #include "wrappers/intercept/attach/layer_list.h"
 #include "wrappers/intercept/attach/vendor_exports.h"
@@ -22,6 +23,9 @@ void clt_start_now(void)
     clt_vendor_exports_note();
     if (clt_options.quarantine)
         clt_call_flags_set_all(CLT_CALL_FLAG_QUARANTINE, true);
+    for (unsigned function = 0; function < CLT_FUNCTION_COUNT; function++)
+        if (clt_options.checks & CLT_CHECK_COMMANDS && clt_signatures[function].step)
+            clt_call_flags_set(function, CLT_CALL_FLAG_COMMANDS, true);
     clt_call_flags_set_all(CLT_CALL_FLAG_START, false);
     errno = saved_errno;
 }
