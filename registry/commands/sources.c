@@ -16,7 +16,7 @@
 
 struct source {
     struct clt_footprint footprint;
-    uint64_t sum = 0;
+    uint64_t sum;
     struct source *prev, *next;
 };
 
@@ -78,7 +78,7 @@ void clt_sources_watch(const struct clt_footprint *footprint, const struct clt_e
         return;
     if (count == SOURCES_MAX)
         check(sources, by->site);
-    uint64_t sum;
+    uint64_t sum = 0;
     enum clt_sample_result result =
         clt_timeline.is_generous ? CLT_SAMPLE_REFUSED : clt_checksum(&footprint->rows, &sum);
     if (result == CLT_SAMPLE_REFUSED)
