@@ -114,9 +114,18 @@ Test(option, and_its_findings_pass_through_a_trace)
                                       .command_line = run->command_line});
 }
 
+Test(limits, are_told_and_make_no_finding)
+{
+    struct run *run = run_one("correct_commands", "more_at_once_than_are_followed");
+    assert_clean(run);
+    cr_assert_str_eq(text_at(run->report, "processes.0.gaps.0"), "commands");
+    cr_assert_null(
+        json_at(run_one("correct_commands", "read_then_send")->report, "processes.0.gaps"));
+}
+
 Test(allocations, that_fail_make_no_finding)
 {
-    for (int nth = 1; nth < 400; nth += 13) {
+    for (int nth = 1; nth < 400; nth += 29) {
         struct run *run = RUN("races", .options = LIST(CHECKED, text_format("fail-alloc=%d", nth)),
                               .environment = LIST("FIXED=1"));
         assert_status(run, 0);

@@ -179,6 +179,17 @@ static void threads_on_one_queue(void)
         pthread_join(threads[i], NULL);
 }
 
+static void more_at_once_than_are_followed(void)
+{
+    REQUIRE(on_test_driver() && begin(CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE));
+    for (int round = 0; round < 2; round++) {
+        for (size_t offset = 0; offset < HALF; offset += 4)
+            FILL(second, buffer, offset, 4, AT_ONCE, NULL);
+        OK(clEnqueueBarrierWithWaitList(second, AT_ONCE, NULL));
+    }
+    end();
+}
+
 static void terminated_commands(void)
 {
     REQUIRE(on_test_driver() && begin(0));
@@ -206,13 +217,21 @@ static void free_in_its_callback(void)
     wait_until_done();
 }
 
-/* After terminated commands, sources are not checked. */
+/* After a limit or a terminated command, sources are not checked. */
 const struct scenario program_scenarios[] = {
-    SCENARIO(staging_buffer),         SCENARIO(mapped_svm_as_the_host_side),
-    SCENARIO(disjoint_halves),        SCENARIO(read_then_send),
-    SCENARIO(write_launch_read_back), SCENARIO(kernels_that_only_read),
-    SCENARIO(const_argument),         SCENARIO(completion_callback),
-    SCENARIO(destructor_callback),    SCENARIO(wait_on_another_thread),
-    SCENARIO(threads_on_one_queue),   SCENARIO(terminated_commands),
-    SCENARIO(free_in_its_callback),   {0},
+    SCENARIO(staging_buffer),
+    SCENARIO(mapped_svm_as_the_host_side),
+    SCENARIO(disjoint_halves),
+    SCENARIO(read_then_send),
+    SCENARIO(write_launch_read_back),
+    SCENARIO(kernels_that_only_read),
+    SCENARIO(const_argument),
+    SCENARIO(completion_callback),
+    SCENARIO(destructor_callback),
+    SCENARIO(wait_on_another_thread),
+    SCENARIO(threads_on_one_queue),
+    SCENARIO(more_at_once_than_are_followed),
+    SCENARIO(terminated_commands),
+    SCENARIO(free_in_its_callback),
+    {0},
 };

@@ -186,8 +186,7 @@ void clt_trace_end(void)
     const struct clt_summary *summary = clt_private_item(clt_private_ledger()->root);
     CLT_TRACE_WRITE(CLT_TRACE_PROCESS_END, process_end, .changes = clt_load_ordered(changes),
                     .status = clt_load(summary->exit_status),
-                    .scanned = clt_load(summary->was_scanned),
-                    .suggested_checks = clt_load(summary->suggested_checks));
+                    .scanned = clt_load(summary->was_scanned));
 }
 
 static bool observe_all(void)

@@ -80,10 +80,13 @@ void clt_trace_gaps(void)
         return;
     uint32_t gaps = clt_load(ledger->gaps);
     clt_ref injected = clt_load_acquire(summary->injected);
-    uint64_t now = (uint64_t)injected << 32 | gaps;
+    uint8_t suggested = clt_load(summary->suggested_checks);
+    /* Both only rise, so their sum changes with either. */
+    uint64_t now = ((uint64_t)injected + suggested) << 32 | gaps;
     if (clt_load(gaps_written) == now || clt_exchange(gaps_written, now) == now)
         return;
-    CLT_TRACE_WRITE(CLT_TRACE_GAPS, gaps, .gaps = gaps, .injected = clt_trace_site(injected),
+    CLT_TRACE_WRITE(CLT_TRACE_GAPS, gaps, .gaps = gaps, .suggested_checks = suggested,
+                    .injected = clt_trace_site(injected),
                     .unmodelled = clt_span_of_blob(clt_load_acquire(summary->unmodelled)));
 }
 
