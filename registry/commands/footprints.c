@@ -9,8 +9,6 @@
 #include "registry/store/allocations.h"
 #include "registry/store/arguments.h"
 
-#define FACT_BITS 64
-
 static struct clt_footprints list;
 
 static void after_fork(void)
@@ -80,7 +78,7 @@ static void add_arguments(const void *kernel)
     for (unsigned base = 0; chunk; chunk = clt_load_acquire(chunk->next), base += CLT_CHUNK_SLOTS) {
         for (unsigned i = 0; i < clt_load(chunk->used); i++) {
             clt_object_id id = clt_load(chunk->slots[i].id);
-            uint64_t bit = base + i < FACT_BITS ? UINT64_C(1) << (base + i) : 0;
+            uint64_t bit = base + i < CLT_KERNEL_FACT_BITS ? UINT64_C(1) << (base + i) : 0;
             const struct clt_window *window = id ? clt_window_of(id) : NULL;
             struct clt_footprint *footprint = window ? next_item() : NULL;
             if (!footprint || facts.scalars & bit || !clt_id_is_live(id))

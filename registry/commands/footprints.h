@@ -10,6 +10,8 @@ struct clt_footprints {
     clt_ref label; /* the name of the kernel that it launches */
 };
 
+#define CLT_KERNEL_FACT_BITS 64
+
 /* What the driver says of a kernel's first arguments, a bit for each. It is a kernel's shadow. */
 struct clt_kernel_facts {
     uint64_t read_only;

@@ -7,6 +7,7 @@
 #include "registry/commands/order.h"
 #include "registry/commands/semaphores.h"
 #include "registry/commands/shadow.h"
+#include "registry/store/allocations.h"
 #include "registry/store/snapshot.h"
 
 static void add_window(clt_object_id id, const struct clt_record *record,
@@ -28,8 +29,9 @@ static void add_window(clt_object_id id, const struct clt_record *record,
     const struct clt_window *added = extent ? clt_window_add(id, &window) : NULL;
     if (!added || parent)
         return;
-    added->memory->is_coarse = made->is_coarse;
-    if (record->kind != CLT_SUB_BUFFER && record->host)
+    if (clt_kind_has(record->kind, CLT_TRAIT_POINTER))
+        added->memory->is_coarse = record->map_filter & CLT_COARSE_GRAINED;
+    else if (record->kind != CLT_SUB_BUFFER && record->host)
         clt_hosted_add(added->memory, (struct clt_range){record->host, record->host + extent});
 }
 

@@ -7,7 +7,6 @@
 struct clt_new_shadow {
     const void *handle;
     bool is_out_of_order; /* of a queue */
-    bool is_coarse;       /* of SVM */
     bool is_shared;       /* with something that can order commands unseen */
     struct clt_kernel_facts kernel;
     struct clt_window window; /* of a memory object: all but its memory and range */

@@ -176,30 +176,3 @@ enum clt_argument_class clt_query_argument(const void *kernel, unsigned index)
     return strncmp(type, "image", strlen("image")) == 0 && strstr(type, "d_") ? CLT_ARGUMENT_IMAGE
                                                                               : CLT_ARGUMENT_OBJECT;
 }
-
-void clt_query_argument_uses(unsigned slot, const void *kernel, uint64_t *read_only,
-                             uint64_t *scalars)
-{
-    clt_pointer_clGetKernelArgInfo get =
-        (clt_pointer_clGetKernelArgInfo)find(slot, CLT_FN_clGetKernelArgInfo);
-    cl_uint count = 0;
-    if (get &&
-        clt_query_platform_has(slot, platform_of_kernel(slot, kernel), CL_MAKE_VERSION(1, 2, 0)))
-        clt_query_value(
-            (struct clt_query){slot, CLT_FN_clGetKernelInfo, kernel, CL_KERNEL_NUM_ARGS}, &count,
-            sizeof count);
-    for (cl_uint i = 0; i < count && i < 64; i++) {
-        cl_kernel_arg_address_qualifier space = 0;
-        cl_kernel_arg_access_qualifier access = 0;
-        cl_kernel_arg_type_qualifier type = 0;
-        if (get((cl_kernel)kernel, i, CL_KERNEL_ARG_ADDRESS_QUALIFIER, sizeof space, &space, NULL))
-            return;
-        get((cl_kernel)kernel, i, CL_KERNEL_ARG_ACCESS_QUALIFIER, sizeof access, &access, NULL);
-        get((cl_kernel)kernel, i, CL_KERNEL_ARG_TYPE_QUALIFIER, sizeof type, &type, NULL);
-        bool only_reads = space == CL_KERNEL_ARG_ADDRESS_CONSTANT ||
-                          access == CL_KERNEL_ARG_ACCESS_READ_ONLY ||
-                          type & CL_KERNEL_ARG_TYPE_CONST;
-        *read_only |= (uint64_t)only_reads << i;
-        *scalars |= (uint64_t)(space == CL_KERNEL_ARG_ADDRESS_PRIVATE) << i;
-    }
-}

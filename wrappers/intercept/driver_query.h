@@ -42,11 +42,6 @@ bool clt_query_system_pointers(unsigned slot, cl_platform_id platform, cl_device
 /* The version of an extension on the first of a platform's devices that gives one. */
 cl_version clt_query_extension_version(unsigned slot, cl_platform_id platform, const char *name);
 
-/* Sets a bit for each of a kernel's first 64 arguments that it cannot write, or that is a number.
- */
-void clt_query_argument_uses(unsigned slot, const void *kernel, uint64_t *read_only,
-                             uint64_t *scalars);
-
 /* The registry's clt_argument_probe. */
 enum clt_argument_class clt_query_argument(const void *kernel, unsigned index);
 

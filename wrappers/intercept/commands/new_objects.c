@@ -54,6 +54,29 @@ static void describe_image(unsigned slot, struct clt_new_shadow *made)
     }
 }
 
+static void describe_kernel(unsigned slot, const void *kernel, struct clt_kernel_facts *facts)
+{
+    cl_uint count = 0;
+    clt_query_value((struct clt_query){slot, CLT_FN_clGetKernelInfo, kernel, CL_KERNEL_NUM_ARGS},
+                    &count, sizeof count);
+    for (cl_uint i = 0; i < count && i < CLT_KERNEL_FACT_BITS; i++) {
+        cl_kernel_arg_address_qualifier space = 0;
+        cl_kernel_arg_access_qualifier access = 0;
+        cl_kernel_arg_type_qualifier type = 0;
+        if (!clt_query_parameter(slot, kernel, i, CL_KERNEL_ARG_ADDRESS_QUALIFIER, &space,
+                                 sizeof space))
+            return;
+        clt_query_parameter(slot, kernel, i, CL_KERNEL_ARG_ACCESS_QUALIFIER, &access,
+                            sizeof access);
+        clt_query_parameter(slot, kernel, i, CL_KERNEL_ARG_TYPE_QUALIFIER, &type, sizeof type);
+        bool only_reads = space == CL_KERNEL_ARG_ADDRESS_CONSTANT ||
+                          access == CL_KERNEL_ARG_ACCESS_READ_ONLY ||
+                          type & CL_KERNEL_ARG_TYPE_CONST;
+        facts->read_only |= (uint64_t)only_reads << i;
+        facts->scalars |= (uint64_t)(space == CL_KERNEL_ARG_ADDRESS_PRIVATE) << i;
+    }
+}
+
 /* Any other property imports or exports it. */
 static bool is_own_semaphore(const cl_ulong *properties)
 {
@@ -83,12 +106,11 @@ static void describe(unsigned slot, const clt_call_event *call, const void *hand
     if (kind == CLT_QUEUE) {
         made.is_out_of_order = clt_queue_is_out_of_order(flags, properties);
     } else if (kind == CLT_KERNEL) {
-        clt_query_argument_uses(slot, handle, &made.kernel.read_only, &made.kernel.scalars);
+        describe_kernel(slot, handle, &made.kernel);
     } else if (kind == CLT_SEMAPHORE) {
         made.is_shared = !is_own_semaphore(properties);
     } else if (kind == CLT_SVM) {
         bool has_flags = clt_signatures[clt_function_of(call)].offsets[CLT_MEANING_CREATES_FLAGS];
-        made.is_coarse = has_flags && !(flags & CL_MEM_SVM_FINE_GRAIN_BUFFER);
         made.is_shared = !has_flags || flags & CL_MEM_SVM_ATOMICS;
     } else if (clt_type_accepts(CLT_TYPE_MEM, kind)) {
         clt_query_value((struct clt_query){slot, CLT_FN_clGetMemObjectInfo, handle, CL_MEM_FLAGS},
