@@ -44,7 +44,7 @@ void clt_clock_add(struct clt_clock *clock, struct clt_stamp stamp)
         clt_clock_ticks(clock)[stamp.chain] = stamp.tick;
 }
 
-void clt_clock_join(struct clt_clock *clock, const struct clt_clock *other)
+void clt_clock_join_any(struct clt_clock *clock, const struct clt_clock *other)
 {
     if (!widen(clock, other->width))
         return;

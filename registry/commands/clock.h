@@ -49,8 +49,19 @@ static inline bool clt_clock_includes(const struct clt_clock *clock, struct clt_
 }
 
 void clt_clock_add(struct clt_clock *clock, struct clt_stamp stamp);
-void clt_clock_join(struct clt_clock *clock, const struct clt_clock *other);
+void clt_clock_join_any(struct clt_clock *clock, const struct clt_clock *other);
 void clt_clock_free(struct clt_clock *clock);
+
+static inline void clt_clock_join(struct clt_clock *clock, const struct clt_clock *other)
+{
+    /* One chain is all that a program with one in-order queue ever has. */
+    if (clt_unlikely(other->width > 1 || clock->many || other->many)) {
+        clt_clock_join_any(clock, other);
+    } else if (other->few[0] > clock->few[0]) {
+        clock->few[0] = other->few[0];
+        clock->width += !clock->width;
+    }
+}
 
 /* Whether each command of `earlier` is in `clock`, which may be NULL, or has been waited for. */
 bool clt_clock_follows(const struct clt_clock *clock, const struct clt_clock *earlier);

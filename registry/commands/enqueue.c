@@ -82,7 +82,8 @@ static struct clt_node *place(const struct clt_enqueue *enqueue, bool is_wait)
     if (node) {
         node->by.serial = ++serial;
         node->by.site = enqueue->site;
-        follow_events(enqueue, node, waits);
+        if (waits.count)
+            follow_events(enqueue, node, waits);
     }
     return node;
 }

@@ -122,7 +122,11 @@ struct clt_node *clt_node_new(struct clt_queue_order *queue, unsigned flags)
 static void judge(const struct clt_footprint *footprints, size_t count,
                   const struct clt_enqueued *by, const struct clt_clock *clock)
 {
-    clt_hosted_judge(footprints, count, by);
+    bool is_hosted = false;
+    for (size_t i = 1; i < count; i++)
+        is_hosted |= footprints[i].memory->host.to != 0;
+    if (clt_unlikely(is_hosted))
+        clt_hosted_judge(footprints, count, by);
     for (const struct clt_footprint *each = footprints; count--; each++) {
         clt_races_judge(each, by, clock);
         if (clt_unlikely(each->memory->mappings))

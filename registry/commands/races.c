@@ -59,8 +59,21 @@ static void remember(const struct clt_footprint *footprint, const struct clt_enq
     memory->history_length++;
 }
 
-void clt_races_judge(const struct clt_footprint *footprint, const struct clt_enqueued *by,
-                     const struct clt_clock *clock)
+/* The usual loop: its one earlier footprint is the same, and only gets the new command. */
+static inline bool repeats(const struct clt_footprint *footprint, const struct clt_clock *clock)
+{
+    const struct clt_footprint *only = footprint->memory->history;
+    return footprint->memory->history_length == 1 && !footprint->memory->forgotten.width &&
+           clt_clock_includes(clock, only->by.stamp) && footprint->deed == CLT_DEED_ACCESS &&
+           only->deed == CLT_DEED_ACCESS && footprint->is_write == only->is_write &&
+           footprint->is_possible == only->is_possible &&
+           footprint->rows.offset == only->rows.offset &&
+           footprint->rows.width == only->rows.size && footprint->rows.size == only->rows.width;
+}
+
+static __attribute__((noinline)) void judge_by_history(const struct clt_footprint *footprint,
+                                                       const struct clt_enqueued *by,
+                                                       const struct clt_clock *clock)
 {
     struct clt_memory *memory = footprint->memory;
     /* An open mapping stands for its map, and whatever races with its unmap has met that. */
@@ -90,6 +103,17 @@ void clt_races_judge(const struct clt_footprint *footprint, const struct clt_enq
         remember(footprint, by, spare);
     else
         clt_free(spare);
+}
+
+void clt_races_judge(const struct clt_footprint *footprint, const struct clt_enqueued *by,
+                     const struct clt_clock *clock)
+{
+    if (by->stamp.tick && repeats(footprint, clock)) {
+        footprint->memory->history->by = *by;
+        clt_clock_join(&footprint->memory->users, clock);
+    } else {
+        judge_by_history(footprint, by, clock);
+    }
 }
 
 void clt_races_doubt_host(struct clt_range host)

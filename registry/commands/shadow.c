@@ -3,58 +3,38 @@
 
 #include "registry/commands/guard.h"
 
-#define REFS_PER_RECORD (sizeof(struct clt_record) / CLT_LEDGER_UNIT)
-#define LEAF_SLOTS 4096
-#define LEAVES (CLT_LEDGER_MAX_SIZE / sizeof(struct clt_record) / LEAF_SLOTS + 1)
+#define LEAVES (CLT_LEDGER_MAX_SIZE / sizeof(struct clt_record) / CLT_LEAF_SLOTS + 1)
 
-struct slot {
-    clt_object_id id;
-    void *shadow;
-    clt_shadow_drop drop;
-};
-
-static struct slot **leaves;
+struct clt_shadow_slot **clt_shadow_leaves;
 
 static void after_fork(void)
 {
-    leaves = NULL;
+    clt_shadow_leaves = NULL;
 }
 
 CLT_ON_FORK(CLT_FORK_REGISTRY, NULL, after_fork)
 
-static inline struct slot *find(clt_object_id id)
+static CLT_COLD struct clt_shadow_slot *make(clt_object_id id)
 {
-    size_t place = clt_id_ref(id) / REFS_PER_RECORD;
-    struct slot *leaf = leaves ? leaves[place / LEAF_SLOTS] : NULL;
-    return leaf ? &leaf[place % LEAF_SLOTS] : NULL;
-}
-
-static CLT_COLD struct slot *make(clt_object_id id)
-{
-    if (!leaves && !(leaves = clt_guard_alloc(LEAVES * sizeof(struct slot *))))
+    if (!clt_shadow_leaves &&
+        !(clt_shadow_leaves = clt_guard_alloc(LEAVES * sizeof(struct clt_shadow_slot *))))
         return NULL;
-    leaves[clt_id_ref(id) / REFS_PER_RECORD / LEAF_SLOTS] =
-        clt_guard_alloc(LEAF_SLOTS * sizeof(struct slot));
-    return find(id);
+    clt_shadow_leaves[clt_shadow_place(id) / CLT_LEAF_SLOTS] =
+        clt_guard_alloc(CLT_LEAF_SLOTS * sizeof(struct clt_shadow_slot));
+    return clt_shadow_slot(id);
 }
 
 void clt_shadow_set(clt_object_id id, void *shadow, clt_shadow_drop drop)
 {
-    struct slot *slot = id ? find(id) : NULL;
+    struct clt_shadow_slot *slot = id ? clt_shadow_slot(id) : NULL;
     if (!id || (!slot && !(slot = make(id)))) {
         drop(shadow);
         return;
     }
-    struct slot old = *slot;
-    *slot = (struct slot){id, shadow, drop};
+    struct clt_shadow_slot old = *slot;
+    *slot = (struct clt_shadow_slot){id, shadow, drop};
     if (old.drop)
         old.drop(old.shadow);
-}
-
-void *clt_shadow_of(clt_object_id id, clt_shadow_drop drop)
-{
-    const struct slot *slot = find(id);
-    return slot && slot->id == id && slot->drop == drop ? slot->shadow : NULL;
 }
 
 clt_object_id clt_id_of_ancestor(clt_object_id id, clt_kind kind)

@@ -9,11 +9,36 @@
 
 typedef void (*clt_shadow_drop)(void *shadow);
 
+#define CLT_LEAF_SLOTS 4096
+
+extern CLT_HIDDEN struct clt_shadow_slot {
+    clt_object_id id;
+    void *shadow;
+    clt_shadow_drop drop;
+} * *clt_shadow_leaves;
+
+static inline size_t clt_shadow_place(clt_object_id id)
+{
+    return clt_id_ref(id) / (sizeof(struct clt_record) / CLT_LEDGER_UNIT);
+}
+
+static inline struct clt_shadow_slot *clt_shadow_slot(clt_object_id id)
+{
+    size_t place = clt_shadow_place(id);
+    struct clt_shadow_slot *leaf =
+        clt_shadow_leaves ? clt_shadow_leaves[place / CLT_LEAF_SLOTS] : NULL;
+    return leaf ? &leaf[place % CLT_LEAF_SLOTS] : NULL;
+}
+
 /* Gives `id`, which may be 0, its shadow. `drop` is called when that ends, at once if it must. */
 void clt_shadow_set(clt_object_id id, void *shadow, clt_shadow_drop drop);
 
 /* The shadow, if it was set with this `drop`, which thus stands for its type. Else NULL. */
-void *clt_shadow_of(clt_object_id id, clt_shadow_drop drop);
+static inline void *clt_shadow_of(clt_object_id id, clt_shadow_drop drop)
+{
+    const struct clt_shadow_slot *slot = clt_shadow_slot(id);
+    return slot && slot->id == id && slot->drop == drop ? slot->shadow : NULL;
+}
 
 /* The latest object with this handle, live or not; or 0. */
 static inline clt_object_id clt_id_of_handle(const void *handle)
