@@ -27,6 +27,6 @@ struct clt_node *clt_enqueue_begin(const struct clt_enqueue *enqueue);
 void clt_enqueue_end(const struct clt_enqueue *enqueue, struct clt_node *node, cl_int status);
 
 /* Accepts any handle. */
-void clt_enqueue_flush(const void *queue);
+void clt_enqueue_flush(const void *handle);
 
 #endif

@@ -24,7 +24,7 @@ void clt_footprints_add_kernel(clt_object_id id, struct clt_kernel_facts facts);
 struct clt_footprints *clt_footprints_of(const clt_call_event *call);
 
 /* After a call has succeeded: makes those of a map its own, or adds that of an unmap. */
-void clt_footprints_add_mapping(struct clt_footprints *list, const clt_call_event *call);
+void clt_footprints_add_mapping(struct clt_footprints *footprints, const clt_call_event *call);
 
 /* Fills in the footprint of a free. False unless `pointer` begins an allocation that is held. */
 bool clt_footprint_of_free(struct clt_footprint *footprint, const void *pointer);

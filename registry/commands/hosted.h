@@ -10,7 +10,7 @@ void clt_hosted_add(struct clt_memory *memory, struct clt_range host);
 bool clt_hosted_overlap(struct clt_range host);
 
 /* Notes two of a command's footprints whose buffers share host memory. */
-void clt_hosted_judge(const struct clt_footprint *footprints, size_t count,
+void clt_hosted_judge(const struct clt_footprint *footprints, size_t length,
                       const struct clt_enqueued *by);
 
 /* Judges the host's `free` of an allocation by the buffers on it. */

@@ -57,8 +57,8 @@ static inline unsigned clt_node_flags_of(const clt_call_event *call, size_t wait
 struct clt_queue_order *clt_queue_order_new(clt_object_id id, clt_object_id context,
                                             bool is_in_order);
 /* These two are also the types of shadows. */
-void clt_queue_order_release(void *queue);
-void clt_node_release(void *node);
+void clt_queue_order_release(void *shadow);
+void clt_node_release(void *shadow);
 
 static inline struct clt_node *clt_node_retain(struct clt_node *node)
 {

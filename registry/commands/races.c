@@ -38,6 +38,7 @@ static CLT_COLD void note(const struct clt_footprint *own, const struct clt_enqu
 
 static void unlist(struct clt_memory *memory, struct clt_footprint *entry)
 {
+    /* NOLINTNEXTLINE(clang-analyzer-core.NullDereference): the list holds `entry` */
     DL_DELETE(memory->history, entry);
     memory->history_length--;
 }

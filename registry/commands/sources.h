@@ -5,7 +5,7 @@
 #include "registry/commands/memory.h"
 
 /* At the enqueueing: takes a checksum, unless some command may still change the memory. */
-void clt_sources_watch(const struct clt_footprint *source, const struct clt_enqueued *by);
+void clt_sources_watch(const struct clt_footprint *footprint, const struct clt_enqueued *by);
 
 /* The host is about to count commands as ended that may not be. Later checksums may then be wrong.
  */
@@ -20,6 +20,6 @@ void clt_sources_settle(clt_ref site);
 /* The same for those in memory that the command at `site` is about to write or take away. */
 void clt_sources_yield(struct clt_range host, clt_ref site);
 /* The same for all that a command's footprints write. */
-void clt_sources_yield_to(const struct clt_footprint *footprints, size_t count, clt_ref site);
+void clt_sources_yield_to(const struct clt_footprint *footprints, size_t length, clt_ref site);
 
 #endif

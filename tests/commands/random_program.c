@@ -174,6 +174,7 @@ static void use_semaphore(unsigned most_waits)
 static void use_user_event(bool creates)
 {
     int node = creates ? now.step : pick(now.unset);
+    CHECK(node >= 0);
     now.unset ^= BIT(node);
     now.with_event |= BIT(node);
     if (creates) {

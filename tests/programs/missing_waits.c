@@ -135,7 +135,8 @@ static void source_reused(void)
     close_gate(queue);
     AT("used");
     OK(clEnqueueWriteBuffer(queue, buffer, CL_FALSE, 0, BUFFER_BYTES, host, AT_ONCE, NULL));
-    host[HALF + 1] ^= !FIXED;
+    if (!FIXED)
+        host[HALF + 1]++;
     open_gate();
     AT("other");
     OK(clEnqueueReadBuffer(queue, buffer, CL_TRUE, 0, 4, host, AT_ONCE, NULL));
