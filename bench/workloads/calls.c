@@ -112,6 +112,14 @@ static void run_write(struct bench_thread *thread, size_t rounds)
     }
 }
 
+/* With a second context alive, each call's objects are compared. */
+static void prepare_contexts(struct bench_thread *thread)
+{
+    cl_int status;
+    thread->data = clCreateContext(NULL, 1, &thread->device, NULL, NULL, &status);
+    bench_check(status, "clCreateContext");
+}
+
 static void run_hoard(struct bench_thread *thread, size_t rounds)
 {
     while (rounds--)
@@ -271,6 +279,7 @@ int main(int argc, char **argv)
         {"launch", NULL, run_launch},
         {"swap", NULL, run_swap},
         {"write", NULL, run_write},
+        {"contexts", prepare_contexts, run_launch},
         {"hoard", NULL, run_hoard},
         {"crowd", prepare_crowd, run_crowd},
         {"chase", prepare_chase, run_chase},

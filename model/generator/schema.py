@@ -286,6 +286,14 @@ class Call(Signature):
         return len(given) > 1 or any(each.length for each in given)
 
     @property
+    def joined_handles(self) -> list[Parameter]:
+        """Those that have to be of one context, or none if a pointer has to be as well."""
+        given = self.checked_handles + ([self.launches] if self.launches else [])
+        has_pointer = self.releases or self.accesses_pointers or any(
+            each.role == "shared" for each in given)
+        return given if self.joins_objects and not has_pointer else []
+
+    @property
     def accesses_pointers(self) -> bool:
         """Whether it reads or writes memory, and only by address, as an SVM command does."""
         objects = [each.parts["object"] for each in self.accesses]

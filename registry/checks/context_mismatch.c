@@ -6,9 +6,6 @@
 #include "registry/checks/handles.h"
 #include "registry/store/allocations.h"
 
-/* No error list asks that a header or an input to a link be of the program's context. */
-#define UNBOUND_KINDS (CLT_TRAIT_ROOT | CLT_KIND_BIT(CLT_SUB_DEVICE) | CLT_KIND_BIT(CLT_PROGRAM))
-
 static clt_object_id newest_context;
 
 static void after_fork(void)
@@ -26,11 +23,6 @@ void clt_contexts_add(const void *context)
         clt_check_arm(CLT_FINDING_CONTEXT_MISMATCH);
 }
 
-static inline clt_ref context_of(clt_object_id id)
-{
-    return clt_record_ancestor(clt_id_ref(id), CLT_CONTEXT);
-}
-
 static void explain(struct clt_cause *cause, const void *facts)
 {
     const struct clt_pair *pair = facts;
@@ -46,7 +38,7 @@ static void explain(struct clt_cause *cause, const void *facts)
 
 bool clt_check_pair(struct clt_call call, const struct clt_pair *pair)
 {
-    clt_ref context = context_of(pair->object), other_context = context_of(pair->other);
+    clt_ref context = clt_context_of(pair->object), other_context = clt_context_of(pair->other);
     struct clt_record object, other;
     /* While both objects are still alive, what was read of their ancestors is true. */
     if (context == other_context || !context || !other_context ||
@@ -79,7 +71,7 @@ struct walk {
 static CLT_ALWAYS_INLINE void visit(struct walk *walk, clt_object_id id, const char *name,
                                     bool is_suspected)
 {
-    clt_ref context = context_of(id);
+    clt_ref context = clt_context_of(id);
     if (!walk->context)
         *walk = (struct walk){walk->call, id, context, name, true};
     else if (clt_unlikely(context != walk->context) && context)
@@ -106,7 +98,7 @@ static CLT_ALWAYS_INLINE void visit_handle(struct walk *walk, const void *handle
     if (type == CLT_TYPE_INSIDE)
         visit_pointer(walk, handle, name, false);
     else
-        visit(walk, clt_id_of(handle, clt_type_kinds(type) & ~UNBOUND_KINDS), name, false);
+        visit(walk, clt_id_in_context(handle, type), name, false);
 }
 
 bool clt_check_context_mismatch(struct clt_call call, const clt_call_event *arguments)
