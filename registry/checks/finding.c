@@ -222,7 +222,8 @@ bool clt_finding_report(struct clt_call call, const struct clt_misuse *misuse)
     struct clt_ledger_finding occurrence = describe(misuse, clt_call_site(call));
     bool is_error = clt_severity_revise(&clt_options, misuse->id, false,
                                         clt_misuse_is_proven_error(&occurrence));
-    if (clt_misuse_is_proven_error(&occurrence))
+    if (misuse->id != CLT_FINDING_FAILED_CALL &&
+        (is_error || clt_misuse_is_proven_error(&occurrence)))
         self->misused = occurrence.used;
 
     struct slot *slot;
@@ -253,10 +254,7 @@ bool clt_finding_report(struct clt_call call, const struct clt_misuse *misuse)
         abort();
     if (clt_options.on_misuse == CLT_MISUSE_TRAP)
         clt_trap();
-    if (clt_options.on_misuse != CLT_MISUSE_REFUSE)
-        return true;
-    self->refused = call.function + 1;
-    return false;
+    return clt_options.on_misuse != CLT_MISUSE_REFUSE;
 }
 
 bool clt_finding_take_error(struct clt_call call)

@@ -79,14 +79,10 @@ static CLT_COLD bool report_all(struct clt_conflict *newest, bool is_sound)
     LL_FOREACH_SAFE (newest, each, next)
         LL_PREPEND(oldest, each);
     bool is_allowed = true;
-    struct clt_thread_state *self = clt_thread_state_peek();
     LL_FOREACH_SAFE (oldest, each, next) {
         is_allowed &= !is_sound || report(each);
         clt_free(each);
     }
-    /* No call fails for these: a free has no result, and a command is already under way. */
-    if (self)
-        self->refused = 0;
     return is_allowed;
 }
 

@@ -43,8 +43,7 @@ struct clt_thread_state {
     struct clt_thread *thread;
     struct clt_ledger_thread *counters;
     struct clt_callback_scope callback;
-    uint32_t refused; /* one more than the function that a finding has just refused, or 0 */
-    clt_ref misused;  /* the site of the latest proven misuse, until a failure is put down to it */
+    clt_ref misused; /* the site of the latest proven misuse, until a failure is put down to it */
     uint32_t spare_count;
     uint32_t history_next;
     uint32_t tombstone_next;

@@ -36,24 +36,13 @@ static CLT_ALWAYS_INLINE void clt_admit_exit(unsigned flags, clt_call_event *cal
         clt_call_exit(call, function, status);
 }
 
-/* After a call has ended with an error that was not injected. */
-static inline void clt_admit_failure(struct clt_call call, unsigned slot,
-                                     const clt_call_event *arguments, cl_int status)
-{
-    struct clt_thread_state *self = clt_thread_state_peek();
-    if (self && self->refused == call.function + 1)
-        self->refused = 0;
-    else
-        clt_call_failed(call, slot, arguments, status);
-}
-
-/* The same for a fast entry, whose event has only the arguments. */
+/* As clt_call_failed, for a fast entry, whose event has only the arguments. */
 static CLT_COLD __attribute__((unused)) void
 clt_admit_fast_failure(unsigned function, clt_call_event *arguments, cl_int status)
 {
     *arguments =
         (clt_call_event){.function = clt_function_name(function), .reserved = (uint16_t)function};
-    clt_admit_failure(CLT_CALL(function), 0, arguments, status);
+    clt_call_failed(CLT_CALL(function), 0, arguments, status);
 }
 
 /* What a function that returns a handle does when it fails. */

@@ -5,7 +5,7 @@
 #include "observers/calls/signature.h"
 #include "registry/track.h"
 
-/* The wrappers call it last, and not for a call that was refused or made to fail. */
+/* The wrappers call it last, and not for a call that was made to fail. */
 void clt_call_failed(struct clt_call call, unsigned slot, const clt_call_event *arguments,
                      cl_int status);
 
