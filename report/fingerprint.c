@@ -6,6 +6,7 @@
 #include <string.h>
 #include <sys/param.h>
 
+#include "core/fnv.h"
 #include "report/names.h"
 #include "report/support/xalloc.h"
 
@@ -39,14 +40,11 @@ unsigned clt_size_class(const struct clt_report_finding *finding, const struct c
     return size ? 64 - __builtin_clzll(size) : 0;
 }
 
-/* FNV-1a, with the text's NUL. Users store the results, so it takes words and no enum values. */
+/* With the text's NUL. Users store the results, so it takes words and no enum values. */
 static uint64_t mix(uint64_t hash, const char *text)
 {
     text = text ? text : "";
-    do
-        hash = (hash ^ (unsigned char)*text) * 0x100000001b3;
-    while (*text++);
-    return hash;
+    return clt_fnv(hash, text, strlen(text) + 1);
 }
 
 static uint64_t mix_number(uint64_t hash, int64_t number)
@@ -61,7 +59,7 @@ static struct description describe(const struct clt_report_finding *finding)
     const struct clt_backtrace *stack = clt_finding_stack(finding);
     struct clt_outline outline;
     clt_outline_of(stack, &outline);
-    uint64_t hash = mix(0xcbf29ce484222325, clt_id_name(finding->id));
+    uint64_t hash = mix(CLT_FNV_START, clt_id_name(finding->id));
     hash = mix(mix(hash, clt_kind_word(finding->kind)), clt_lasting_call(finding, stack));
     hash = mix_number(mix_number(hash, finding->argument), clt_size_class(finding, &outline));
     hash = finding->error ? mix_number(hash, finding->error) : hash;

@@ -3,6 +3,7 @@
 
 #include <string.h>
 
+#include "core/fnv.h"
 #include "core/fork.h"
 #include "registry/checks/checks.h"
 #include "registry/store/details.h"
@@ -24,23 +25,15 @@ static void after_fork(void)
 
 CLT_ON_FORK(CLT_FORK_REGISTRY, NULL, after_fork)
 
-/* FNV-1a, in which the way that a source is cut into strings does not count. */
-static uint64_t mix(uint64_t hash, const void *bytes, size_t length)
-{
-    for (size_t i = 0; i < length; i++)
-        hash = (hash ^ ((const unsigned char *)bytes)[i]) * UINT64_C(0x100000001b3);
-    return hash;
-}
-
 void clt_track_source(const void *program, size_t count, const char *const *strings,
                       const size_t *lengths)
 {
     struct clt_record *record = clt_index_find_live(program).record;
     struct clt_details *details = record && strings ? clt_details_of(record) : NULL;
-    uint64_t hash = UINT64_C(0xcbf29ce484222325);
+    uint64_t hash = CLT_FNV_START;
     for (size_t i = 0; details && i < count; i++)
         if (strings[i])
-            hash = mix(hash, strings[i], lengths && lengths[i] ? lengths[i] : strlen(strings[i]));
+            hash = clt_fnv(hash, strings[i], lengths && lengths[i] ? lengths[i] : strlen(strings[i]));
     if (details)
         clt_store(details->source, hash);
 }
@@ -60,13 +53,13 @@ static uint64_t mix_arguments(uint64_t hash, const clt_call_event *arguments)
     for (unsigned left = clt_signatures[clt_function_of(arguments)].count; left--; parameter++) {
         size_t length = clt_argument_length(arguments, parameter);
         const void *const *elements = length ? clt_argument_pointer(arguments, parameter) : NULL;
-        hash = mix(hash, &length, sizeof length);
+        hash = clt_fnv(hash, &length, sizeof length);
         if (parameter->extent == CLT_EXTENT_STRING)
-            hash = mix(hash, elements, length);
+            hash = clt_fnv(hash, elements, length);
         for (size_t i = 0; parameter->handle_type && i < length; i++) {
             uint64_t source = source_of(elements[i]);
-            hash = source ? mix(hash, &source, sizeof source)
-                          : mix(hash, &elements[i], sizeof elements[i]);
+            hash = source ? clt_fnv(hash, &source, sizeof source)
+                          : clt_fnv(hash, &elements[i], sizeof elements[i]);
         }
     }
     return hash;
@@ -101,7 +94,7 @@ bool clt_check_repeated_build(struct clt_call call, const clt_call_event *argume
         return true;
     clt_object_id context =
         clt_id_make(program.parent, clt_load(clt_record_at(program.parent)->state));
-    return !is_repeated(mix_arguments(mix(source, &context, sizeof context), arguments)) ||
+    return !is_repeated(mix_arguments(clt_fnv(source, &context, sizeof context), arguments)) ||
            clt_finding_report(call,
                               &(struct clt_misuse){CLT_FINDING_REPEATED_BUILD, .object = &program});
 }
