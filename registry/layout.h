@@ -16,7 +16,7 @@ _Static_assert(CLT_GAP_MEMORY == CLT_LEDGER_GAP_MEMORY, "the model's first gap i
  * Raise the number with any change to this layout or the storage's. The fingerprint is added since
  * the ledger names functions, kinds and findings by their numbers in the model.
  */
-#define CLT_LEDGER_VERSION (5 + CLT_MODEL_FINGERPRINT)
+#define CLT_LEDGER_VERSION (6 + CLT_MODEL_FINGERPRINT)
 
 enum clt_phase {
     CLT_PHASE_FREE,
@@ -79,7 +79,7 @@ struct clt_record {
         uint64_t origin;   /* of a sub-buffer */
         uint64_t host;     /* of a buffer or image: the memory that it was told to use */
         uint64_t pointer;  /* of a mapping */
-        uint64_t label;    /* of an event: its kernel's name, a blob */
+        uint64_t label;    /* of an event: its kernel's name, a blob; the top half is private */
         uint64_t children; /* of a shared parent; private to the writer */
         struct clt_arguments *arguments;      /* of a kernel; private to the writer */
         struct clt_recorded_launch *launches; /* of a command buffer; private to the writer */
@@ -167,6 +167,7 @@ struct clt_details {
     struct clt_attachment *attachment;
     uint64_t source; /* of a program: the hash of its source, or 0 */
     clt_ref next_free;
+    clt_ref gate; /* of a user event or a queue; it stays with the details */
 };
 
 /* A label is a kernel's name. Events are too many to have details, so theirs is in the record. */
@@ -182,6 +183,50 @@ static inline clt_ref clt_record_label(const struct clt_record *record,
     if (clt_label_is_in_record(clt_load(record->kind)))
         return (clt_ref)clt_load(record->label);
     return details ? clt_load_acquire(details->label) : 0;
+}
+
+/* A holdup says that a command or a thread depends on a gate, which was shut at the time. */
+struct clt_holdup {
+    uint64_t shut; /* the gate's ref above its `opened`, or 0; void once that has changed */
+    clt_ref site;  /* that made the event behind the gate */
+    uint32_t step; /* of the command that is held up, in its own queue */
+};
+
+#define CLT_HOLDUPS 6
+
+struct clt_holdups {
+    uint32_t count;
+    struct clt_holdup items[CLT_HOLDUPS];
+};
+
+static inline clt_ref clt_shut_gate(uint64_t shut)
+{
+    return (clt_ref)(shut >> 32);
+}
+
+enum clt_gate_state {
+    CLT_GATE_UNKNOWN,
+    CLT_GATE_IN_ORDER, /* these two are a queue's */
+    CLT_GATE_OUT_OF_ORDER,
+    CLT_GATE_UNSET, /* and these a user event's */
+    CLT_GATE_ABANDONED,
+};
+
+/* A gate holds commands back until it is opened: a user event is set, or a queue is flushed. */
+struct clt_gate {
+    uint32_t step;    /* it rises with each opening, and around each command that is held up */
+    uint32_t opened;  /* the step at the latest opening */
+    uint32_t state;   /* clt_gate_state */
+    uint32_t waiters; /* the commands and threads that wait for a user event, */
+    clt_ref awaited;  /* and the site of the first */
+    struct clt_holdups holdups; /* of a queue's commands */
+};
+
+static inline void clt_gate_open(struct clt_gate *gate)
+{
+    uint32_t step = clt_load(gate->step) + 1;
+    clt_store(gate->step, step);
+    clt_store(gate->opened, step);
 }
 
 /* Misuse, counted by all of id, kind and sites. */
@@ -236,6 +281,8 @@ struct clt_ledger_thread {
     uint64_t created; /* objects, without platforms and root devices */
     uint64_t inside;  /* the call that it has passed to the driver, or 0 */
     clt_ref next;
+    uint32_t blocked_in; /* one more than the function whose wait has these holdups, or 0 */
+    struct clt_holdups holdups;
 };
 
 /*

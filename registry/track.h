@@ -108,9 +108,9 @@ struct clt_release_ticket clt_track_enqueued_release_begin(struct clt_call call,
 /* --- User events, which can hold commands back or terminate them --- */
 
 /* After one has been created. */
-void clt_track_user_event(void);
-/* Before one is set to an error. */
-void clt_track_user_event_fails(const void *event);
+void clt_track_user_event(const void *event);
+/* Before one is set, which `fails` if that is to an error. It counts as set from here on. */
+void clt_track_user_event_setting(const void *event, bool fails);
 /* After one has been set to anything. */
 void clt_track_user_event_set(void);
 

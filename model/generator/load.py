@@ -24,7 +24,7 @@ PLACEHOLDERS = {"calls": ("{object}", "{ended}", "{expected}", "{other}", "{call
                 "threads": ("{threads}", "{call}"), "runs": ()}
 
 # What a check may choose its calls by, besides their keys.
-PROPERTIES = ("name", "event", "callback", "joins_objects", "accesses_pointers")
+PROPERTIES = ("name", "event", "callback", "joins_objects", "accesses_pointers", "is_slow")
 
 Sections = dict[str, list[Node]]
 

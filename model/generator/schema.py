@@ -263,6 +263,19 @@ class Call(Signature):
         return next((each for each in self.parameters if each.value == "callback"), None)
 
     @property
+    def build_callback(self) -> Parameter | None:
+        """The callback without which it waits for a build."""
+        callback = self.callback
+        is_build = callback and callback.type.name == "program_callback" and not self.watches
+        return callback if is_build else None
+
+    @property
+    def is_slow(self) -> bool:
+        """Whether the specification may keep it out of callbacks."""
+        made = self.creates.kind.name if self.creates else None
+        return bool(self.blocks or self.build_callback or made in ("context", "queue"))
+
+    @property
     def returns_status(self) -> bool:
         return self.returns.name == "cl_int"
 
@@ -320,7 +333,8 @@ class Call(Signature):
     @property
     def meanings(self) -> dict[str, Parameter]:
         """The parameters that its keys name, under names such as "pins" and "unmaps_pointer"."""
-        values = {key: getattr(self, key) for key in ("retains", "releases", "launches", "event")}
+        values = {key: getattr(self, key)
+                  for key in ("retains", "releases", "launches", "event", "build_callback")}
         for key, value in vars(self).items():
             values[key] = value
             if is_dataclass(value):

@@ -65,6 +65,7 @@ findings:
     headline: "{threads} inside {call}"
     advice: After a crash, check the call's arguments and the findings before it. After a hang, look for what it waits for.
     used: inside
+    other: waiting for the event from
   context-mismatch:
     severity: error
     meaning: One call or launch was given objects of two contexts.
@@ -73,8 +74,8 @@ findings:
     check: {calls: [joins_objects], error: CL_INVALID_CONTEXT, armed: yes}
   abandoned-event:
     severity: error
-    meaning: A user event that a command waits for had its last release before it was set.
-    headline: "a user event released unset, while a command waits for it"
+    meaning: A user event that a command or a thread waits for had its last release before it was set.
+    headline: "a user event released before it was set, while a command or a thread waits for it"
     advice: Call clSetUserEventStatus before the last release, with a negative status to cancel the commands.
     used: released by
     other: awaited by
@@ -85,15 +86,17 @@ findings:
     advice: Take the new event in another variable, and release the old one after the call.
   blocking-callback:
     severity: strict
-    meaning: A blocking call was made inside a callback, which is not portable.
+    meaning: A callback made a blocking call, a context or a queue, which is not portable.
     headline: "{call} inside a callback, where it may never return"
     advice: Hand the work to a thread of your own, or use a non-blocking call and clFlush.
     other: in the callback that was set by
+    check: {calls: [is_slow], armed: yes}
   use-after-fork:
     severity: note
     meaning: A forked child used a driver that its parent had started.
     headline: "{call} in a forked child, on a driver that the parent started"
     advice: Fork before the first OpenCL call, or exec in the child. In Python, use the start method "spawn".
+    check: {calls: [name], armed: yes}
   shared-kernel:
     severity: note
     meaning: Another thread changed a kernel's argument between this thread's setting and its launch.

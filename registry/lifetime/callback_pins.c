@@ -1,5 +1,6 @@
 /* What the program's callbacks, and the driver's answers, say about an object's lifetime. */
 #include "core/options/options.h"
+#include "registry/checks/checks.h"
 #include "registry/commands/follow.h"
 #include "registry/lifetime/destroy.h"
 #include "registry/track.h"
@@ -35,6 +36,7 @@ struct clt_callback_scope clt_track_callback_begin(const struct clt_callback *ca
     struct clt_thread_state *self = clt_thread_state_self();
     if (!self)
         return (struct clt_callback_scope){0};
+    clt_check_arm(CLT_FINDING_BLOCKING_CALLBACK);
     struct clt_callback_scope outer = self->callback;
     pid_t process = clt_load(clt_fork_mark.pid);
     bool is_inherited = callback->process != process;

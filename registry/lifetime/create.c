@@ -6,6 +6,7 @@
 #include "core/lock.h"
 #include "registry/checks/context_mismatch.h"
 #include "registry/lifetime/retain.h"
+#include "registry/lifetime/waits.h"
 
 /*
  * Several threads may be given the handle of a kind that repeats at once. Without this lock one
@@ -101,6 +102,8 @@ void clt_track_create(struct clt_call call, clt_kind kind, const void *handle, c
     clt_track_create_inline(call, kind, handle, parent, bytes, detail);
     if (kind == CLT_CONTEXT)
         clt_contexts_add(handle);
+    if (kind == CLT_QUEUE)
+        clt_waits_note_queue(handle);
 }
 
 void clt_track_event(struct clt_call call, const void *event, const void *queue, clt_ref label)

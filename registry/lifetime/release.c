@@ -2,7 +2,6 @@
 #include "registry/lifetime/release.h"
 
 #include "registry/checks/bad_pointer.h"
-#include "registry/lifetime/user_events.h"
 #include "registry/store/mapping_key.h"
 
 struct clt_release_ticket clt_track_release_begin(struct clt_call call, const void *handle,

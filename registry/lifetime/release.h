@@ -8,8 +8,9 @@
 #include "registry/checks/verdict.h"
 #include "registry/lifetime/destroy.h"
 #include "registry/lifetime/retain.h"
+#include "registry/lifetime/user_events.h"
 
-/* Each of these three returns CLT_RELEASE_UNTRACKED if another thread has changed the state. */
+/* Each of these three returns CLT_RELEASE_UNTRACKED if the state has changed: then try again. */
 
 /* Drops a reference that is not the last. No stack is kept of such a release. */
 static CLT_ALWAYS_INLINE enum clt_release_step clt_release_shared(struct clt_thread_state *self,
@@ -43,6 +44,9 @@ static CLT_ALWAYS_INLINE enum clt_release_step clt_release_last(struct clt_threa
     clt_ref site = clt_call_capture(call);
     /* With dependents it stays open to other threads, pinned until the driver has answered. */
     bool outlived = clt_has_dependents(record, clt_children_of(record, kinds));
+    if (clt_unlikely(outlived) && kinds & CLT_KIND_BIT(CLT_EVENT) && clt_gate_if_unset(record))
+        return clt_user_event_let_go(call, entry->ref) ? CLT_RELEASE_UNTRACKED
+                                                       : CLT_RELEASE_REFUSED;
     if (clt_unlikely(outlived) && !clt_lifetime_pin(self, clt_id_make(entry->ref, state)))
         return CLT_RELEASE_UNTRACKED;
     enum clt_phase phase = clt_unlikely(outlived) ? CLT_PHASE_KEPT_ALIVE : CLT_PHASE_DYING;

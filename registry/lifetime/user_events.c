@@ -1,10 +1,13 @@
 /*
- * Maps, unmaps and frees that may never run.
+ * User events, and the maps, unmaps and frees that may never run because of them.
  *
  * These are recorded when they are enqueued. A later call races with such a command at best, unless
  * the program can hold the command back, which takes a user event. So while any user event is
  * unset, using what they end proves nothing. That doubt is lifted once all are set. If one is set
  * to an error, which terminates commands, then ending it again or never proves nothing either.
+ *
+ * An unset user event has a pin. So its last release takes the path of an object with dependents,
+ * and those of other events need no test for it.
  */
 #include "registry/lifetime/user_events.h"
 
@@ -12,6 +15,9 @@
 #include "core/fork.h"
 #include "core/hash.h"
 #include "core/lock.h"
+#include "registry/checks/abandoned_event.h"
+#include "registry/lifetime/destroy.h"
+#include "registry/lifetime/waits.h"
 #include "registry/notify.h"
 #include "registry/track.h"
 
@@ -100,15 +106,57 @@ static void settle(bool terminates)
     }
 }
 
-void clt_track_user_event(void)
+void clt_track_user_event(const void *event)
 {
     clt_add(unset_count, 1);
+    struct clt_entry entry = clt_index_find_live(event);
+    struct clt_thread_state *self = entry.record ? clt_thread_state_self() : NULL;
+    struct clt_gate *gate = self ? clt_gate_of(entry.record) : NULL;
+    if (!gate || !clt_lifetime_pin(self, clt_id_make(entry.ref, entry.state)))
+        return;
+    clt_store_release(gate->state, CLT_GATE_UNSET);
+    if (!clt_load(clt_waits_are_followed))
+        clt_store(clt_waits_are_followed, true);
 }
 
-void clt_track_user_event_fails(const void *event)
+/* Of several threads that end the state UNSET at once, one gives up the pin. */
+static void leave_unset(struct clt_gate *gate, clt_ref event, enum clt_gate_state state)
 {
-    struct clt_entry entry = clt_index_find_live(event);
-    if (entry.record)
+    uint32_t unset = CLT_GATE_UNSET;
+    struct clt_thread_state *self = clt_thread_state_self();
+    if (clt_cas(gate->state, &unset, state) && self)
+        clt_lifetime_unpin(self, event);
+}
+
+bool clt_user_event_let_go(struct clt_call call, clt_ref event)
+{
+    const struct clt_record *record = clt_record_at(event);
+    struct clt_gate *gate = clt_gate_if_unset(record);
+    if (!gate)
+        return true;
+    /* Another user event may have terminated the commands, and a callback of this one may set it.
+     */
+    bool may_end = clt_load(failed) || clt_load(record->dependents) > 1;
+    if (!clt_check_abandoned_event(call, record, gate, may_end))
+        return false;
+    leave_unset(gate, event, CLT_GATE_ABANDONED);
+    return true;
+}
+
+void clt_track_user_event_setting(const void *event, bool fails)
+{
+    struct clt_entry entry = event ? clt_index_find((uintptr_t)event) : (struct clt_entry){0};
+    bool is_event = entry.record && clt_load(entry.record->kind) == CLT_EVENT;
+    /* A driver keeps an event that is waited for, so even a released one may open its gate. */
+    struct clt_gate *gate = is_event ? clt_gate_at(clt_gate_peek(entry.record)) : NULL;
+    bool is_live = is_event && clt_state_is_live(entry.state);
+    if (gate)
+        clt_gate_open(gate);
+    if (gate && is_live)
+        leave_unset(gate, entry.ref, CLT_GATE_UNKNOWN);
+    if (!fails)
+        return;
+    if (is_live)
         clt_store_release(failed, clt_id_make(entry.ref, entry.state));
     settle(true);
 }

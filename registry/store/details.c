@@ -32,6 +32,13 @@ static void give(clt_ref ref)
     clt_store(details->source, 0);
     for (int i = 0; i < CLT_RETAIN_SITES; i++)
         clt_store(details->retained[i], 0);
+    if (details->gate) {
+        struct clt_gate *gate = clt_ledger_at(details->gate);
+        clt_gate_open(gate);
+        clt_store(gate->state, CLT_GATE_UNKNOWN);
+        clt_store(gate->waiters, 0);
+        clt_store(gate->holdups.count, 0);
+    }
     clt_spin_lock(&lock);
     if (details->name)
         *(char *)clt_ledger_at(details->name) = '\0';

@@ -249,3 +249,8 @@ bool clt_index_was_inherited(uint64_t key)
             return true;
     return false;
 }
+
+bool clt_index_was_ever_used(void)
+{
+    return inherited_count || clt_index_buckets(clt_load(clt_index_table)) != empty;
+}

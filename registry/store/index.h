@@ -187,5 +187,7 @@ void clt_index_remove(uint64_t key, clt_ref ref);
 
 /* Whether a process that this one was forked from knew `key`. A child's own index starts empty. */
 bool clt_index_was_inherited(uint64_t key);
+/* Whether this process, or one that it was forked from, has known any key. */
+bool clt_index_was_ever_used(void);
 
 #endif

@@ -1,6 +1,7 @@
 /* Reads each thread's word: see registry/store/inside.h. */
 #include "report/ledger/interrupted.h"
 
+#include "report/ledger/holdup.h"
 #include "report/ledger/sites.h"
 
 static void add_thread(const struct clt_ledger_thread *thread, void *user)
@@ -17,6 +18,7 @@ static void add_thread(const struct clt_ledger_thread *thread, void *user)
                                         ? clt_backtrace_of_site(source->reader, (clt_ref)place)
                                         : clt_backtrace_of_return(source->reader, function, place);
     finding.stacks[CLT_ROLE_INJECTED] = source->process->injected;
+    clt_holdup_explain(&finding, source->reader, thread);
     clt_finding_add_process(clt_report_absorb(source->report, &finding), source->process->index);
 }
 

@@ -3,7 +3,7 @@
 add_library(e2e_expectations STATIC expectations.c)
 target_link_libraries(e2e_expectations PUBLIC test_support)
 
-set(sources failures.c findings.c ways.c endings.c)
+set(sources failures.c findings.c ways.c endings.c waits.c)
 if(NOT CLTRACK_SANITIZE)
   list(APPEND sources runtimes.c)
 endif()

@@ -93,12 +93,19 @@ Test(fork, a_child_that_only_exits_reports_nothing)
     }
 }
 
+Test(fork, a_child_whose_exit_code_only_releases_has_no_finding)
+{
+    assert_clean(RUN(.program = "processes", .arguments = LIST("child_only_releases")));
+}
+
 Test(fork, a_child_answers_only_for_its_own_objects)
 {
     struct run *run = RUN(.program = "processes", .arguments = LIST("child_leaks"));
     assert_status(run, 23);
     assert_run(run, json_array_size(json_at(run->report, "processes")) == 2);
-    assert_run(run, count_objects(run, NULL, NULL) == 2);
+    assert_run(run, count_objects(run, "leak", NULL) == 2);
+    assert_run(run, count_objects(run, "use-after-fork", NULL) == 1);
+    assert_run(run, count_objects(run, NULL, NULL) == 3);
     assert_run(run, number_at(run->report, "summary.leaked_bytes") == 120);
 }
 

@@ -5,7 +5,7 @@
 
 const char *const announcing_programs[] = {
     "correct_handles", "correct_callbacks", "leaks", "misuse",
-    "notes",           "extensions",        "twins", NULL};
+    "notes",           "extensions",        "twins", "waits", NULL};
 
 struct mark {
     const char *role;

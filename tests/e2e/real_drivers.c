@@ -37,6 +37,11 @@ static void check_programs(enum driver driver, enum way way)
         for (const char *line = run->out; (line = strstr(line, "unsupported ")); line++)
             cr_log_info("%s: %.*s", driver_name(driver), (int)strcspn(line, "\n"), line);
     }
+    if (way == WAY_COMMAND)
+        findings += assert_announced_outcome(
+            RUN(.program = "processes", .driver = driver,
+                .arguments = LIST("child_uses_the_driver", "child_starts_afresh")),
+            way);
     /* What OpenCL 1.1 without images or a compiler must show. */
     cr_assert_geq(findings, 19);
 }

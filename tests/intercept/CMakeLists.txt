@@ -21,7 +21,7 @@ add_dependencies(test_intercept_fixture cltrack_generate cltrack_command test_dr
 
 cltrack_test(intercept
   SOURCES audit.c callbacks.c exports.c extensions.c fail.c layer.c quarantine.c describe_created.c refuse.c
-          ../../core/linker_cache.c
+          ../../core/linker_cache.c waits.c
   LIBRARIES test_intercept_fixture
   DEPENDS cltrack_audit test_plain_loader module_closing_loader program_named_loader
           program_vendor_user program_vendor_opener)

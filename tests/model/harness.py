@@ -14,7 +14,8 @@ sys.path.insert(0, str(ROOT / "model"))
 
 TEMPLATES = ["include/cltrack/kinds.h.j2", "include/cltrack/types.h.j2", "model/names.h.j2",
              "model/names.c.j2", "model/findings.h.j2", "model/findings.c.j2",
-             "libcltrack.map.j2", "wrappers/intercept/_common.j2", "wrappers/intercept/_track.j2"]
+             "libcltrack.map.j2", "wrappers/intercept/_common.j2", "wrappers/intercept/_track.j2",
+             "wrappers/intercept/_wait.j2"]
 
 
 def compile_text(text, *flags, compiler="CC"):

@@ -7,7 +7,7 @@ cltrack_test_code(program_main)
 target_link_libraries(program_main PUBLIC program_fixture)
 
 foreach(name churn correct_callbacks correct_handles extensions hardships leaks misuse notes
-        processes)
+        processes hangs waits)
   cltrack_test_program(${name} SOURCES ${name}.c LIBRARIES program_main)
 endforeach()
 cltrack_test_program(failed_kernels SOURCES failed_kernels.c LIBRARIES program_main)
@@ -32,6 +32,7 @@ add_dependencies(test_programs cltrack cltrack_command cltrack_audit test_driver
   program_extensions program_hardships program_leaks program_misuse program_notes program_opener
   program_failed_kernels program_failed_memory program_twins
   program_interruptions program_processes module_caller module_late_opened module_other_layer module_plugin)
+add_dependencies(test_programs program_hangs program_waits)
 
 # The leaks again, in programs that bring a runtime of their own or choose their loader by DT_RPATH.
 # None of these mixes with a sanitizer build.

@@ -37,6 +37,50 @@ static void child_only_exits(void)
     OK(clReleaseMemObject(buffer));
 }
 
+static void close_at_exit(void)
+{
+    OK(clRetainContext(context));
+    OK(clReleaseContext(context));
+    OK(clReleaseCommandQueue(queue));
+}
+
+static void release_in_an_exit_handler(void)
+{
+    atexit(close_at_exit);
+}
+
+static void child_only_releases(void)
+{
+    run_in_child(release_in_an_exit_handler);
+}
+
+/* It neither needs a real driver's threads nor runs its exit code, so it is safe on any. */
+static void ask_twice(void)
+{
+    cl_uint units;
+    MARK("used");
+    OK(clGetDeviceInfo(device, CL_DEVICE_MAX_COMPUTE_UNITS, sizeof units, &units, NULL));
+    OK(clGetDeviceInfo(device, CL_DEVICE_MAX_COMPUTE_UNITS, sizeof units, &units, NULL));
+    EXPECT("use-after-fork", "", "clGetDeviceInfo", 1, 0);
+    _exit(0);
+}
+
+static void child_uses_the_driver(void)
+{
+    run_in_child(ask_twice);
+}
+
+static void start_afresh(void)
+{
+    execl("/proc/self/exe", "processes", "create_and_release", (char *)NULL);
+    CHECK(false);
+}
+
+static void child_starts_afresh(void)
+{
+    run_in_child(start_afresh);
+}
+
 static void leak_and_release_what_was_inherited(void)
 {
     leak(100);
@@ -106,5 +150,7 @@ static void fork_while_threads_create(void)
 const struct scenario program_scenarios[] = {
     SCENARIO(child_only_exits),           SCENARIO(child_leaks),
     SCENARIO(child_runs_another_program), SCENARIO(become_another_program),
-    SCENARIO(fork_while_threads_create),  {0},
+    SCENARIO(fork_while_threads_create),  SCENARIO(child_only_releases),
+    SCENARIO(child_uses_the_driver),      SCENARIO(child_starts_afresh),
+    SCENARIO(create_and_release),         {0},
 };

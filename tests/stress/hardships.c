@@ -32,7 +32,9 @@ Test(threads, may_create_objects_during_a_fork)
     struct run *run = RUN(.program = "processes", .arguments = LIST("fork_while_threads_create"));
     assert_status(run, 23);
     assert_run(run, json_array_size(json_at(run->report, "processes")) == 13);
-    assert_run(run, number_at(assert_finding(run, NULL, NULL), "bytes") == 12);
+    assert_run(run, number_at(assert_finding(run, "leak", NULL), "bytes") == 12);
+    assert_run(run, count_objects(run, "use-after-fork", NULL) == 12);
+    assert_run(run, count_findings(run, NULL, NULL) == 2);
 
     run = RUN(.program = "processes", .arguments = LIST("fork_while_threads_create"),
               .way = WAY_LAYER, .no_report = true);

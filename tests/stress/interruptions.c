@@ -73,7 +73,9 @@ static void assert_child_answers_for_itself(const char *scenario, const char *op
     if (strstr(run->out, "unsupported"))
         cr_skip_test("glibc has _Fork from 2.34");
     assert_status(run, 0);
-    const json_t *leak = assert_finding(run, NULL, NULL);
+    const json_t *leak = assert_finding(run, "leak", NULL);
+    assert_run(run, count_objects(run, "use-after-fork", NULL) == 1);
+    assert_run(run, count_findings(run, NULL, NULL) == 2);
     assert_frame(run, leak, "created.0", "created");
     assert_run(run, number_at(run->report, text_format("processes.%lld.objects_created",
                                                        number_at(leak, "processes.0"))) == 1);

@@ -12,7 +12,7 @@
 static long long figure(const struct run *run, const char *name)
 {
     const char *found = strstr(run->out, text_format(" %s=", name));
-    return found ? strtoll(strchr(found, '=') + 1, NULL, 10) : -1;
+    return found ? strtoll(strchr(found, '=') + 1, NULL, 10) : 0;
 }
 
 /* The program compares events and the registry as it goes. This compares the final report. */
@@ -24,13 +24,17 @@ static void check_model(const char *threads, const char *seed, const char *reuse
                                           "no-error=context-mismatch", on_misuse),
                           .environment = LIST(text_format("TEST_DRIVER_REUSE=%s", reuse)));
     assert_status(run, 23);
-    long long total = count_objects(run, "failed-call", NULL) +
-                      count_objects(run, "repeated-build", NULL) +
-                      count_objects(run, "context-mismatch", NULL);
-    for (clt_finding_id id = CLT_FINDING_LEAK; id <= CLT_FINDING_KEPT_ALIVE_USE; id++) {
+    long long total = 0;
+    for (const char *const *id = LIST("leak", "double-release", "wrong-kind", "stale-argument",
+                                      "kept-alive-use", "abandoned-event");
+         *id; id++)
+        cr_assert_gt(figure(run, *id), 0, "no %s\n%s", *id, run->out);
+    for (clt_finding_id id = 0; id < CLT_FINDING_COUNT; id++) {
         const char *name = clt_finding_name(id);
-        bool needs_dead_handles = id == CLT_FINDING_USE_AFTER_RELEASE;
-        cr_assert(figure(run, name) > 0 || needs_dead_handles, "no %s\n%s", name, run->out);
+        if (id == CLT_FINDING_FAILED_CALL || id == CLT_FINDING_REPEATED_BUILD) {
+            total += count_objects(run, name, NULL);
+            continue;
+        }
         cr_assert_eq(count_objects(run, name, NULL), figure(run, name), "%lld of %s reported\n%s",
                      count_objects(run, name, NULL), name, run->out);
         total += figure(run, name);

@@ -176,3 +176,12 @@ enum clt_argument_class clt_query_argument(const void *kernel, unsigned index)
     return strncmp(type, "image", strlen("image")) == 0 && strstr(type, "d_") ? CLT_ARGUMENT_IMAGE
                                                                               : CLT_ARGUMENT_OBJECT;
 }
+
+bool clt_query_is_in_order(const void *queue)
+{
+    cl_command_queue_properties properties = CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE;
+    struct clt_query query = {CLT_FIRST_DRIVER_SLOT, CLT_FN_clGetCommandQueueInfo, queue,
+                              CL_QUEUE_PROPERTIES};
+    clt_query_value(query, &properties, sizeof properties);
+    return !(properties & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE);
+}

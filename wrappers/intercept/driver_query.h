@@ -45,4 +45,7 @@ cl_version clt_query_extension_version(unsigned slot, cl_platform_id platform, c
 /* The registry's clt_argument_probe. */
 enum clt_argument_class clt_query_argument(const void *kernel, unsigned index);
 
+/* Whether the driver says that a queue runs its commands in order. */
+bool clt_query_is_in_order(const void *queue);
+
 #endif

@@ -121,11 +121,12 @@ static void print_figures(unsigned long calls)
         held += object->kind == CLT_MAPPING ? object->references : 1;
     }
     printf("calls=%lu leak=%lu", calls, held);
-    for (clt_finding_id id = CLT_FINDING_DOUBLE_RELEASE; id <= CLT_FINDING_KEPT_ALIVE_USE; id++) {
+    for (clt_finding_id id = CLT_FINDING_DOUBLE_RELEASE; id < CLT_FINDING_COUNT; id++) {
         unsigned long total = 0;
         for (size_t i = 0; i < thread_count; i++)
             total += models[i].findings[id];
-        printf(" %s=%lu", clt_finding_name(id), total);
+        if (total)
+            printf(" %s=%lu", clt_finding_name(id), total);
     }
     printf("\n");
 }
@@ -145,6 +146,8 @@ int main(int argc, char **argv)
     const char *reuse = getenv("TEST_DRIVER_REUSE");
     conditions.may_fail_calls = thread_count == 1;
     conditions.may_use_dead = thread_count == 1 || (reuse && strcmp(reuse, "never") == 0);
+    const char *options = getenv("CLTRACK_RUN_OPTIONS");
+    conditions.refuses = options && strstr(options, "on-misuse=refuse");
     cl_platform_id platform;
     expect_status(true, clGetPlatformIDs(1, &platform, NULL));
     expect_status(true, clGetDeviceIDs(platform, CL_DEVICE_TYPE_GPU, 1, &conditions.device, NULL));

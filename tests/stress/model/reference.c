@@ -95,14 +95,14 @@ void model_retain(struct model *model, struct object *object)
 
 void model_release(struct model *model, struct object *object)
 {
-    object->references--;
+    object->was_let_go |= --object->references == 0;
     expect_lifetime(model, EVENT_RELEASED, object);
     collect(model, object);
 }
 
 void model_release_in_vain(struct model *model, struct object *object)
 {
-    object->references--;
+    object->was_let_go |= --object->references == 0;
     expect_lifetime(model, EVENT_RELEASED, object);
     model_retain(model, object);
 }
@@ -140,6 +140,16 @@ bool model_check_release(struct model *model, const struct object *object, clt_k
     else if (object->references == 0)
         expect_finding(model, CLT_FINDING_DOUBLE_RELEASE, object, -1);
     return fits && object->references > 0;
+}
+
+bool model_check_letting_go(struct model *model, const struct object *object)
+{
+    if (!object->is_incomplete || !object->is_awaited || object->was_let_go ||
+        object->references > 1)
+        return true;
+    expect_finding(model, CLT_FINDING_ABANDONED_EVENT, object, -1);
+    /* A callback that is pending could still set it. */
+    return object->pins > 0;
 }
 
 bool model_check_arguments(struct model *model, const struct object *kernel)

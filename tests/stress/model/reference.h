@@ -41,7 +41,10 @@ struct object {
     struct object *holds;
     struct shared *shared;
     struct link arguments[KERNEL_ARGUMENTS]; /* of a kernel */
-    bool is_incomplete;                      /* of a user event */
+    /* Of a user event. */
+    bool is_incomplete;
+    bool is_awaited;
+    bool was_let_go; /* it has had a last release, and may have been retained since */
 };
 
 enum event_type {
@@ -94,6 +97,8 @@ void model_forget_dead(struct model *model);
 /* Each returns whether the call is legal. `kinds` is what it takes. */
 bool model_check_use(struct model *model, const struct object *object, clt_kinds kinds);
 bool model_check_release(struct model *model, const struct object *object, clt_kinds kinds);
+/* For a release that is legal otherwise. False if it is an error. */
+bool model_check_letting_go(struct model *model, const struct object *object);
 bool model_check_arguments(struct model *model, const struct object *kernel);
 
 #endif

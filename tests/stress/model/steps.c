@@ -120,7 +120,8 @@ static void release_handle(struct model *model, struct object *object, bool care
     void *handle = object->handle;
     const struct counting *counting =
         carelessly ? pick_counting(model, object) : counting_of(object->kind);
-    bool legal = model_check_release(model, object, counting->kinds);
+    bool legal = model_check_release(model, object, counting->kinds) &&
+                 (model_check_letting_go(model, object) || !conditions.refuses);
     bool fails = legal && carelessly && conditions.may_fail_calls && random_below(model, 50) == 0;
     if (fails) {
         test_driver()->fail(NULL, 1, CL_OUT_OF_HOST_MEMORY);
@@ -168,7 +169,7 @@ void take_step(struct model *model)
 void release_everything(struct model *model)
 {
     for (struct object *object = model->slots; object < model->slots + SLOTS; object++) {
-        if (object->is_incomplete && object->pins > 0)
+        if (is_live(object) && object->is_incomplete && (object->pins > 0 || object->is_awaited))
             complete_user_event(model, object);
         compare_events(model);
     }

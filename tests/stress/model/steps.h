@@ -13,6 +13,7 @@ struct conditions {
     bool may_fail_calls;
     /* Not where another thread may already have the address anew. */
     bool may_use_dead;
+    bool refuses; /* the tracker keeps errors from the driver */
 };
 
 extern struct conditions conditions;

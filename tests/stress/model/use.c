@@ -22,6 +22,8 @@ static void wait_for_events(struct model *model)
     cl_event list[] = {held->handle, other->handle};
     bool legal = model_check_use(model, other, KIND(EVENT));
     expect_status(legal, CALL(model, clEnqueueBarrierWithWaitList, queue->handle, 2, list, NULL));
+    held->is_awaited |= legal;
+    other->is_awaited |= legal;
 }
 
 static void set_argument(struct model *model)

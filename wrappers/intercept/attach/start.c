@@ -5,6 +5,7 @@
 
 #include "core/options/options.h"
 #include "observers/calls/signature.h"
+#include "registry/lifetime/waits.h"
 #include "registry/track.h"
 #include "wrappers/intercept/attach/layer_list.h"
 #include "wrappers/intercept/attach/vendor_exports.h"
@@ -18,6 +19,7 @@ void clt_start_now(void)
     clt_layer_list_repair();
     clt_layer_list_hide_frames();
     clt_track_set_probe(clt_query_argument);
+    clt_waits_set_probe(clt_query_is_in_order);
     clt_track_start();
     clt_fail_start();
     clt_vendor_exports_note();

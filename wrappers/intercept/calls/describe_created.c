@@ -164,7 +164,7 @@ void clt_record_import(struct clt_created made, cl_context context)
 void clt_record_user_event(struct clt_created made, cl_context context)
 {
     clt_track_create(made.call, made.kind, made.handle, context, 0, 0);
-    clt_track_user_event();
+    clt_track_user_event(made.handle);
 }
 
 void clt_record_source(struct clt_created made, cl_context context, cl_uint count,

@@ -81,8 +81,7 @@ cl_int clt_forward_set_user_event(struct clt_call call, unsigned slot, cl_event 
                                   cl_int execution_status)
 {
     (void)call;
-    if (execution_status < 0)
-        clt_track_user_event_fails(event);
+    clt_track_user_event_setting(event, execution_status < 0);
     cl_int status = CLT_NEXT(slot, clSetUserEventStatus)(event, execution_status);
     if (status == CL_SUCCESS)
         clt_track_user_event_set();
