@@ -24,6 +24,8 @@ static void copy_slots(struct clt_arguments *first, const struct clt_arguments *
                 slot->takes = clt_load(from->takes);
                 slot->class = clt_load(from->class);
                 clt_argument_set(slot, id);
+                /* An argument with a fault has no key, so that setting it again is checked too. */
+                slot->key = clt_load(from->key);
             }
         }
         base += CLT_CHUNK_SLOTS;

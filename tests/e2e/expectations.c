@@ -3,9 +3,15 @@
 
 #define MARKS_MAX 16
 
-const char *const announcing_programs[] = {
-    "correct_handles", "correct_callbacks", "leaks", "misuse",
-    "notes",           "extensions",        "twins", "waits", NULL};
+const char *const announcing_programs[] = {"correct_handles",
+                                           "correct_callbacks",
+                                           "leaks",
+                                           "misuse",
+                                           "notes",
+                                           "extensions",
+                                           "twins",
+                                           "waits",
+                                           NULL};
 
 struct mark {
     const char *role;

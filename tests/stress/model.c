@@ -20,13 +20,13 @@ static void check_model(const char *threads, const char *seed, const char *reuse
                         const char *on_misuse)
 {
     struct run *run = RUN(.program = "model", .arguments = LIST(CALLS, threads, seed),
-                          .options = LIST("log-path=/dev/null", "stack-depth=2",
-                                          "no-error=context-mismatch", on_misuse),
+                          .options = LIST("log-path=/dev/null", "stack-depth=2", on_misuse),
                           .environment = LIST(text_format("TEST_DRIVER_REUSE=%s", reuse)));
     assert_status(run, 23);
     long long total = 0;
-    for (const char *const *id = LIST("leak", "double-release", "wrong-kind", "stale-argument",
-                                      "kept-alive-use", "abandoned-event");
+    for (const char *const *id =
+             LIST("leak", "double-release", "wrong-kind", "stale-argument", "kept-alive-use",
+                  "abandoned-event", "context-mismatch", "bad-pointer");
          *id; id++)
         cr_assert_gt(figure(run, *id), 0, "no %s\n%s", *id, run->out);
     for (clt_finding_id id = 0; id < CLT_FINDING_COUNT; id++) {

@@ -55,8 +55,7 @@ static void on_finding(const clt_finding_event *event, void *user)
 {
     (void)user;
     /* These follow from no lifetime, and the status of each call is compared anyway. */
-    if (event->id == CLT_FINDING_FAILED_CALL || event->id == CLT_FINDING_REPEATED_BUILD ||
-        event->id == CLT_FINDING_CONTEXT_MISMATCH)
+    if (event->id == CLT_FINDING_FAILED_CALL || event->id == CLT_FINDING_REPEATED_BUILD)
         return;
     /* What a stale argument was may be long forgotten. */
     if (event->id == CLT_FINDING_STALE_ARGUMENT)

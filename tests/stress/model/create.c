@@ -156,12 +156,16 @@ static void clone_kernel(struct model *model)
 
 static void map_buffer(struct model *model)
 {
-    struct object *queue = pick_held(model, KIND(QUEUE));
     struct object *buffer = pick_held(model, BUFFERS);
-    if (!queue || !buffer || buffer->shared)
+    struct object *queue = pick_beside(model, KIND(QUEUE), buffer);
+    if (!queue || buffer->shared)
         return;
+    bool is_mapped = passes(model_check_context(model, buffer, queue));
     void *pointer = CALL(model, clEnqueueMapBuffer, queue->handle, buffer->handle, CL_TRUE,
                          CL_MAP_READ, 0, 1, 0, NULL, NULL, NULL);
+    expect_status(is_mapped, pointer ? CL_SUCCESS : CL_INVALID_CONTEXT);
+    if (!is_mapped)
+        return;
     for (struct object *other = model->slots; other < model->slots + SLOTS; other++) {
         if (other->kind == CLT_MAPPING && other->parent == buffer) {
             model_retain(model, other);

@@ -148,9 +148,9 @@ int main(int argc, char **argv)
     conditions.may_use_dead = thread_count == 1 || (reuse && strcmp(reuse, "never") == 0);
     const char *options = getenv("CLTRACK_RUN_OPTIONS");
     conditions.refuses = options && strstr(options, "on-misuse=refuse");
-    cl_platform_id platform;
-    expect_status(true, clGetPlatformIDs(1, &platform, NULL));
-    expect_status(true, clGetDeviceIDs(platform, CL_DEVICE_TYPE_GPU, 1, &conditions.device, NULL));
+    expect_status(true, clGetPlatformIDs(1, &conditions.platform, NULL));
+    expect_status(
+        true, clGetDeviceIDs(conditions.platform, CL_DEVICE_TYPE_GPU, 1, &conditions.device, NULL));
 
     observe_findings();
     print_figures(run_rounds(strtoul(argv[1], NULL, 10)));

@@ -17,6 +17,15 @@ bool is_live(const struct object *object)
     return state_of(object) == CLT_STATE_HELD || state_of(object) == CLT_STATE_KEPT_ALIVE;
 }
 
+const struct object *context_of(const struct object *object)
+{
+    if (!is_live(object))
+        return NULL;
+    while (object && object->kind != CLT_CONTEXT)
+        object = object->parent;
+    return object;
+}
+
 unsigned random_below(struct model *model, unsigned limit)
 {
     return (unsigned)(erand48(model->random) * limit);
@@ -142,6 +151,20 @@ bool model_check_release(struct model *model, const struct object *object, clt_k
     return fits && object->references > 0;
 }
 
+bool model_check_context(struct model *model, const struct object *object,
+                         const struct object *first)
+{
+    bool legal = !context_of(object) || context_of(object) == context_of(first);
+    if (!legal)
+        expect_finding(model, CLT_FINDING_CONTEXT_MISMATCH, object, -1);
+    return legal;
+}
+
+void model_expect_bad_pointer(struct model *model, const struct object *object)
+{
+    expect_finding(model, CLT_FINDING_BAD_POINTER, object, -1);
+}
+
 bool model_check_letting_go(struct model *model, const struct object *object)
 {
     if (!object->is_incomplete || !object->is_awaited || object->was_let_go ||
@@ -155,12 +178,13 @@ bool model_check_letting_go(struct model *model, const struct object *object)
 bool model_check_arguments(struct model *model, const struct object *kernel)
 {
     bool legal = true;
-    for (int index = 0; index < KERNEL_ARGUMENTS; index++) {
+    for (int index = 0; index <= DECLARED_POINTER; index++) {
         struct link link = kernel->arguments[index];
         if (!link.object)
             continue;
         if (link.object->serial != link.serial || !is_live(link.object)) {
-            expect_finding(model, CLT_FINDING_STALE_ARGUMENT, &(struct object){0}, index);
+            expect_finding(model, CLT_FINDING_STALE_ARGUMENT, &(struct object){0},
+                           index == DECLARED_POINTER ? -1 : index);
             legal = false;
         } else if (link.object->references == 0) {
             expect_finding(model, CLT_FINDING_KEPT_ALIVE_USE, link.object, index);

@@ -12,6 +12,7 @@
 
 #define SLOTS 96
 #define KERNEL_ARGUMENTS 2
+#define DECLARED_POINTER KERNEL_ARGUMENTS /* the place of a kernel's execution info */
 #define EVENTS_MAX 16
 
 /* An object that every model has a share of. Each sees only its own references and children. */
@@ -40,7 +41,7 @@ struct object {
     struct object *parent;
     struct object *holds;
     struct shared *shared;
-    struct link arguments[KERNEL_ARGUMENTS]; /* of a kernel */
+    struct link arguments[KERNEL_ARGUMENTS + 1]; /* of a kernel or a command buffer */
     /* Of a user event. */
     bool is_incomplete;
     bool is_awaited;
@@ -81,6 +82,8 @@ struct model {
 
 clt_state state_of(const struct object *object);
 bool is_live(const struct object *object);
+/* NULL if it is not live, or has none. */
+const struct object *context_of(const struct object *object);
 unsigned random_below(struct model *model, unsigned limit);
 
 /* A slot without a live object, or NULL. */
@@ -97,6 +100,10 @@ void model_forget_dead(struct model *model);
 /* Each returns whether the call is legal. `kinds` is what it takes. */
 bool model_check_use(struct model *model, const struct object *object, clt_kinds kinds);
 bool model_check_release(struct model *model, const struct object *object, clt_kinds kinds);
+/* `first` comes before `object` in the call. */
+bool model_check_context(struct model *model, const struct object *object,
+                         const struct object *first);
+void model_expect_bad_pointer(struct model *model, const struct object *object);
 /* For a release that is legal otherwise. False if it is an error. */
 bool model_check_letting_go(struct model *model, const struct object *object);
 bool model_check_arguments(struct model *model, const struct object *kernel);

@@ -61,6 +61,18 @@ struct object *pick_any(struct model *model, clt_kinds kinds)
     return pick(model, dice < 2 ? HANDLES : kinds, dice < 1 || dice >= 10);
 }
 
+struct object *pick_beside(struct model *model, clt_kinds kinds, const struct object *other)
+{
+    if (!other || !context_of(other) || random_below(model, 10) == 0)
+        return other ? pick_held(model, kinds) : NULL;
+    for (int tries = 0; tries < 4; tries++) {
+        struct object *object = pick_held(model, kinds);
+        if (!object || context_of(object) == context_of(other))
+            return object;
+    }
+    return NULL;
+}
+
 void expect_status(bool legal, cl_int status)
 {
     if (legal != (status == CL_SUCCESS))
@@ -87,20 +99,21 @@ static void retain_something(struct model *model)
     expect_status(legal, CALL(model, counting->retain, object->handle));
 }
 
-static void free_svm(struct model *model, struct object *allocation, cl_context context)
+static void free_svm(struct model *model, struct object *allocation, void *context, bool is_passed)
 {
     void *pointer = allocation->handle;
-    if (model_check_release(model, allocation, KIND(SVM)))
+    if (is_passed && model_check_release(model, allocation, KIND(SVM)))
         model_release(model, allocation);
     CALL(model, clSVMFree, context, pointer);
 }
 
-static void unmap(struct model *model, struct object *mapping, cl_command_queue queue)
+static void unmap(struct model *model, struct object *mapping, void *queue, bool is_passed)
 {
     void *pointer = mapping->handle;
     cl_mem buffer = mapping->parent->handle;
-    model_release(model, mapping);
-    expect_status(true,
+    if (is_passed)
+        model_release(model, mapping);
+    expect_status(is_passed,
                   CALL(model, clEnqueueUnmapMemObject, queue, buffer, pointer, 0, NULL, NULL));
 }
 
@@ -121,7 +134,7 @@ static void release_handle(struct model *model, struct object *object, bool care
     const struct counting *counting =
         carelessly ? pick_counting(model, object) : counting_of(object->kind);
     bool legal = model_check_release(model, object, counting->kinds) &&
-                 (model_check_letting_go(model, object) || !conditions.refuses);
+                 passes(model_check_letting_go(model, object));
     bool fails = legal && carelessly && conditions.may_fail_calls && random_below(model, 50) == 0;
     if (fails) {
         test_driver()->fail(NULL, 1, CL_OUT_OF_HOST_MEMORY);
@@ -134,18 +147,20 @@ static void release_handle(struct model *model, struct object *object, bool care
 
 static void release_something(struct model *model)
 {
-    struct object *object = pick_any(model, CLT_ALL_KINDS);
+    struct object *object = pick_any(model, CLT_ALL_KINDS & ~KIND(COMMAND_BUFFER));
     if (!object)
         return;
     if (CLT_KIND_BIT(object->kind) & HANDLES) {
         release_handle(model, object, true);
         return;
     }
-    struct object *owner = pick_held(model, object->kind == CLT_SVM ? KIND(CONTEXT) : KIND(QUEUE));
-    if (owner && object->kind == CLT_SVM)
-        free_svm(model, object, owner->handle);
-    else if (owner)
-        unmap(model, object, owner->handle);
+    struct object *owner =
+        pick_beside(model, object->kind == CLT_SVM ? KIND(CONTEXT) : KIND(QUEUE), object);
+    if (!owner)
+        return;
+    bool is_svm = object->kind == CLT_SVM;
+    bool is_passed = passes(model_check_context(model, is_svm ? object : object->parent, owner));
+    (is_svm ? free_svm : unmap)(model, object, owner->handle, is_passed);
 }
 
 void take_step(struct model *model)
@@ -179,12 +194,17 @@ void release_everything(struct model *model)
     cl_command_queue queue = CALL(model, clCreateCommandQueue, context, conditions.device, 0, NULL);
     model->observed.count = 0;
     for (struct object *object; (object = pick_held(model, CLT_ALL_KINDS));) {
-        if (object->kind == CLT_SVM)
-            free_svm(model, object, context);
-        else if (object->kind == CLT_MAPPING)
-            unmap(model, object, queue);
-        else
+        if (CLT_KIND_BIT(object->kind) & HANDLES) {
             release_handle(model, object, false);
+        } else {
+            /* These are of another context, which is no finding while tracking is disabled. */
+            clt_disable_begin();
+            if (object->kind == CLT_SVM)
+                free_svm(model, object, context, true);
+            else
+                unmap(model, object, queue, true);
+            clt_disable_end();
+        }
         compare_events(model);
     }
     CALL(model, clReleaseCommandQueue, queue);

@@ -8,6 +8,7 @@
 #define SMALLEST_BUFFER 256
 
 struct conditions {
+    cl_platform_id platform;
     cl_device_id device;
     /* Only on one thread, since the driver fails the next call of any. */
     bool may_fail_calls;
@@ -27,7 +28,7 @@ void release_everything(struct model *model);
 #define KIND(name) CLT_KIND_BIT(CLT_##name)
 #define BUFFERS (KIND(BUFFER) | KIND(SUB_BUFFER))
 #define MEMORY (BUFFERS | KIND(IMAGE) | KIND(PIPE))
-#define HANDLES (CLT_ALL_KINDS & ~(KIND(SVM) | KIND(MAPPING)))
+#define HANDLES (CLT_ALL_KINDS & ~(KIND(SVM) | KIND(MAPPING) | KIND(COMMAND_BUFFER)))
 
 /* Counts a call, and makes it. */
 #define CALL(model, function, ...)                                                                 \
@@ -37,10 +38,22 @@ void release_everything(struct model *model);
 struct object *pick_held(struct model *model, clt_kinds kinds);
 /* Mostly the same; now and then one that is released, or else a handle of another kind. */
 struct object *pick_any(struct model *model, clt_kinds kinds);
+/* A held object that is mostly in the context of `other`. NULL also if `other` is. */
+struct object *pick_beside(struct model *model, clt_kinds kinds, const struct object *other);
 void expect_status(bool legal, cl_int status);
+
+/* Whether a call reaches the driver. */
+static inline bool passes(bool legal)
+{
+    return legal || !conditions.refuses;
+}
 
 void create_something(struct model *model);
 void use_something(struct model *model);
+void set_argument(struct model *model);
+void set_pointer(struct model *model);
+void launch(struct model *model);
+void launch_recorded(struct model *model);
 void complete_user_event(struct model *model, struct object *event);
 
 #endif

@@ -1,4 +1,4 @@
-/* The steps that use objects: queries, lists, kernel arguments, launches and callbacks. */
+/* The steps that use objects: queries, lists, pointers and callbacks. */
 #include "tests/stress/model/steps.h"
 
 static void query_memory(struct model *model)
@@ -14,56 +14,74 @@ static void query_memory(struct model *model)
 
 static void wait_for_events(struct model *model)
 {
-    struct object *queue = pick_held(model, KIND(QUEUE));
     struct object *held = pick_held(model, KIND(EVENT));
-    struct object *other = pick_any(model, KIND(EVENT));
-    if (!queue || !held || !other)
+    struct object *queue = pick_beside(model, KIND(QUEUE), held);
+    struct object *other = random_below(model, 2) ? pick_any(model, KIND(EVENT))
+                                                  : pick_beside(model, KIND(EVENT), held);
+    if (!queue || !other)
         return;
     cl_event list[] = {held->handle, other->handle};
-    bool legal = model_check_use(model, other, KIND(EVENT));
-    expect_status(legal, CALL(model, clEnqueueBarrierWithWaitList, queue->handle, 2, list, NULL));
-    held->is_awaited |= legal;
-    other->is_awaited |= legal;
+    bool is_enqueued = model_check_use(model, other, KIND(EVENT));
+    if (passes(is_enqueued)) {
+        is_enqueued &= passes(model_check_context(model, held, queue));
+        is_enqueued &= other->kind != CLT_EVENT || passes(model_check_context(model, other, queue));
+    }
+    expect_status(is_enqueued,
+                  CALL(model, clEnqueueBarrierWithWaitList, queue->handle, 2, list, NULL));
+    held->is_awaited |= is_enqueued;
+    other->is_awaited |= is_enqueued;
 }
 
-static void set_argument(struct model *model)
+static void unmap_what_is_not_mapped(struct model *model)
 {
-    struct object *kernel = pick_held(model, KIND(KERNEL));
-    struct object *buffer = pick_any(model, BUFFERS);
-    if (!kernel || !buffer || buffer->shared)
+    struct object *buffer = pick_held(model, BUFFERS);
+    struct object *queue = pick_beside(model, KIND(QUEUE), buffer);
+    if (!queue)
         return;
-    int index = (int)random_below(model, KERNEL_ARGUMENTS);
-    /* The driver takes these for buffers, so their status tells nothing. */
-    if (is_live(buffer) && (CLT_KIND_BIT(buffer->kind) & (KIND(IMAGE) | KIND(PIPE))))
-        return;
-    bool legal = model_check_use(model, buffer, BUFFERS);
-    if (model->expected.count > 0)
-        model->expected.items[0].argument = index;
-    expect_status(
-        legal, CALL(model, clSetKernelArg, kernel->handle, index, sizeof(cl_mem), &buffer->handle));
-    if (legal)
-        kernel->arguments[index] = (struct link){buffer, buffer->serial};
+    if (passes(model_check_context(model, buffer, queue)))
+        model_expect_bad_pointer(model, buffer);
+    expect_status(false, CALL(model, clEnqueueUnmapMemObject, queue->handle, buffer->handle, model,
+                              0, NULL, NULL));
 }
 
-static void launch(struct model *model)
+static void free_inside(struct model *model)
 {
-    struct object *queue = pick_held(model, KIND(QUEUE));
-    struct object *kernel = pick_any(model, KIND(KERNEL));
-    if (!queue || !kernel || !model_vacancy(model))
+    struct object *allocation = pick_held(model, KIND(SVM));
+    struct object *context = pick_beside(model, KIND(CONTEXT), allocation);
+    if (!context || allocation->bytes < 2)
         return;
-    bool is_kernel = model_check_use(model, kernel, KIND(KERNEL));
-    bool is_fresh = is_kernel && model_check_arguments(model, kernel);
-    cl_event event;
-    cl_int status = CALL(model, clEnqueueNDRangeKernel, queue->handle, kernel->handle, 1, NULL,
-                         &(size_t){1}, NULL, 0, NULL, &event);
-    /* The driver does not notice a stale argument, so that launch fails only if it is refused. */
-    if (is_fresh || !is_kernel)
-        expect_status(is_kernel, status);
-    if (status == CL_SUCCESS)
-        model_create(model, (struct object){.handle = event,
-                                            .kind = CLT_EVENT,
-                                            .creator = model->last_call,
-                                            .parent = queue});
+    if (passes(model_check_context(model, allocation, context)))
+        model_expect_bad_pointer(model, allocation);
+    size_t offset = 1 + random_below(model, allocation->bytes - 1);
+    CALL(model, clSVMFree, context->handle, (char *)allocation->handle + offset);
+}
+
+/* The range ends just before the allocation does, with it, or one byte past it. */
+static void fill_to_the_end(struct model *model)
+{
+    struct object *allocation = pick_held(model, KIND(SVM));
+    struct object *queue = pick_beside(model, KIND(QUEUE), allocation);
+    if (!queue || allocation->bytes < 2)
+        return;
+    size_t offset = random_below(model, allocation->bytes - 1);
+    /* The driver's blocks are powers of two, and it must not write past one. */
+    bool has_room = allocation->bytes & (allocation->bytes - 1);
+    size_t end = allocation->bytes - 1 + random_below(model, has_room ? 3 : 2);
+    bool is_filled = passes(model_check_context(model, allocation, queue));
+    if (is_filled && end > allocation->bytes) {
+        model_expect_bad_pointer(model, allocation);
+        is_filled = passes(false);
+    }
+    expect_status(is_filled,
+                  CALL(model, clEnqueueSVMMemFill, queue->handle,
+                       (char *)allocation->handle + offset, "", 1, end - offset, 0, NULL, NULL));
+}
+
+static void use_pointer(struct model *model)
+{
+    static void (*const uses[])(struct model *) = {unmap_what_is_not_mapped, free_inside,
+                                                   fill_to_the_end};
+    uses[random_below(model, sizeof uses / sizeof *uses)](model);
 }
 
 static void query_own_event(cl_event event, cl_int status, void *user)
@@ -107,7 +125,7 @@ static void complete_some_user_event(struct model *model)
 void use_something(struct model *model)
 {
     static void (*const uses[])(struct model *) = {
-        query_memory, wait_for_events,         set_argument, set_argument, launch,
-        set_callback, complete_some_user_event};
+        query_memory, wait_for_events,          set_argument, set_argument,    launch,
+        set_callback, complete_some_user_event, set_pointer,  launch_recorded, use_pointer};
     uses[random_below(model, sizeof uses / sizeof *uses)](model);
 }
