@@ -51,7 +51,7 @@ class RuntimeTest(unittest.TestCase):
         self.execute(COMMAND, "--json=report.json", *words, status=status, **environment)
         self.report = json.loads((self.scratch / "report.json").read_text())
         return [finding for finding in self.report["findings"]
-                if finding["kind"] == "buffer" and finding["id"] in ("leak", "live")]
+                if finding["id"] in ("leak", "live") and finding["kind"] == "buffer"]
 
     def by_size(self, *words, **options):
         return {finding["bytes"]: finding for finding in self.track(*words, **options)}
