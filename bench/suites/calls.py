@@ -37,6 +37,7 @@ def run(bench: Bench) -> None:
         bench.compare(f"create + release, {title}", only(workers, BARE, KHRONOS, COMMAND))
     bench.compare("launch, arguments swapped each time", contenders.all("swap"))
     bench.compare("launch, beside a second context", contenders.all("contexts"))
+    bench.compare("launch, beside a second queue", contenders.all("queues"))
     bench.compare("create + release, 16 at a time", contenders.all("batches"))
     bench.compare("create + release, no address used twice",
                   contenders.all("create", BENCH_FRESH_ADDRESSES="1"))

@@ -1,4 +1,5 @@
 /* Workloads of plain OpenCL calls, which every contender can run. */
+#define CL_USE_DEPRECATED_OPENCL_1_2_APIS
 #include <stdint.h>
 #include <stdlib.h>
 
@@ -118,6 +119,14 @@ static void prepare_contexts(struct bench_thread *thread)
     cl_int status;
     thread->data = clCreateContext(NULL, 1, &thread->device, NULL, NULL, &status);
     bench_check(status, "clCreateContext");
+}
+
+/* With a second queue alive, what holds each command up is followed. */
+static void prepare_queues(struct bench_thread *thread)
+{
+    cl_int status;
+    thread->data = clCreateCommandQueue(thread->context, thread->device, 0, &status);
+    bench_check(status, "clCreateCommandQueue");
 }
 
 static void run_hoard(struct bench_thread *thread, size_t rounds)
@@ -280,6 +289,7 @@ int main(int argc, char **argv)
         {"swap", NULL, run_swap},
         {"write", NULL, run_write},
         {"contexts", prepare_contexts, run_launch},
+        {"queues", prepare_queues, run_launch},
         {"hoard", NULL, run_hoard},
         {"crowd", prepare_crowd, run_crowd},
         {"chase", prepare_chase, run_chase},
