@@ -33,7 +33,8 @@ void clt_track_source(const void *program, size_t count, const char *const *stri
     uint64_t hash = CLT_FNV_START;
     for (size_t i = 0; details && i < count; i++)
         if (strings[i])
-            hash = clt_fnv(hash, strings[i], lengths && lengths[i] ? lengths[i] : strlen(strings[i]));
+            hash =
+                clt_fnv(hash, strings[i], lengths && lengths[i] ? lengths[i] : strlen(strings[i]));
     if (details)
         clt_store(details->source, hash);
 }

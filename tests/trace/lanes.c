@@ -107,6 +107,8 @@ Test(lanes, refuse_what_the_process_has_overwritten)
     write_gaps(0, 1, "text");
     uint64_t *words = buffer.words[0];
     uint64_t *head = &buffer.lanes[0].head;
+    uint64_t *text_length = &words[*head - 3];
+    cr_assert(*text_length == strlen("text"));
     const struct {
         uint64_t *place;
         uint64_t value;
@@ -116,8 +118,8 @@ Test(lanes, refuse_what_the_process_has_overwritten)
         {&words[CLT_HEADER_TAG], 0},
         {&words[CLT_HEADER_TAG], words[CLT_HEADER_TAG] - 2},
         {&words[CLT_HEADER_TAG], (uint64_t)CLT_TRACE_EVENT_COUNT << 32 | *head},
-        {&words[*head - 2], 0},
-        {&words[*head - 2], UINT64_MAX},
+        {text_length, 0},
+        {text_length, UINT64_MAX},
     };
     for (size_t i = 0; i < sizeof damages / sizeof *damages; i++) {
         uint64_t was = *damages[i].place;
