@@ -186,7 +186,7 @@ TWINS(rebuilt_every_frame)
 {
     REQUIRE(on_test_driver());
     for (int frame = 0; frame < 18; frame++) {
-        char word[16];
+        char word[24];
         snprintf(word, sizeof word, "-DFRAME=%d", fixed ? frame : -1);
         int differs = fixed ? frame % 3 : -1;
         cl_context own = differs == 2 ? clCreateContext(NULL, 1, &device, NULL, NULL, NULL) : NULL;

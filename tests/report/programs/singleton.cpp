@@ -5,6 +5,7 @@
 int main(int count, char **)
 {
     if (count == 1)
+        // NOLINTNEXTLINE(clang-analyzer-cplusplus.NewDeleteLeaks): the leak under test
         return !(new cl::Context(cl::Context::getDefault()))->get();
     static cl::Context context(CL_DEVICE_TYPE_ALL);
     static std::once_flag flag;
