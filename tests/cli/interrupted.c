@@ -61,7 +61,7 @@ Test(interrupted, a_snapshot_and_a_time_out_name_the_call_of_each_thread)
 
 Test(interrupted, a_call_that_returned_or_whose_thread_ended_is_none)
 {
-    for (const char *const *how = LIST("between", "cancel"); *how; how++) {
+    for (const char *const *how = LIST("between", "leave"); *how; how++) {
         struct run *run = RUN(STUCK(*how));
         assert_reported(run, "killed by SIGKILL");
         assert_run(run, count_findings(run, "interrupted-call", NULL) == 0);

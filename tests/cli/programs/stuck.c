@@ -1,4 +1,4 @@
-/* Crashes or hangs inside the test driver: `stuck crash|hang|between|cancel`. */
+/* Crashes or hangs inside the test driver: `stuck crash|hang|between|leave`. */
 #include <pthread.h>
 #include <semaphore.h>
 #include <signal.h>
@@ -27,6 +27,13 @@ static void hang(const char *function, void *unused)
         pause();
 }
 
+/* Not by cancellation, after which AddressSanitizer misjudges the frames that were unwound. */
+static void leave(const char *function, void *unused)
+{
+    (void)function;
+    pthread_exit(unused);
+}
+
 static void *ask(void *unused)
 {
     size_t size;
@@ -42,13 +49,12 @@ static void *finish(void *unused)
     return unused;
 }
 
-static pthread_t start_hanging(void *(*call)(void *))
+static void start_hanging(void *(*call)(void *))
 {
     pthread_t thread;
     test_driver()->on_call(hang, NULL);
     CHECK(pthread_create(&thread, NULL, call, NULL) == 0);
     sem_wait(&arrivals);
-    return thread;
 }
 
 int main(int argc, char **argv)
@@ -69,9 +75,10 @@ int main(int argc, char **argv)
         dprintf(STDOUT_FILENO, "pid %d is waiting\n", getpid());
         for (;;)
             pause();
-    } else if (strcmp(argv[1], "cancel") == 0) {
-        pthread_t thread = start_hanging(finish);
-        pthread_cancel(thread);
+    } else if (strcmp(argv[1], "leave") == 0) {
+        pthread_t thread;
+        test_driver()->on_call(leave, NULL);
+        CHECK(pthread_create(&thread, NULL, finish, NULL) == 0);
         pthread_join(thread, NULL);
     } else {
         ask(finish(NULL));

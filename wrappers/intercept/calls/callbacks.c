@@ -17,7 +17,7 @@ struct clt_pending {
  * since the thread's state goes on to another.
  */
 #define IN_CALLBACK(callback, pin, status)                                                         \
-    struct clt_callback_scope outer __attribute__((cleanup(clt_track_callback_end))) =             \
+    struct clt_callback_scope outer __attribute__((cleanup(clt_track_callback_end), unused)) =     \
         clt_track_callback_begin(callback, pin, status)
 
 struct kept_memory {
@@ -83,7 +83,7 @@ static void finish(struct clt_pending **pending)
 
 /* Declares `pending`, for a callback that fires once. The load pairs with the store in pend. */
 #define IN_ONLY_CALLBACK(data, status)                                                             \
-    struct clt_pending *pending __attribute__((cleanup(finish))) = (data);                         \
+    struct clt_pending *pending __attribute__((cleanup(finish), unused)) = (data);                 \
     IN_CALLBACK(&pending->callback, clt_load_acquire(pending->pin), status)
 
 static void CL_CALLBACK on_event(cl_event event, cl_int status, void *data)
