@@ -23,6 +23,29 @@ void clt_contexts_add(const void *context)
         clt_check_arm(CLT_FINDING_CONTEXT_MISMATCH);
 }
 
+/* No error list asks that a header or an input to a link be of the program's context. */
+static clt_kinds bound_kinds(enum clt_handle_type type)
+{
+    return clt_type_kinds(type) &
+           ~(CLT_TRAIT_ROOT | CLT_KIND_BIT(CLT_SUB_DEVICE) | CLT_KIND_BIT(CLT_PROGRAM));
+}
+
+static clt_ref context_of(clt_object_id id)
+{
+    return clt_record_ancestor(clt_id_ref(id), CLT_CONTEXT);
+}
+
+clt_ref clt_look_up_member(struct clt_cached_member *member, const void *handle,
+                           enum clt_handle_type type)
+{
+    struct clt_entry entry = clt_index_find_live(handle);
+    if (!entry.record || !clt_record_has(entry.record, bound_kinds(type)))
+        return 0;
+    *member = (struct clt_cached_member){clt_cached_entry(&entry, handle),
+                                         clt_record_ancestor(entry.ref, CLT_CONTEXT)};
+    return member->context;
+}
+
 static void explain(struct clt_cause *cause, const void *facts)
 {
     const struct clt_pair *pair = facts;
@@ -38,7 +61,7 @@ static void explain(struct clt_cause *cause, const void *facts)
 
 bool clt_check_pair(struct clt_call call, const struct clt_pair *pair)
 {
-    clt_ref context = clt_context_of(pair->object), other_context = clt_context_of(pair->other);
+    clt_ref context = context_of(pair->object), other_context = context_of(pair->other);
     struct clt_record object, other;
     /* While both objects are still alive, what was read of their ancestors is true. */
     if (context == other_context || !context || !other_context ||
@@ -71,7 +94,7 @@ struct walk {
 static CLT_ALWAYS_INLINE void visit(struct walk *walk, clt_object_id id, const char *name,
                                     bool is_suspected)
 {
-    clt_ref context = clt_context_of(id);
+    clt_ref context = context_of(id);
     if (!walk->context)
         *walk = (struct walk){walk->call, id, context, name, true};
     else if (clt_unlikely(context != walk->context) && context)
@@ -98,7 +121,7 @@ static CLT_ALWAYS_INLINE void visit_handle(struct walk *walk, const void *handle
     if (type == CLT_TYPE_INSIDE)
         visit_pointer(walk, handle, name, false);
     else
-        visit(walk, clt_id_in_context(handle, type), name, false);
+        visit(walk, clt_id_of(handle, bound_kinds(type)), name, false);
 }
 
 bool clt_check_context_mismatch(struct clt_call call, const clt_call_event *arguments)

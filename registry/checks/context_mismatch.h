@@ -4,28 +4,23 @@
 #define CLT_REGISTRY_CHECKS_CONTEXT_MISMATCH_H
 
 #include "registry/checks/verdict.h"
-#include "registry/store/state.h"
+#include "registry/store/thread_state.h"
 
-/* No error list asks that a header or an input to a link be of the program's context. */
-static CLT_ALWAYS_INLINE clt_object_id clt_id_in_context(const void *handle,
-                                                         enum clt_handle_type type)
-{
-    clt_kinds unbound = CLT_TRAIT_ROOT | CLT_KIND_BIT(CLT_SUB_DEVICE) | CLT_KIND_BIT(CLT_PROGRAM);
-    return clt_id_of(handle, clt_type_kinds(type) & ~unbound);
-}
-
-static inline clt_ref clt_context_of(clt_object_id id)
-{
-    return clt_record_ancestor(clt_id_ref(id), CLT_CONTEXT);
-}
+/* Caches the object of `handle` in `member`. Returns its context, or 0 if it is bound to none. */
+clt_ref clt_look_up_member(struct clt_cached_member *member, const void *handle,
+                           enum clt_handle_type type);
 
 /* Whether `count` handles, or NULL, are all of `*context`. The first handle sets it, if it is 0. */
-static CLT_ALWAYS_INLINE bool clt_share_context(clt_ref *context, const void *handles, size_t count,
+static CLT_ALWAYS_INLINE bool clt_share_context(struct clt_thread_state *self, clt_ref *context,
+                                                const void *handles, size_t count,
                                                 enum clt_handle_type type)
 {
+    struct clt_cached_member *member = &self->members[clt_type_group(type)];
     while (handles && count > 0) {
         const void *handle = ((const void *const *)handles)[--count];
-        clt_ref own = clt_context_of(clt_id_in_context(handle, type));
+        clt_ref own = clt_cached_is(&member->object, handle)
+                          ? member->context
+                          : clt_look_up_member(member, handle, type);
         if (*context && own != *context)
             return false;
         *context = own;

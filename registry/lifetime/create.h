@@ -6,6 +6,7 @@
 #define CLT_REGISTRY_LIFETIME_CREATE_H
 
 #include "registry/lifetime/destroy.h"
+#include "registry/lifetime/waits.h"
 #include "registry/store/details.h"
 
 struct clt_new_object {
@@ -101,9 +102,11 @@ static CLT_ALWAYS_INLINE void clt_record_init(struct clt_thread_state *self,
     clt_kind kind = object->kind;
     unsigned flags = clt_first_flags(self, object, parent);
     bool is_shared_parent = clt_kind_has(kind, CLT_TRAIT_SHARED_PARENT);
+    bool is_command = kind == CLT_EVENT && parent.kind == CLT_QUEUE;
+    uint64_t detail = object->detail | (is_command ? clt_wait_first_stamp(parent.ref) : 0);
     /* Release stores, so that a reader who sees one of them also sees the new generation. */
     clt_store_release(record->bytes, object->bytes);
-    clt_store_release(record->detail, is_shared_parent ? clt_children_new() : object->detail);
+    clt_store_release(record->detail, is_shared_parent ? clt_children_new() : detail);
     clt_store_release(record->parent, parent.ref);
     clt_store_release(record->created, site);
     clt_store_release(record->last_site, 0);

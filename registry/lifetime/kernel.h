@@ -11,7 +11,7 @@
 static CLT_ALWAYS_INLINE struct clt_arguments *
 clt_kernel_cached(const struct clt_thread_state *self, const void *kernel)
 {
-    if (clt_unlikely(!self) || !clt_cached_is(&self->kernel.object, kernel))
+    if (!clt_cached_is(&self->kernel.object, kernel))
         return NULL;
     if (!self->kernel.arguments)
         __builtin_unreachable();
@@ -23,7 +23,8 @@ struct clt_arguments *clt_kernel_look_up(const void *kernel);
 
 static CLT_ALWAYS_INLINE struct clt_arguments *clt_kernel_arguments(const void *kernel)
 {
-    struct clt_arguments *arguments = clt_kernel_cached(clt_thread_state_peek(), kernel);
+    const struct clt_thread_state *self = clt_thread_state_peek();
+    struct clt_arguments *arguments = clt_likely(self) ? clt_kernel_cached(self, kernel) : NULL;
     return clt_likely(arguments) ? arguments : clt_kernel_look_up(kernel);
 }
 
@@ -64,16 +65,14 @@ static CLT_ALWAYS_INLINE void clt_track_argument_end(struct clt_call call,
 }
 
 /*
- * Whether the cache shows that this thread has set the argument to `value` before. It has then
- * noted the set, and there is nothing more to do.
+ * Whether the cache shows that this thread, which has its state, has set the argument to `value`
+ * before. It has then noted the set, and there is nothing more to do.
  */
 static CLT_ALWAYS_INLINE bool clt_track_argument_is_set(const void *kernel, unsigned index,
                                                         const void *value, bool is_pointer)
 {
-    /* This writes only private memory, so a forked child may go by its parent's state. */
     const struct clt_thread *thread = clt_thread_current;
-    struct clt_arguments *arguments =
-        clt_kernel_cached(clt_likely(thread) ? thread->registry : NULL, kernel);
+    struct clt_arguments *arguments = clt_kernel_cached(thread->registry, kernel);
     if (clt_unlikely(!arguments || index >= CLT_CHUNK_SLOTS))
         return false;
     const struct clt_argument *slot = &arguments->slots[index];

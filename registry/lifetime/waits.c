@@ -7,10 +7,6 @@
 #include "registry/lifetime/waits.h"
 
 #include "core/fork.h"
-#include "registry/store/gate.h"
-
-/* Above its label, an event has one more than its command's step, or 0 if that is not known. */
-#define STAMP_SHIFT 32
 
 bool clt_waits_are_followed;
 
@@ -111,7 +107,7 @@ static void add_from_event(struct clt_holdups *found, struct clt_call call, stru
         wait->has_user_event = true;
         return;
     }
-    uint32_t stamp = (uint32_t)(clt_load(event->label) >> STAMP_SHIFT), step = stamp - 1;
+    uint32_t stamp = (uint32_t)(clt_load(event->label) >> CLT_STAMP_SHIFT), step = stamp - 1;
     clt_ref parent = stamp ? clt_load(event->parent) : 0;
     clt_ref gate = parent ? clt_gate_peek(clt_record_at(parent)) : 0;
     struct clt_gate *queue = clt_gate_at(gate);
@@ -220,6 +216,5 @@ void clt_wait_end(const struct clt_wait *wait, bool succeeded)
              wait->flushes || clt_load(wait->gate->state) == CLT_GATE_IN_ORDER);
     struct clt_record *event = wait->event ? live(*wait->event, CLT_EVENT) : NULL;
     if (event)
-        clt_store(event->label, (clt_ref)clt_load(event->label) | (wait->step + UINT64_C(1))
-                                                                      << STAMP_SHIFT);
+        clt_store(event->label, (clt_ref)clt_load(event->label) | clt_wait_stamp(wait->step));
 }

@@ -6,6 +6,7 @@
 #define CLT_REGISTRY_LIFETIME_WAITS_H
 
 #include "registry/store/call.h"
+#include "registry/store/gate.h"
 
 extern CLT_HIDDEN bool clt_waits_are_followed;
 
@@ -15,7 +16,23 @@ void clt_waits_note_queue(const void *queue);
 /* Gives the way to ask the driver whether a held queue runs its commands in order. */
 void clt_waits_set_probe(bool (*is_in_order)(const void *queue));
 
-/* A call that has a wait list or an event, blocks or flushes. */
+/* Above its label, an event has one more than its command's step, or 0 if that is not known. */
+#define CLT_STAMP_SHIFT 32
+
+static inline uint64_t clt_wait_stamp(uint32_t step)
+{
+    return (step + UINT64_C(1)) << CLT_STAMP_SHIFT;
+}
+
+/* The stamp for a new event of a live queue. It stands unless clt_wait_end gives another. */
+static CLT_ALWAYS_INLINE uint64_t clt_wait_first_stamp(clt_ref queue)
+{
+    const struct clt_gate *gate =
+        clt_load(clt_waits_are_followed) ? clt_gate_of(clt_record_at(queue)) : NULL;
+    return gate ? clt_wait_stamp(clt_load(gate->step)) : 0;
+}
+
+/* A call that has a wait list, blocks or flushes. */
 struct clt_wait {
     const void *queue; /* or NULL */
     const cl_event *list;

@@ -58,8 +58,11 @@ static CLT_ALWAYS_INLINE bool clt_index_says_held(const void *handle, enum clt_h
     bool found = false;
     /* No early exit: a branch on the slot would be mispredicted, and wait for the cache miss. */
 #pragma GCC unroll 5
-    for (int slot = 0; slot < CLT_BUCKET_SLOTS; slot++)
+    for (int slot = 0; slot < CLT_BUCKET_SLOTS; slot++) {
         found |= ((clt_load(bucket->keys[slot]) ^ want) & care) == 0;
+        /* One key at a time, or every wrapper would save five registers for them. */
+        __asm__ volatile("" : "+r"(found));
+    }
     return found;
 }
 

@@ -28,6 +28,12 @@ struct clt_cached_kernel {
     struct clt_arguments *arguments;
 };
 
+/* The latest object whose context was compared with another's. */
+struct clt_cached_member {
+    struct clt_cached object;
+    clt_ref context;
+};
+
 /* Where the index had the key of the latest new object. A driver soon uses its address again. */
 struct clt_cached_key {
     uint64_t key;

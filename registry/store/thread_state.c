@@ -15,6 +15,8 @@ static struct clt_thread_state *make_state(struct clt_thread *thread)
     self->kernel.object = clt_cached_nothing();
     for (int kind = 0; kind < CLT_KIND_COUNT; kind++)
         self->parents[kind].object = clt_cached_nothing();
+    for (int group = 0; group < CLT_TYPE_GROUPS; group++)
+        self->members[group].object = clt_cached_nothing();
     self->counters = clt_ledger_at(counters);
     self->counters->next = clt_load(clt_summary->threads);
     while (!clt_cas(clt_summary->threads, &self->counters->next, counters))
