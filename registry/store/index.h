@@ -44,22 +44,28 @@ static inline struct clt_bucket *clt_index_home(uintptr_t table, uint64_t key)
     return clt_index_buckets(table) + (clt_index_hash(key) >> (table & 63));
 }
 
+/* Whether `key` is `handle` with a hint that `type` accepts. The rotation spares two registers. */
+static CLT_ALWAYS_INLINE bool clt_key_says_held(uint64_t key, const void *handle,
+                                                enum clt_handle_type type)
+{
+    uint64_t hint = key ^ (uintptr_t)handle;
+    return (hint << (64 - CLT_HINT_SHIFT) | hint >> CLT_HINT_SHIFT) - type <= clt_type_slack(type);
+}
+
 /* True only of a held object that `type` accepts. False proves nothing. */
 static CLT_ALWAYS_INLINE bool clt_index_says_held(const void *handle, enum clt_handle_type type)
 {
     uintptr_t table = clt_load_acquire(clt_index_table);
     const struct clt_bucket *bucket = clt_index_home(table, (uintptr_t)handle);
-    uint64_t want = (uintptr_t)handle ^ (uint64_t)type << CLT_HINT_SHIFT;
-    uint64_t care = ~((uint64_t)clt_type_slack(type) << CLT_HINT_SHIFT);
     /* The first table is mostly empty, and small enough for the processor's cache. */
     if (clt_likely((table & 63) == CLT_INDEX_FIRST_SHIFT) &&
-        clt_likely(((clt_load(bucket->keys[0]) ^ want) & care) == 0))
+        clt_likely(clt_key_says_held(clt_load(bucket->keys[0]), handle, type)))
         return true;
     bool found = false;
     /* No early exit: a branch on the slot would be mispredicted, and wait for the cache miss. */
 #pragma GCC unroll 5
     for (int slot = 0; slot < CLT_BUCKET_SLOTS; slot++) {
-        found |= ((clt_load(bucket->keys[slot]) ^ want) & care) == 0;
+        found |= clt_key_says_held(clt_load(bucket->keys[slot]), handle, type);
         /* One key at a time, or every wrapper would save five registers for them. */
         __asm__ volatile("" : "+r"(found));
     }

@@ -53,7 +53,7 @@ struct clt_thread_state {
     struct clt_cached_key keys[CLT_TYPE_GROUPS];
     struct clt_cached_parent parents[CLT_KIND_COUNT]; /* by the kind of the child */
     struct clt_cached_member members[CLT_TYPE_GROUPS];
-    struct clt_tally tallies[CLT_TALLIES];            /* not yet added to the global ones */
+    struct clt_tally tallies[CLT_TALLIES]; /* not yet added to the global ones */
     clt_ref spare[CLT_SPARE_RECORDS];
     clt_ref own_dead[CLT_OWN_DEAD]; /* some of the records in `history`, by clt_pool_own */
     clt_object_id history[CLT_HISTORY_LENGTH];       /* a ring, 0 where unused */
