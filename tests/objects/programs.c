@@ -82,3 +82,25 @@ Test(early_versions, il_goes_to_the_extension)
     check_il("clCreateProgramWithILKHR");
     close_on_test_driver();
 }
+
+static void assert_options(clt_program program, const char *options)
+{
+    cr_assert_str_eq(
+        kept(clt_info_string(clt_program_on(program, device), CL_PROGRAM_BUILD_OPTIONS)), options);
+}
+
+OBJECT_TEST(programs, the_compiler_is_asked_to_describe_parameters)
+{
+    assert_options(clt_program_build(context, SCALE_SOURCE, NULL), "-cl-kernel-arg-info");
+    clt_program part = clt_program_compile(context, SCALE_SOURCE, "-DX");
+    assert_options(part, "-cl-kernel-arg-info -DX");
+    assert_options(clt_program_link(context, &part, 1, "-create-library"), "-create-library");
+}
+
+Test(early_versions, the_compiler_gets_only_the_users_options)
+{
+    setenv("TEST_DRIVER_VERSION", "1.1", 1);
+    open_on_test_driver();
+    assert_options(clt_program_build(context, SCALE_SOURCE, "-DX"), "-DX");
+    close_on_test_driver();
+}

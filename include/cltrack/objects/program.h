@@ -1,6 +1,7 @@
 /*
  * Programs. Each is built for all devices of its context as it is made, with the compiler flags in
  * `options`, or NULL. If that fails there is no program, and the error message has the log.
+ * From OpenCL 1.2 the compiler also gets -cl-kernel-arg-info.
  */
 #ifndef CLTRACK_OBJECTS_PROGRAM_H
 #define CLTRACK_OBJECTS_PROGRAM_H

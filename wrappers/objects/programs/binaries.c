@@ -1,7 +1,7 @@
 /* Programs from binaries, and binaries from programs. */
 #include <stdlib.h>
 
-#include "wrappers/objects/program.h"
+#include "wrappers/objects/programs/build.h"
 
 static cl_int check_binaries(clt_context context, const clt_binary *binaries, size_t count)
 {

@@ -1,6 +1,6 @@
 /* Building, for the other files about programs. */
-#ifndef CLT_OBJECTS_PROGRAM_H
-#define CLT_OBJECTS_PROGRAM_H
+#ifndef CLT_OBJECTS_PROGRAMS_BUILD_H
+#define CLT_OBJECTS_PROGRAMS_BUILD_H
 
 #include "wrappers/objects/support/object.h"
 

@@ -1,5 +1,5 @@
 /* Makes programs, and puts the log of a failed build in its error. */
-#include "wrappers/objects/program.h"
+#include "wrappers/objects/programs/build.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -50,12 +50,42 @@ static clt_program keep_if_built(clt_object program, cl_int status, enum clt_fun
     return CLT_AS(clt_program, clt_keep_if(program, status));
 }
 
-clt_program clt_program_finish(clt_object program, const char *options)
+/*
+ * The user's options, after the one that makes the driver describe kernel parameters. That is a
+ * compiler's option, which a linker may refuse. Text to free(), or NULL on failure.
+ */
+static char *compiler_options(clt_object program, const char *options, enum clt_function function)
+{
+    const struct clt_context_facts *facts = clt_context_facts_at(program.generation, function);
+    if (!facts)
+        return NULL;
+    const char *added = clt_cl_version_at_least(facts->promised, 1, 2) ? "-cl-kernel-arg-info" : "";
+    options = options ? options : "";
+    char *all;
+    if (asprintf(&all, "%s%s%s", added, *added && *options ? " " : "", options) >= 0)
+        return all;
+    clt_fail_for_memory(function);
+    return NULL;
+}
+
+/* `function` is clBuildProgram or clCompileProgram. */
+static clt_program run_compiler(clt_object program, const char *options, enum clt_function function)
 {
     if (!program.id)
         return CLT_AS(clt_program, program);
-    return keep_if_built(program, clBuildProgram(program.id, 0, NULL, options, NULL, NULL),
-                         CLT_FN_clBuildProgram, options);
+    char *all = compiler_options(program, options, function);
+    if (!all)
+        return CLT_AS(clt_program, clt_keep_if(program, clt_failure_code()));
+    cl_int status = function == CLT_FN_clBuildProgram
+                        ? clBuildProgram(program.id, 0, NULL, all, NULL, NULL)
+                        : clCompileProgram(program.id, 0, NULL, all, 0, NULL, NULL, NULL, NULL);
+    free(all);
+    return keep_if_built(program, status, function, options);
+}
+
+clt_program clt_program_finish(clt_object program, const char *options)
+{
+    return run_compiler(program, options, CLT_FN_clBuildProgram);
 }
 
 static clt_object from_source(clt_context context, const char *source)
@@ -87,11 +117,7 @@ clt_program clt_program_compile(clt_context context, const char *source, const c
 {
     if (need_linker(context, CLT_FN_clCompileProgram) != CL_SUCCESS)
         return CLT_FAILED(clt_program);
-    clt_object program = from_source(context, source);
-    if (!program.id)
-        return CLT_AS(clt_program, program);
-    cl_int status = clCompileProgram(program.id, 0, NULL, options, 0, NULL, NULL, NULL, NULL);
-    return keep_if_built(program, status, CLT_FN_clCompileProgram, options);
+    return run_compiler(from_source(context, source), options, CLT_FN_clCompileProgram);
 }
 
 /* An array to free(), or NULL on failure. */
