@@ -64,6 +64,7 @@ enum clt_record_flag {
     CLT_RECORD_SEEN_AFTER_DEATH = 1 << 4, /* dead by our count, but there is a sign that it lives */
     CLT_RECORD_IN_DOUBT = 1 << 5,         /* the command that made or ended it may not have run */
     CLT_RECORD_REACHABLE = 1 << 6, /* the scan at exit found its handle in the program's memory */
+    CLT_RECORD_DETACHED = 1 << 7,  /* the object API's cascades pass over it */
 };
 
 /*

@@ -154,6 +154,9 @@ enum clt_argument_class {
     CLT_ARGUMENT_QUEUE,
 };
 
+/* The kinds whose handles suit such an argument. */
+clt_kinds clt_kinds_taken(enum clt_argument_class class);
+
 /* Asks the driver about an argument of a held kernel, when that is first given a handle. */
 typedef enum clt_argument_class (*clt_argument_probe)(const void *kernel, unsigned index);
 void clt_track_set_probe(clt_argument_probe function);

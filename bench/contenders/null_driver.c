@@ -177,9 +177,15 @@ static cl_int succeed(void)
     return CL_SUCCESS;
 }
 
-static cl_int withhold_argument_info(void)
+/* Every kernel has two buffers and a number. */
+static cl_int describe_parameter(void *kernel, cl_uint index, QUERY)
 {
-    return CL_KERNEL_ARG_INFO_NOT_AVAILABLE;
+    if (name == CL_KERNEL_ARG_ADDRESS_QUALIFIER)
+        return ANSWER(cl_uint,
+                      index < 2 ? CL_KERNEL_ARG_ADDRESS_GLOBAL : CL_KERNEL_ARG_ADDRESS_PRIVATE);
+    if (name == CL_KERNEL_ARG_TYPE_NAME)
+        return index < 2 ? ANSWER_TEXT("float*") : ANSWER_TEXT("float");
+    return CL_INVALID_VALUE;
 }
 
 static void *find_function(const char *name)
@@ -218,7 +224,7 @@ static const cl_icd_dispatch dispatch = {
     SERVE(clGetMemObjectInfo, get_memory_info),
     SERVE(clGetProgramInfo, get_info),
     SERVE(clGetKernelInfo, get_info),
-    SERVE(clGetKernelArgInfo, withhold_argument_info),
+    SERVE(clGetKernelArgInfo, describe_parameter),
     SERVE(clGetEventInfo, get_info),
     SERVE(clCreateContext, create_context),
     SERVE(clCreateCommandQueue, create_queue),

@@ -27,22 +27,27 @@ static void prepare(struct bench_thread *thread)
     thread->data = objects;
 }
 
+static inline __attribute__((always_inline)) void launch_raw(const struct objects *objects,
+                                                             cl_event *event)
+{
+    cl_kernel kernel = objects->kernel.id;
+    BENCH_CHECK(clSetKernelArg(kernel, 0, sizeof(cl_mem), &objects->x.id));
+    BENCH_CHECK(clSetKernelArg(kernel, 1, sizeof(cl_mem), &objects->y.id));
+    BENCH_CHECK(clSetKernelArg(kernel, 2, sizeof(cl_float), &(cl_float){2}));
+    BENCH_CHECK(clEnqueueNDRangeKernel(objects->queue.id, kernel, 1, NULL, &(size_t){1}, NULL, 0,
+                                       NULL, event));
+}
+
 static void run_raw_launch(struct bench_thread *thread, size_t rounds)
 {
-    const struct objects *objects = thread->data;
     while (rounds--) {
-        cl_kernel kernel = objects->kernel.id;
         cl_event event;
-        BENCH_CHECK(clSetKernelArg(kernel, 0, sizeof(cl_mem), &objects->x.id));
-        BENCH_CHECK(clSetKernelArg(kernel, 1, sizeof(cl_mem), &objects->y.id));
-        BENCH_CHECK(clSetKernelArg(kernel, 2, sizeof(cl_float), &(cl_float){2}));
-        BENCH_CHECK(clEnqueueNDRangeKernel(objects->queue.id, kernel, 1, NULL, &(size_t){1}, NULL,
-                                           0, NULL, &event));
+        launch_raw(thread->data, &event);
         BENCH_CHECK(clReleaseEvent(event));
     }
 }
 
-static void run_launch(struct bench_thread *thread, size_t rounds)
+static void run_in_two_calls(struct bench_thread *thread, size_t rounds)
 {
     const struct objects *objects = thread->data;
     while (rounds--) {
@@ -52,6 +57,41 @@ static void run_launch(struct bench_thread *thread, size_t rounds)
                                   CLT_WITH(clt_run_options, .event = &event)));
         BENCH_CHECK(clt_release(event));
     }
+}
+
+static void run_launch(struct bench_thread *thread, size_t rounds)
+{
+    const struct objects *objects = thread->data;
+    while (rounds--) {
+        clt_event event;
+        BENCH_CHECK(clt_queue_launch_with(objects->queue, objects->kernel, CLT_RANGE(1),
+                                          CLT_WITH(clt_run_options, .event = &event), objects->x,
+                                          objects->y, 2.f));
+        BENCH_CHECK(clt_release(event));
+    }
+}
+
+/* clt_queue_launch makes no event. */
+static void run_raw_plain(struct bench_thread *thread, size_t rounds)
+{
+    while (rounds--)
+        launch_raw(thread->data, NULL);
+}
+
+static void run_plain(struct bench_thread *thread, size_t rounds)
+{
+    const struct objects *objects = thread->data;
+    while (rounds--)
+        BENCH_CHECK(clt_queue_launch(objects->queue, objects->kernel, CLT_RANGE(1), objects->x,
+                                     objects->y, 2.f));
+}
+
+static void run_converted(struct bench_thread *thread, size_t rounds)
+{
+    const struct objects *objects = thread->data;
+    while (rounds--)
+        BENCH_CHECK(clt_queue_launch(objects->queue, objects->kernel, CLT_RANGE(1), objects->x,
+                                     objects->y, 2));
 }
 
 /* A round makes a buffer with `size` sub-buffers, and releases them: by a cascade, or one by one.
@@ -90,6 +130,10 @@ int main(int argc, char **argv)
     static const struct bench_workload workloads[] = {
         {"raw-launch", prepare, run_raw_launch},
         {"launch", prepare, run_launch},
+        {"two-calls", prepare, run_in_two_calls},
+        {"raw-plain", prepare, run_raw_plain},
+        {"plain", prepare, run_plain},
+        {"converted", prepare, run_converted},
         {"cascade", prepare, run_cascade},
         {"singly", prepare, run_singly},
     };

@@ -41,8 +41,7 @@ static cl_int blur_on_device(void)
         clt_sampler_create(context, false, CL_ADDRESS_CLAMP_TO_EDGE, CL_FILTER_NEAREST);
 
     clt_queue_write_image(queue, in, NULL);
-    clt_kernel_args(blur, in, out, edge);
-    clt_queue_run(queue, blur, CLT_RANGE(WIDTH, HEIGHT), NULL);
+    clt_queue_launch(queue, blur, CLT_RANGE(WIDTH, HEIGHT), in, out, edge);
     return clt_queue_read_image(queue, out, NULL);
 }
 

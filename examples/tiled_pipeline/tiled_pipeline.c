@@ -65,13 +65,11 @@ static void enqueue_tile(const struct pipeline *pipeline, cl_uint index)
                     CLT_WITH(clt_transfer_options, .async = true, .event = &uploaded));
     clt_queue_flush(pipeline->upload);
 
-    clt_kernel_args(pipeline->square, tile);
-    clt_queue_run(pipeline->compute, pipeline->square, CLT_RANGE(pipeline->tile_length),
-                  CLT_WITH(clt_run_options, .wait = &uploaded, .wait_count = 1));
-    clt_kernel_args(pipeline->sum, tile, (cl_uint)pipeline->tile_length, pipeline->sums, index,
-                    CLT_LOCAL(GROUP * sizeof(cl_uint)));
-    clt_queue_run(pipeline->compute, pipeline->sum, CLT_RANGE(GROUP),
-                  CLT_WITH(clt_run_options, .local = {GROUP}));
+    clt_queue_launch_with(pipeline->compute, pipeline->square, CLT_RANGE(pipeline->tile_length),
+                          CLT_WITH(clt_run_options, .wait = &uploaded, .wait_count = 1), tile);
+    clt_queue_launch_with(pipeline->compute, pipeline->sum, CLT_RANGE(GROUP),
+                          CLT_WITH(clt_run_options, .local = {GROUP}), tile, pipeline->tile_length,
+                          pipeline->sums, index, CLT_LOCAL(GROUP * sizeof(cl_uint)));
 }
 
 /* The number of tiles whose sum is right, or -1. */

@@ -25,8 +25,7 @@ static void add_on_device(int count)
     clt_buffer x = clt_buffer_create(context, CL_MEM_COPY_HOST_PTR, sizeof xs, xs);
     clt_buffer y = clt_buffer_create(context, CL_MEM_COPY_HOST_PTR, sizeof ys, ys);
     clt_buffer tail = clt_buffer_sub(y, 0, sizeof xs, sizeof xs);
-    clt_kernel_args(add, x, tail, (cl_float)2);
-    clt_queue_run(queue, add, CLT_RANGE(count), NULL);
+    clt_queue_launch(queue, add, CLT_RANGE(count), x, tail, 2);
     if (clt_queue_read(queue, tail, NULL) != CL_SUCCESS) puts(clt_last_error()->message);
     clt_release(context);
     /* clang-format on */

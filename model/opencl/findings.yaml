@@ -157,6 +157,18 @@ findings:
     advice: Wait now and then, with clFinish or for an earlier event.
     used: over the limit at
     other: held by
+  unconverted-number:
+    severity: note
+    meaning: The object API passed the bytes of an integer for a floating-point parameter, or the reverse.
+    headline: "a kernel is given the bytes of another type of number"
+    advice: Use clt_queue_launch or clt_kernel_bind, which convert it, or cast it. If the bytes are meant, use CLT_BYTES.
+    used: passed by
+  bad-scope:
+    severity: note
+    meaning: CLT_SCOPED stood on something other than one object.
+    headline: "CLT_SCOPED on a variable that is not one object"
+    advice: Give each object a variable of its own, wrap and adopt a raw handle, and free() a list.
+    used: left unreleased in place of
 
 # What a sweep finds of a whole run. Observers never see these, so they have no public number.
 outcomes:

@@ -2,6 +2,7 @@
 #include "registry/api/api_refs.h"
 
 #include "registry/lifetime/kernel.h"
+#include "registry/store/allocations.h"
 #include "registry/store/details.h"
 
 clt_object_id clt_api_find(const void *handle, enum clt_handle_type type)
@@ -82,6 +83,20 @@ void clt_api_report_refusal(struct clt_call call, cl_int error, const char *reas
 {
     clt_finding_report(call, &(struct clt_misuse){CLT_FINDING_FAILED_CALL, .error = error,
                                                   .explain = explain_refusal, .facts = reason});
+}
+
+bool clt_api_is_shared(struct clt_call call, const void *pointer)
+{
+    if (clt_allocation_around(pointer).id || clt_has_system_pointers() || clt_has_missed_calls())
+        return true;
+    clt_check_pointer(call, pointer, NULL);
+    return false;
+}
+
+bool clt_api_may_be_id(const void *handle, clt_object_id id)
+{
+    clt_fork_notice();
+    return clt_pool_has(clt_id_ref(id)) || clt_index_was_inherited((uintptr_t)handle);
 }
 
 int clt_api_released_argument(struct clt_call call, const void *kernel)

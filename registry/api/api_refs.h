@@ -38,6 +38,12 @@ void clt_api_report_stale(struct clt_call call, const void *handle, clt_object_i
 /* Reports a call that the API has failed by itself, for this reason. */
 void clt_api_report_refusal(struct clt_call call, cl_int error, const char *reason);
 
+/* Whether a device can take `pointer`, for all that is known. It reports one that was freed. */
+bool clt_api_is_shared(struct clt_call call, const void *pointer);
+
+/* Whether `id`, which may be any number, is one that this process or a parent may have given. */
+bool clt_api_may_be_id(const void *handle, clt_object_id id);
+
 /*
  * The check of a launch, for a held kernel. Returns the index of the first argument that the
  * program no longer holds, which it has reported, or -1.

@@ -28,7 +28,7 @@ void clt_track_set_probe(clt_argument_probe function)
     clt_store(probe, function);
 }
 
-static clt_kinds kinds_taken(enum clt_argument_class class)
+clt_kinds clt_kinds_taken(enum clt_argument_class class)
 {
     if (class == CLT_ARGUMENT_SCALAR)
         return 0;
@@ -51,7 +51,7 @@ static enum clt_argument_class classify(struct clt_arguments *arguments, unsigne
     enum clt_argument_class class = ask ? ask(kernel, index) : CLT_ARGUMENT_UNKNOWN;
     if (slot) {
         clt_store(slot->class, (uint8_t) class);
-        clt_store(slot->takes, kinds_taken(class));
+        clt_store(slot->takes, clt_kinds_taken(class));
         clt_store_release(slot->is_classified, true);
     }
     return class;
@@ -107,7 +107,7 @@ static cl_int check_bytes(struct clt_call call, struct clt_arguments *arguments,
         return CL_SUCCESS;
     clt_kind kind = suspect.object.kind;
     enum clt_argument_class class = classify(arguments, (unsigned)place->index);
-    bool fits = clt_kind_has(kind, kinds_taken(class));
+    bool fits = clt_kind_has(kind, clt_kinds_taken(class));
     if (class == CLT_ARGUMENT_SCALAR || (class == CLT_ARGUMENT_UNKNOWN && !fits))
         return CL_SUCCESS;
 

@@ -21,13 +21,13 @@ endforeach()
 
 cltrack_test(objects
   SOURCES arguments.c buffers.c devices.c errors.c events.c info.c lifetimes.c programs.c threads.c
-          language.cpp
+          conversions.c language.cpp
   LIBRARIES test_objects_fixture DEPENDS test_driver cltrack_command)
 cltrack_test(objects_faults SOURCES faults.c tour.c
   LIBRARIES test_objects_fixture ${example_code} DEPENDS test_driver cltrack_command)
 cltrack_test(objects_command SOURCES command.c
   LIBRARIES test_support DEPENDS test_driver cltrack_command)
-cltrack_test(objects_drivers SOURCES drivers.c examples.c clinfo.c
+cltrack_test(objects_drivers SOURCES drivers.c examples.c clinfo.c launches.c
   LIBRARIES test_objects_fixture DEPENDS test_driver cltrack_command ${example_programs}
   LABELS drivers)
 

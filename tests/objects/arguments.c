@@ -29,7 +29,7 @@ static void check_every_type(__typeof__(use_every_macro) *use)
     assert_argument(kernel, 6, &(struct pair){5, {6, 7}}, sizeof(struct pair));
     assert_argument(kernel, 7, NULL, 8);
     assert_argument(kernel, 8, &(float *){(float *)svm.id + 1}, sizeof svm.id);
-    cr_assert_eq(test_driver()->calls("clSetKernelArgSVMPointer"), 2);
+    cr_assert_eq(test_driver()->calls("clSetKernelArgSVMPointer"), 4);
     cr_assert_eq(test_driver()->calls("clEnqueueNDRangeKernel"), 3);
     cr_assert_eq(test_driver()->live(CLT_BUFFER), 1);
 }
@@ -67,7 +67,7 @@ OBJECT_TEST(arguments, errors_name_the_kernel_and_the_index)
     assert_fails(clt_kernel_args(kernel, buffer, 1.f, 2, 3), CL_INVALID_ARG_INDEX, "clSetKernelArg",
                  "argument 2 of 'scale' does not exist");
     assert_fails(clt_kernel_args(kernel, context, 1.f), CL_INVALID_ARG_VALUE, "clSetKernelArg",
-                 "argument 0 is a context");
+                 "argument 0 (global float *x) of 'scale' cannot take a context");
     assert_fails(clt_kernel_set_arg(kernel, 0, (clt_arg){.type = 9}), CL_INVALID_ARG_VALUE,
                  "clSetKernelArg", "CLT_ARG");
     assert_ok(clt_kernel_args(kernel, buffer, 1.f));

@@ -31,13 +31,21 @@ int use_every_macro(clt_queue queue, clt_kernel kernel, clt_buffer buffer, clt_s
                     pair, CLT_LOCAL(count), (float *)svm.id + 1);
     clt_kernel_arg(kernel, 4, (cl_char)'E');
     clt_queue_run(queue, kernel, CLT_RANGE(count), NULL);
-    clt_queue_run(queue, kernel, CLT_RANGE(count, 2u), NULL);
+    enum {
+        LETTER = 'E'
+    } letter = LETTER;
+    clt_queue_launch(queue, kernel, CLT_RANGE(count, 2u), buffer, buffer.id, 0, svm, letter,
+                     CLT_BYTES(&vector, sizeof vector), pair, CLT_LOCAL(count),
+                     (float *)svm.id + 1);
+    clt_queue_write_bytes(queue, buffer, &pair, sizeof pair, NULL);
+    clt_queue_read_bytes(queue, svm, &pair, sizeof pair, NULL);
     clt_queue_run(queue, kernel, CLT_RANGE(count, sizeof pair, (short)3), NULL);
 
     clt_retain(buffers[evaluations++]);
     clt_release(buffers[evaluations++]);
     clt_release_children(queue);
     CLT_SCOPED const clt_buffer scratch = clt_buffer_create(clt_context_of(queue), 0, 4, NULL);
+    clt_detach(scratch);
     clt_queue_unmap(queue, buffer, clt_queue_map(queue, buffer, CL_MAP_READ, NULL), NULL);
 
     size_t size = 0;

@@ -24,4 +24,11 @@ for each in gcc clang; do
     compile "$each" -x c -std=c11
     compile "$each" -x c++ -std=c++11 -DCL_TARGET_OPENCL_VERSION=110
     compile "$each" -x c++ -std=c++20
+    echo "$each warns of CLT_SCOPED on an array, and only of that"
+    for variable in 'one:0' 'two[2]:1'; do
+        warnings=$(echo "void f(void *); void g(void) { CLT_SCOPED clt_buffer ${variable%:*}; f(&${variable%%[[:]*}); }" |
+            "$each" -x c -O2 -S -o /dev/null -include cltrack/cltrack.h -I"$source/include" \
+                -I"$generated/include" -idirafter "$opencl" - 2>&1 | grep -c 'warning: .*one object' || true)
+        [ "$warnings" = "${variable#*:}" ]
+    done
 done

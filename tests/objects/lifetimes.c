@@ -112,6 +112,69 @@ OBJECT_TEST(lifetimes, a_raw_release_never_cascades)
     cr_assert_eq(test_driver()->live(CLT_BUFFER), 0);
 }
 
+OBJECT_TEST(lifetimes, no_cascade_reaches_what_is_detached)
+{
+    clt_buffer parent = new_buffer(256);
+    clt_buffer child = clt_buffer_sub(parent, 0, 128, 8);
+    assert_ok(clt_detach(parent));
+    assert_fails(clt_detach(clt_svm_allocate(context, CL_MEM_READ_WRITE, 8, 0)),
+                 CL_INVALID_OPERATION, "clt_detach", "outlive its context");
+    assert_fails(clt_detach(clt_buffer_clone_with(parent, &order)), CL_INVALID_OPERATION,
+                 "clt_detach", "a view");
+    assert_ok(clt_release_children(context));
+    assert_ok(clt_release(context));
+    cr_assert(clt_is_held(parent) && clt_is_held(child) && !clt_is_held(queue));
+    assert_ok(clt_release(parent));
+    cr_assert_not(clt_is_held(child));
+}
+
+OBJECT_TEST(lifetimes, a_retain_of_a_wrapped_object_and_its_release_spare_what_is_older)
+{
+    cl_context raw = clCreateContext(NULL, 1, &device.id, NULL, NULL, NULL);
+    clt_context wrapped = clt_context_wrap(raw);
+    clt_queue older_queue = clt_queue_create(wrapped, device, 0);
+    clt_buffer older = clt_buffer_allocate(wrapped, 0, 256);
+    void *mapped = clt_queue_map(older_queue, older, CL_MAP_READ, NULL);
+
+    assert_ok(clt_retain(wrapped));
+    clt_buffer newer = clt_buffer_allocate(wrapped, 0, 8);
+    clt_buffer newer_part = clt_buffer_sub(older, 0, 128, 8);
+    assert_ok(clt_retain(wrapped));
+    assert_ok(clt_release(wrapped));
+    cr_assert(clt_is_held(newer));
+    assert_ok(clt_release(wrapped));
+    cr_assert(clt_is_held(older) && !clt_is_held(newer) && !clt_is_held(newer_part));
+    assert_ok(clt_queue_unmap(older_queue, older, mapped, NULL));
+
+    /* The owner's release still takes everything. */
+    assert_ok(clt_adopt(wrapped));
+    assert_ok(clt_release(wrapped));
+    cr_assert_not(clt_is_held(older));
+}
+
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wattribute-warning"
+
+OBJECT_TEST(lifetimes, a_scope_guard_on_anything_else_is_noted)
+{
+    /* As where the compiler does not know the variable's size. */
+    struct {
+        cl_mem raw;
+        uint64_t neighbour;
+    } variable = {new_buffer(8).id, UINT64_C(0x123456789abcdef)};
+    clt_scope_end(&variable);
+    cr_assert_not(expect_findings(1, CLT_FINDING_BAD_SCOPE).is_error);
+#if defined __OPTIMIZE__ || !defined __clang__
+    {
+        CLT_SCOPED clt_buffer two[] = {new_buffer(8), new_buffer(8)};
+    }
+    cr_assert(strstr(expect_findings(1, CLT_FINDING_BAD_SCOPE).cause, "32 bytes"));
+    cr_assert_eq(test_driver()->live(CLT_BUFFER), 2);
+#endif
+}
+
+#pragma GCC diagnostic pop
+
 OBJECT_TEST(lifetimes, only_the_last_reference_cascades)
 {
     assert_ok(clt_retain(context));

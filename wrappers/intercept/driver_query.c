@@ -135,46 +135,17 @@ static cl_platform_id platform_of_kernel(unsigned slot, const void *kernel)
     return platform;
 }
 
+bool clt_query_describes_parameters(unsigned slot, const void *kernel)
+{
+    return clt_query_platform_has(slot, platform_of_kernel(slot, kernel), CL_MAKE_VERSION(1, 2, 0));
+}
+
 bool clt_query_parameter(unsigned slot, const void *kernel, unsigned index, cl_uint name,
                          void *value, size_t size)
 {
     clt_pointer_clGetKernelArgInfo get =
         (clt_pointer_clGetKernelArgInfo)find(slot, CLT_FN_clGetKernelArgInfo);
-    return get &&
-           clt_query_platform_has(slot, platform_of_kernel(slot, kernel),
-                                  CL_MAKE_VERSION(1, 2, 0)) &&
-           get((cl_kernel)kernel, index, name, size, value, NULL) == CL_SUCCESS;
-}
-
-enum clt_argument_class clt_query_argument(const void *kernel, unsigned index)
-{
-    cl_kernel_arg_address_qualifier space = 0;
-    if (!clt_query_parameter(CLT_FIRST_DRIVER_SLOT, kernel, index, CL_KERNEL_ARG_ADDRESS_QUALIFIER,
-                             &space, sizeof space)) {
-        /* If want of memory may have kept the driver from being asked, nothing is proven. */
-        bool starved = clt_load(clt_ledger->gaps) & CLT_GAP_MEMORY;
-        return starved ? CLT_ARGUMENT_SCALAR : CLT_ARGUMENT_UNKNOWN;
-    }
-
-    /* A name that does not fit here, or one from a typedef, leaves the class wider than it is. */
-    char type[128] = "";
-    clt_query_parameter(CLT_FIRST_DRIVER_SLOT, kernel, index, CL_KERNEL_ARG_TYPE_NAME, type,
-                        sizeof type - 1);
-    if (strcmp(type, "sampler_t") == 0)
-        return CLT_ARGUMENT_SAMPLER;
-    if (strcmp(type, "queue_t") == 0)
-        return CLT_ARGUMENT_QUEUE;
-    if (space == CL_KERNEL_ARG_ADDRESS_PRIVATE)
-        return CLT_ARGUMENT_SCALAR;
-    cl_kernel_arg_type_qualifier qualifiers = 0;
-    clt_query_parameter(CLT_FIRST_DRIVER_SLOT, kernel, index, CL_KERNEL_ARG_TYPE_QUALIFIER,
-                        &qualifiers, sizeof qualifiers);
-    if (qualifiers & CL_KERNEL_ARG_TYPE_PIPE)
-        return CLT_ARGUMENT_PIPE;
-    if (strchr(type, '*'))
-        return space == CL_KERNEL_ARG_ADDRESS_LOCAL ? CLT_ARGUMENT_OBJECT : CLT_ARGUMENT_BUFFER;
-    return strncmp(type, "image", strlen("image")) == 0 && strstr(type, "d_") ? CLT_ARGUMENT_IMAGE
-                                                                              : CLT_ARGUMENT_OBJECT;
+    return get && get((cl_kernel)kernel, index, name, size, value, NULL) == CL_SUCCESS;
 }
 
 bool clt_query_is_in_order(const void *queue)

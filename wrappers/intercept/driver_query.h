@@ -26,7 +26,8 @@ void *clt_query_handle(struct clt_query query);
 bool clt_query_on_device(struct clt_query query, cl_device_id device, void *value, size_t size,
                          size_t *size_ret);
 
-/* clGetKernelArgInfo, on a platform that has it. */
+/* Whether the kernel's platform has clGetKernelArgInfo; and only then, that call. */
+bool clt_query_describes_parameters(unsigned slot, const void *kernel);
 bool clt_query_parameter(unsigned slot, const void *kernel, unsigned index, cl_uint name,
                          void *value, size_t size);
 
@@ -41,9 +42,6 @@ bool clt_query_system_pointers(unsigned slot, cl_platform_id platform, cl_device
 
 /* The version of an extension on the first of a platform's devices that gives one. */
 cl_version clt_query_extension_version(unsigned slot, cl_platform_id platform, const char *name);
-
-/* The registry's clt_argument_probe. */
-enum clt_argument_class clt_query_argument(const void *kernel, unsigned index);
 
 /* Whether the driver says that a queue runs its commands in order. */
 bool clt_query_is_in_order(const void *queue);

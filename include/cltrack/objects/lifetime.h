@@ -30,6 +30,7 @@ CLT_API cl_int clt_object_release_children(clt_object object);
 /*
  * Takes one more reference for the object API, up to 65,535. It also revives a released object that
  * a child keeps alive. It does nothing for a platform or root device, and fails for SVM and views.
+ * If only raw code held it before, the matching release cascades only to objects made since.
  */
 #define clt_retain(object) clt_object_retain(CLT_OBJECT(object))
 CLT_API cl_int clt_object_retain(clt_object object);
@@ -37,6 +38,13 @@ CLT_API cl_int clt_object_retain(clt_object object);
 /* Hands one of raw code's references to the object API, which then releases it like its own. */
 #define clt_adopt(object) clt_object_adopt(CLT_OBJECT(object))
 CLT_API cl_int clt_object_adopt(clt_object object);
+
+/*
+ * From now on no ancestor's cascade reaches the object or its descendants, so it needs a release of
+ * its own. It fails for views, and for SVM, which cannot outlive its context.
+ */
+#define clt_detach(object) clt_object_detach(CLT_OBJECT(object))
+CLT_API cl_int clt_object_detach(clt_object object);
 
 /* Whether the program holds the object. It sets no error and reports nothing. */
 #define clt_is_held(object) clt_object_is_held(CLT_OBJECT(object))
@@ -54,10 +62,28 @@ static inline bool clt_object_same(clt_object a, clt_object b)
  *
  *     CLT_SCOPED clt_buffer scratch = clt_buffer_create(context, 0, size, NULL);
  *
- * To let the object outlive the block, clt_retain it. longjmp and exit skip the guard.
+ * To let the object outlive the block, clt_retain it. longjmp and exit skip the guard. On an array,
+ * a pointer or a raw handle it is a `bad-scope` note, and a warning of an optimizing compiler.
  */
-#define CLT_SCOPED __attribute__((cleanup(clt_scope_end), unused))
+#define CLT_SCOPED __attribute__((cleanup(clt_scope_check_), unused))
 CLT_API void clt_scope_end(const void *variable);
+
+#if defined __OPTIMIZE__ && __has_attribute(warning)
+__attribute__((warning("CLT_SCOPED is for one object: not an array, a pointer or a raw handle")))
+#endif
+CLT_API void
+clt_scope_misused(size_t size);
+
+/* With the parameter `const`, gcc knows the size even when it does not optimize. */
+static inline __attribute__((always_inline, artificial)) void
+clt_scope_check_(const void *const variable)
+{
+    const size_t size = __builtin_object_size(variable, 1);
+    if (size != sizeof(clt_buffer) && size != sizeof(clt_object) && size != (size_t)-1)
+        clt_scope_misused(size);
+    if (size >= sizeof(clt_buffer))
+        clt_scope_end(variable);
+}
 
 CLT_END_DECLS
 

@@ -7,7 +7,7 @@
 #ifndef CLTRACK_OBJECTS_QUEUE_H
 #define CLTRACK_OBJECTS_QUEUE_H
 
-#include <cltrack/objects/types.h>
+#include <cltrack/objects/arguments.h>
 
 CLT_BEGIN_DECLS
 
@@ -59,6 +59,22 @@ CLT_API clt_device clt_queue_device(clt_queue queue);
  */
 CLT_API cl_int clt_queue_run(clt_queue queue, clt_kernel kernel, clt_range global,
                              const clt_run_options *options);
+
+/* clt_kernel_bind and then that, in one call: clt_queue_launch(queue, scale, CLT_RANGE(n), x, 2).
+ */
+#define clt_queue_launch(queue, kernel, global, ...)                                               \
+    clt_queue_launch_list(queue, kernel, global, NULL, CLT_ARG_LIST_(__VA_ARGS__))
+#define clt_queue_launch_with(queue, kernel, global, options, ...)                                 \
+    clt_queue_launch_list(queue, kernel, global, options, CLT_ARG_LIST_(__VA_ARGS__))
+CLT_API cl_int clt_queue_launch_list(clt_queue queue, clt_kernel kernel, clt_range global,
+                                     const clt_run_options *options, clt_arg_list arguments);
+
+/*
+ * Suggests a work-group size that divides `global`, for the options' `local`: the one that the
+ * kernel requires, or else one of up to 256 items that suits the queue's device.
+ */
+CLT_API cl_int clt_queue_suggest_local(clt_queue queue, clt_kernel kernel, clt_range global,
+                                       size_t local[3]);
 
 /* A command that completes after the wait list or, with none, after all earlier commands. */
 CLT_API cl_int clt_queue_marker(clt_queue queue, const clt_command_options *options);

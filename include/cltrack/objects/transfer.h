@@ -26,6 +26,20 @@ CLT_API cl_int clt_queue_write(clt_queue queue, clt_buffer buffer,
 CLT_API cl_int clt_queue_copy(clt_queue queue, clt_buffer source, clt_buffer target,
                               const clt_transfer_options *options);
 
+/*
+ * Exactly `bytes`, from or to a buffer or SVM. With 0 nothing is moved, and `host` may be NULL, but
+ * the command still waits, blocks and gives its event. The options' `host` and `bytes` are not
+ * used.
+ */
+#define clt_queue_read_bytes(queue, memory, host, bytes, ...)                                      \
+    clt_queue_read_object(queue, CLT_OBJECT(memory), host, bytes, __VA_ARGS__)
+#define clt_queue_write_bytes(queue, memory, host, bytes, ...)                                     \
+    clt_queue_write_object(queue, CLT_OBJECT(memory), host, bytes, __VA_ARGS__)
+CLT_API cl_int clt_queue_read_object(clt_queue queue, clt_object memory, void *host, size_t bytes,
+                                     const clt_transfer_options *options);
+CLT_API cl_int clt_queue_write_object(clt_queue queue, clt_object memory, const void *host,
+                                      size_t bytes, const clt_transfer_options *options);
+
 /* Repeats a pattern of 1, 2, 4, ... or 128 bytes, which is copied at once. OpenCL 1.2. */
 CLT_API cl_int clt_queue_fill(clt_queue queue, clt_buffer buffer, const void *pattern,
                               size_t pattern_size, const clt_transfer_options *options);

@@ -12,13 +12,14 @@
 #include "wrappers/intercept/call_flags.h"
 #include "wrappers/intercept/driver_query.h"
 #include "wrappers/intercept/fail.h"
+#include "wrappers/intercept/kernels/declaration.h"
 
 void clt_start_now(void)
 {
     int saved_errno = errno;
     clt_layer_list_repair();
     clt_layer_list_hide_frames();
-    clt_track_set_probe(clt_query_argument);
+    clt_track_set_probe(clt_classify_argument);
     clt_waits_set_probe(clt_query_is_in_order);
     clt_track_start();
     clt_fail_start();

@@ -4,6 +4,7 @@
 #include "registry/commands/objects.h"
 #include "wrappers/intercept/commands/suggest.h"
 #include "wrappers/intercept/driver_query.h"
+#include "wrappers/intercept/kernels/declaration.h"
 
 enum {
     SEMAPHORE_TYPE = 0x203D,
@@ -60,20 +61,11 @@ static void describe_kernel(unsigned slot, const void *kernel, struct clt_kernel
     clt_query_value((struct clt_query){slot, CLT_FN_clGetKernelInfo, kernel, CL_KERNEL_NUM_ARGS},
                     &count, sizeof count);
     for (cl_uint i = 0; i < count && i < CLT_KERNEL_FACT_BITS; i++) {
-        cl_kernel_arg_address_qualifier space = 0;
-        cl_kernel_arg_access_qualifier access = 0;
-        cl_kernel_arg_type_qualifier type = 0;
-        if (!clt_query_parameter(slot, kernel, i, CL_KERNEL_ARG_ADDRESS_QUALIFIER, &space,
-                                 sizeof space))
+        struct clt_declaration declaration = clt_declaration_from_driver(slot, kernel, i);
+        if (!*declaration.text)
             return;
-        clt_query_parameter(slot, kernel, i, CL_KERNEL_ARG_ACCESS_QUALIFIER, &access,
-                            sizeof access);
-        clt_query_parameter(slot, kernel, i, CL_KERNEL_ARG_TYPE_QUALIFIER, &type, sizeof type);
-        bool only_reads = space == CL_KERNEL_ARG_ADDRESS_CONSTANT ||
-                          access == CL_KERNEL_ARG_ACCESS_READ_ONLY ||
-                          type & CL_KERNEL_ARG_TYPE_CONST;
-        facts->read_only |= (uint64_t)only_reads << i;
-        facts->scalars |= (uint64_t)(space == CL_KERNEL_ARG_ADDRESS_PRIVATE) << i;
+        facts->read_only |= (uint64_t)declaration.is_read_only << i;
+        facts->scalars |= (uint64_t)(declaration.class == CLT_ARGUMENT_SCALAR) << i;
     }
 }
 

@@ -1,16 +1,9 @@
 /* A kernel argument that was never set, or that does not fit its parameter. */
 #include "registry/lifetime/kernel.h"
 #include "wrappers/intercept/failures/causes.h"
-#include "wrappers/intercept/failures/declaration.h"
+#include "wrappers/intercept/kernels/declaration.h"
 
 #define NAMED_MAX 4
-
-static void add_argument(struct clt_cause *cause, unsigned index,
-                         const struct clt_declaration *declaration)
-{
-    clt_line_add(&cause->line, *declaration->text ? "argument %u (%s)" : "argument %u", index,
-                 declaration->text);
-}
 
 static void explain_unset(const struct clt_failed_call *failed, struct clt_cause *cause,
                           const void *kernel, unsigned count)
@@ -22,7 +15,7 @@ static void explain_unset(const struct clt_failed_call *failed, struct clt_cause
             continue;
         struct clt_declaration declaration = clt_declaration_of(failed->slot, kernel, index);
         clt_line_add(&cause->line, "%s", unset > 1 ? ", " : "");
-        add_argument(cause, index, &declaration);
+        clt_declaration_add(&cause->line, index, &declaration);
     }
     if (unset > NAMED_MAX)
         clt_line_add(&cause->line, " and %u more", unset - NAMED_MAX);
@@ -35,16 +28,16 @@ static void explain_value(const struct clt_failed_call *failed, struct clt_cause
 {
     struct clt_declaration declaration = clt_declaration_of(failed->slot, kernel, index);
     size_t given = clt_number_named(failed, "arg_size");
-    size_t wanted = clt_declaration_size(&declaration);
+    size_t wanted = declaration.size;
     bool has_value = clt_pointer_named(failed, "arg_value");
-    add_argument(cause, index, &declaration);
+    clt_declaration_add(&cause->line, index, &declaration);
     if (failed->status == CL_INVALID_ARG_SIZE && wanted && wanted != given)
         clt_line_add(&cause->line, " takes %zu bytes, and arg_size is %zu", wanted, given);
     else if (failed->status == CL_INVALID_ARG_SIZE)
         clt_line_add(&cause->line, " does not take %zu bytes", given);
     else if (!has_value)
         clt_line_add(&cause->line, " does not take NULL");
-    else if (clt_declaration_is_local(&declaration))
+    else if (declaration.is_local)
         clt_line_add(&cause->line, " is local memory, so arg_value must be NULL");
     else
         clt_line_add(&cause->line, " does not take the value given");

@@ -1,18 +1,23 @@
 /* Kernel launches. */
+#include "wrappers/objects/arguments/set.h"
+#include "wrappers/objects/commands/range.h"
 #include "wrappers/objects/context.h"
 #include "wrappers/objects/support/command.h"
 
 #define LAUNCH CLT_FN_clEnqueueNDRangeKernel
 
-static cl_int check_arguments(clt_kernel kernel)
+static cl_int check_released(clt_kernel kernel)
 {
     int released = clt_api_released_argument(CLT_CALL(LAUNCH), kernel.id);
-    if (released >= 0)
-        return clt_fail_quietly(CL_INVALID_KERNEL_ARGS, LAUNCH,
-                                "argument %d has been released since it was set: set it again",
-                                released);
-    if (!clt_sticky_error_any())
-        return CL_SUCCESS;
+    return released < 0
+               ? CL_SUCCESS
+               : clt_fail_quietly(CL_INVALID_KERNEL_ARGS, LAUNCH,
+                                  "argument %d has been released since it was set: set it again",
+                                  released);
+}
+
+static cl_int check_sticky_arguments(clt_kernel kernel)
+{
     const struct clt_record *record = clt_id_record(kernel.generation);
     clt_object_id argument;
     for (unsigned index = 0; (argument = clt_kernel_next_object(record, &index)); index++)
@@ -41,16 +46,19 @@ static void mark_outputs(clt_kernel kernel, clt_queue queue)
     }
 }
 
-static cl_int launch(struct clt_command *command, clt_kernel kernel, const clt_range *global,
-                     const clt_run_options *options)
+/* With `are_fresh`, the kernel is held, and every argument has just been set. */
+static CLT_ALWAYS_INLINE cl_int enqueue(struct clt_command *command, clt_kernel kernel,
+                                        const clt_range *global, const clt_run_options *options,
+                                        bool are_fresh)
 {
-    CLT_TRY(CLT_USE(kernel, LAUNCH));
+    if (!are_fresh)
+        CLT_TRY(CLT_USE(kernel, LAUNCH));
     CLT_TRY(clt_sticky_error_check(kernel.generation));
-    CLT_TRY(check_arguments(kernel));
-    if (global->dimensions - 1 >= 3 ||
-        (global->size[0] | global->size[1] | global->size[2]) > PTRDIFF_MAX)
-        return clt_fail(CL_INVALID_GLOBAL_WORK_SIZE, LAUNCH,
-                        "the range needs one to three sizes, none of them negative");
+    if (!are_fresh)
+        CLT_TRY(check_released(kernel));
+    if (clt_sticky_error_any())
+        CLT_TRY(check_sticky_arguments(kernel));
+    CLT_TRY(clt_range_check(global, LAUNCH));
     const size_t *offset = NULL;
     if (options->offset[0] | options->offset[1] | options->offset[2]) {
         CLT_TRY(clt_command_need(command, 1, 1));
@@ -69,16 +77,34 @@ static cl_int launch(struct clt_command *command, clt_kernel kernel, const clt_r
                       LAUNCH);
 }
 
-cl_int clt_queue_run(clt_queue queue, clt_kernel kernel, clt_range global,
-                     const clt_run_options *options)
+static CLT_ALWAYS_INLINE cl_int run(clt_queue queue, clt_kernel kernel, const clt_range *global,
+                                    const clt_run_options *options, bool are_fresh)
 {
     static const clt_run_options defaults;
     options = options ? options : &defaults;
     struct clt_command command;
     cl_int status = CLT_COMMAND_BEGIN(&command, queue, LAUNCH, options);
-    status =
-        clt_command_end(&command, status ? status : launch(&command, kernel, &global, options));
+    status = clt_command_end(
+        &command, status ? status : enqueue(&command, kernel, global, options, are_fresh));
     if (status != CL_SUCCESS)
         mark_outputs(kernel, queue);
     return status;
+}
+
+cl_int clt_queue_run(clt_queue queue, clt_kernel kernel, clt_range global,
+                     const clt_run_options *options)
+{
+    return run(queue, kernel, &global, options, false);
+}
+
+cl_int clt_queue_launch_list(clt_queue queue, clt_kernel kernel, clt_range global,
+                             const clt_run_options *options, clt_arg_list arguments)
+{
+    if (clt_unlikely(!clt_held(kernel.id, kernel.generation)))
+        return clt_queue_run(queue, kernel, global, options);
+    /* A failure here stays with the kernel, and so fails the launch as any other would. */
+    clt_arguments_set(kernel, arguments, true);
+    /* Twice, so that the compiler can leave out all that concerns the options. */
+    return options ? run(queue, kernel, &global, options, true)
+                   : run(queue, kernel, &global, NULL, true);
 }

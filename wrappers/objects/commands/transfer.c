@@ -1,6 +1,7 @@
 /* Commands on a run of bytes. Each has one body for buffers and SVM. */
 #include "wrappers/intercept/failures/memory_rules.h"
 #include "wrappers/objects/commands/mapping.h"
+#include "wrappers/objects/commands/marker.h"
 #include "wrappers/objects/context.h"
 #include "wrappers/objects/support/command.h"
 
@@ -42,28 +43,30 @@ static cl_int check_range(const struct transfer *transfer, const struct clt_memo
                : fail_for_range(transfer, memory, origin);
 }
 
-static cl_int begin(struct transfer *transfer, clt_queue queue, enum clt_function function,
-                    clt_object object, const clt_transfer_options *options)
+static cl_int open_memory(struct transfer *transfer, clt_queue queue, enum clt_function function,
+                          clt_object object, const clt_transfer_options *options)
 {
     transfer->options = options = options ? options : &defaults;
     CLT_TRY(CLT_COMMAND_BEGIN(&transfer->command, queue, function, options));
     CLT_TRY(clt_command_use(&transfer->command, &transfer->memory, object));
-    if (is_svm(object))
-        CLT_TRY(clt_command_need(&transfer->command, 2, 0));
+    return is_svm(object) ? clt_command_need(&transfer->command, 2, 0) : CL_SUCCESS;
+}
+
+static cl_int begin(struct transfer *transfer, clt_queue queue, enum clt_function function,
+                    clt_object object, const clt_transfer_options *options)
+{
+    CLT_TRY(open_memory(transfer, queue, function, object, options));
+    options = transfer->options;
     size_t size = transfer->memory.size;
     size_t rest = options->origin < size ? size - options->origin : 0;
     transfer->bytes = options->bytes ? options->bytes : rest;
     return check_range(transfer, &transfer->memory, options->origin);
 }
 
-static cl_int enqueue_move(struct transfer *transfer, bool writes)
+static cl_int enqueue_move_at(struct transfer *transfer, void *host, bool writes)
 {
     struct clt_command *command = &transfer->command;
     size_t origin = transfer->options->origin;
-    void *host = transfer->options->host;
-    if (!host && !transfer->memory.host)
-        return clt_command_lacks_host(command, &transfer->memory);
-    host = host ? host : (char *)transfer->memory.host + origin;
     command->blocks = !transfer->options->async;
     cl_int status;
     if (is_svm(transfer->memory.object))
@@ -78,6 +81,43 @@ static cl_int enqueue_move(struct transfer *transfer, bool writes)
         status = clEnqueueReadBuffer(command->queue.id, transfer->memory.object.id, command->blocks,
                                      origin, transfer->bytes, host, CLT_EVENTS_OF(command));
     return clt_driver(status, command->function);
+}
+
+static cl_int enqueue_move(struct transfer *transfer, bool writes)
+{
+    void *host = transfer->options->host;
+    if (!host && !transfer->memory.host)
+        return clt_command_lacks_host(&transfer->command, &transfer->memory);
+    return enqueue_move_at(
+        transfer, host ? host : (char *)transfer->memory.host + transfer->options->origin, writes);
+}
+
+static cl_int enqueue_exactly(struct transfer *transfer, void *host, size_t bytes, bool writes)
+{
+    struct clt_command *command = &transfer->command;
+    clt_kind kind = transfer->memory.object.kind;
+    if (kind != CLT_BUFFER && kind != CLT_SVM)
+        return clt_fail(CL_INVALID_MEM_OBJECT, command->function,
+                        "the %s is neither a buffer nor SVM", clt_kind_name(kind));
+    transfer->bytes = bytes;
+    if (!bytes && transfer->options->origin <= transfer->memory.size)
+        return clt_enqueue_nothing(command, !transfer->options->async);
+    CLT_TRY(check_range(transfer, &transfer->memory, transfer->options->origin));
+    return host ? enqueue_move_at(transfer, host, writes)
+                : clt_fail(CL_INVALID_VALUE, command->function, "the host pointer is NULL");
+}
+
+static cl_int move_exactly(clt_queue queue, clt_object memory, void *host, size_t bytes,
+                           bool writes, const clt_transfer_options *options)
+{
+    enum clt_function function = is_svm(memory) ? CLT_FN_clEnqueueSVMMemcpy
+                                 : writes       ? CLT_FN_clEnqueueWriteBuffer
+                                                : CLT_FN_clEnqueueReadBuffer;
+    struct transfer transfer;
+    cl_int status = open_memory(&transfer, queue, function, memory, options);
+    return clt_command_end_writing(
+        &transfer.command, status ? status : enqueue_exactly(&transfer, host, bytes, writes),
+        writes ? memory : (clt_object){0});
 }
 
 static cl_int read_bytes(clt_queue queue, enum clt_function function, clt_object source,
@@ -199,6 +239,18 @@ cl_int clt_queue_write(clt_queue queue, clt_buffer buffer, const clt_transfer_op
 cl_int clt_queue_write_svm(clt_queue queue, clt_svm svm, const clt_transfer_options *options)
 {
     return write_bytes(queue, CLT_FN_clEnqueueSVMMemcpy, CLT_OBJECT(svm), options);
+}
+
+cl_int clt_queue_read_object(clt_queue queue, clt_object memory, void *host, size_t bytes,
+                             const clt_transfer_options *options)
+{
+    return move_exactly(queue, memory, host, bytes, false, options);
+}
+
+cl_int clt_queue_write_object(clt_queue queue, clt_object memory, const void *host, size_t bytes,
+                              const clt_transfer_options *options)
+{
+    return move_exactly(queue, memory, (void *)host, bytes, true, options);
 }
 
 cl_int clt_queue_copy(clt_queue queue, clt_buffer source, clt_buffer target,

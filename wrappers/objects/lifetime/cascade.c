@@ -8,6 +8,7 @@
 
 struct cascade {
     struct clt_failure *first;
+    uint32_t since;          /* the mark before which objects are left alone, or 0 */
     bool has_waited;         /* for the queues of its context */
     cl_command_queue unmaps; /* made for the first mapping */
 };
@@ -108,15 +109,18 @@ static void release_children(struct cascade *cascade, clt_object_id parent);
 /* Raw code's children may go at any moment: only a successful drop proves that `child` is there. */
 static void release_child(struct cascade *cascade, clt_object child)
 {
+    const struct clt_record *record = clt_id_record(child.generation);
+    if (clt_load(record->flags) & CLT_RECORD_DETACHED)
+        return;
+    bool is_new = clt_load(record->epoch) >= cascade->since;
     if (child.kind == CLT_MAPPING) {
-        const struct clt_record *record = clt_id_record(child.generation);
-        for (unsigned owned = clt_load(record->api_references);
+        for (unsigned owned = is_new ? clt_load(record->api_references) : 0;
              owned && clt_id_is_held(child.generation); owned--)
             note(cascade, unmap(cascade, child));
         return;
     }
     release_children(cascade, child.generation);
-    for (enum clt_drop drop = CLT_DROP_SHARED; drop == CLT_DROP_SHARED;) {
+    for (enum clt_drop drop = CLT_DROP_SHARED; is_new && drop == CLT_DROP_SHARED;) {
         drop = clt_api_drop(child.generation);
         if (drop != CLT_DROP_NONE)
             give_back(cascade, child);
@@ -180,6 +184,9 @@ cl_int clt_cascade_release(clt_object_id object_id)
     enum clt_drop drop = clt_api_drop(object_id);
     /* Events, which programs release most, have no children. */
     if (drop != CLT_DROP_SHARED && object.kind != CLT_EVENT) {
+        const struct clt_object_state *state =
+            drop == CLT_DROP_LAST ? clt_object_state_peek(object_id) : NULL;
+        cascade.since = state ? clt_load(state->retained_at) : 0;
         release_children(&cascade, object_id);
         close_queue(&cascade);
     }

@@ -1,4 +1,6 @@
 /* Release, retain and the scope guard. */
+#include <cltrack/registry.h>
+
 #include "wrappers/objects/device.h"
 #include "wrappers/objects/lifetime/cascade.h"
 #include "wrappers/objects/support/view.h"
@@ -40,11 +42,38 @@ cl_int clt_object_release_children(clt_object object)
     return clt_cascade_release_children(object.generation);
 }
 
+static void explain_scope(struct clt_cause *cause, const void *facts)
+{
+    size_t size = *(const size_t *)facts;
+    if (size > sizeof(clt_buffer))
+        clt_line_add(&cause->line, "it has %zu bytes, and only an object at its start is released",
+                     size);
+    else
+        clt_line_add(&cause->line,
+                     "it is a pointer, a raw handle or a number, so nothing is released");
+}
+
+static void report_scope(size_t size)
+{
+    clt_finding_report(
+        CLT_CALL(CLT_FN_clReleaseMemObject),
+        &(struct clt_misuse){CLT_FINDING_BAD_SCOPE, .explain = explain_scope, .facts = &size});
+}
+
+void clt_scope_misused(size_t size)
+{
+    report_scope(size);
+}
+
 void clt_scope_end(const void *variable)
 {
     const struct clt_value *value = variable;
+    if (!value->id)
+        return;
     if (is_view(value->generation))
         clt_view_end(value->generation);
+    else if (!clt_api_may_be_id(value->id, value->generation))
+        report_scope(0);
     else if (clt_held(value->id, value->generation))
         clt_cascade_release(value->generation);
 }
@@ -76,6 +105,24 @@ static bool is_kept_alive(clt_object object)
            clt_api_find(object.id, clt_type_of(object.kind)) == object.generation;
 }
 
+/* For an object that only raw code holds: what it has so far may be another library's. */
+static cl_int cascade_from_now(clt_object_id object_id, enum clt_function function)
+{
+    struct clt_object_state *state = clt_object_state_of(object_id);
+    if (!state)
+        return clt_fail_for_memory(function);
+    clt_store(state->retained_at, clt_mark_now());
+    return CL_SUCCESS;
+}
+
+/* For one that the API comes to own. */
+static void cascade_fully(clt_object_id object_id)
+{
+    struct clt_object_state *state = clt_object_state_peek(object_id);
+    if (state)
+        clt_store(state->retained_at, 0);
+}
+
 cl_int clt_object_retain(clt_object object)
 {
     enum clt_function function = clt_class_of(object.kind)->retain;
@@ -86,6 +133,10 @@ cl_int clt_object_retain(clt_object object)
         return clt_fail(CL_INVALID_OPERATION, function, "SVM has no reference count");
     if (clt_kind_has(clt_kind_at(object.generation), CLT_TRAIT_ROOT))
         return CL_SUCCESS;
+    if (!clt_id_is_held(object.generation))
+        cascade_fully(object.generation);
+    else if (!clt_load(clt_id_record(object.generation)->api_references))
+        CLT_TRY(cascade_from_now(object.generation, function));
     clt_object retained =
         clt_own(object.kind, object.id, clt_raw_retain(object.kind, object.id), function);
     return retained.id ? CL_SUCCESS : clt_failure_code();
@@ -103,6 +154,20 @@ cl_int clt_object_adopt(clt_object object)
         return clt_fail_in(CL_INVALID_OPERATION,
                            (struct clt_api_call){"clt_adopt", clt_class_of(object.kind)->info},
                            "raw code holds no reference to the %s", clt_kind_name(object.kind));
+    cascade_fully(object.generation);
     clt_api_take(object.id);
+    return CL_SUCCESS;
+}
+
+cl_int clt_object_detach(clt_object object)
+{
+    struct clt_api_call call = {"clt_detach", clt_class_of(object.kind)->info};
+    CLT_TRY(clt_use_object(object, call.function));
+    if (is_view(object.generation))
+        return clt_fail_in(CL_INVALID_OPERATION, call, "a view ends with the %s that it shows",
+                           clt_kind_name(object.kind));
+    if (object.kind == CLT_SVM)
+        return clt_fail_in(CL_INVALID_OPERATION, call, "SVM cannot outlive its context");
+    clt_record_set_flag(clt_id_record(object.generation), CLT_RECORD_DETACHED);
     return CL_SUCCESS;
 }

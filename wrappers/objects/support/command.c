@@ -65,7 +65,7 @@ cl_int clt_wait_list_check(const struct clt_wait_list *list, enum clt_function f
     return CL_SUCCESS;
 }
 
-cl_int clt_command_end(struct clt_command *command, cl_int status)
+cl_int clt_command_settle(struct clt_command *command, cl_int status)
 {
     clt_event *result = command->result;
     if (status == CL_SUCCESS && result) {

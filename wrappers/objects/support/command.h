@@ -73,8 +73,14 @@ static CLT_ALWAYS_INLINE cl_int clt_command_begin(struct clt_command *command, c
     clt_command_begin(command, queue, function, (const struct clt_common_options *)(options),      \
                       sizeof *(options))
 
+cl_int clt_command_settle(struct clt_command *command, cl_int status);
+
 /* Hands over the event or, after a failure, marks the queue. Returns the command's final status. */
-cl_int clt_command_end(struct clt_command *command, cl_int status);
+static CLT_ALWAYS_INLINE cl_int clt_command_end(struct clt_command *command, cl_int status)
+{
+    bool has_events = command->result || command->wait.handles;
+    return status == CL_SUCCESS && !has_events ? status : clt_command_settle(command, status);
+}
 
 /* The same for a command that writes `target`, which a failure marks too. */
 cl_int clt_command_end_writing(struct clt_command *command, cl_int status, clt_object target);

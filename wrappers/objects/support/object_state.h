@@ -12,6 +12,7 @@ struct clt_object_state {
     void *host;    /* of a buffer or image; atomic */
     void *details; /* of its class; atomic, and set once */
     void (*free_details)(void *details);
+    uint32_t retained_at; /* the mark at which the API's references began with a retain; atomic */
 
     /* The rest is under the lock. */
     struct clt_failure *failure; /* its sticky error; read unlocked to see that there is none */
