@@ -90,9 +90,9 @@ OBJECT_TEST(conversions, leave_raw_bytes_and_unknown_types_alone)
 OBJECT_TEST(conversions, go_by_the_source_where_the_driver_is_silent)
 {
     clt_kernel kernel = built_with("const unsigned a, __private unsigned short b, float "
-                                   "c, SPACE float *d, local int e[]",
+                                   "c, SPACE float *d, local int *e",
                                    "-w");
-    assert_ok(clt_kernel_bind(kernel, 1.0, 2, 3, CLT_LOCAL(4), CLT_LOCAL(4)));
+    assert_ok(clt_kernel_bind(kernel, 1.0, 2, 3, CLT_LOCAL(8), CLT_LOCAL(4)));
     assert_has(kernel, 0, cl_uint, 1);
     assert_has(kernel, 1, cl_ushort, 2);
     assert_has(kernel, 2, cl_float, 3);

@@ -10,6 +10,7 @@
 
 #define FORKS 60
 
+static cl_device_id device;
 static cl_context context;
 static cl_mem buffer;
 static atomic_bool stopping;
@@ -24,7 +25,6 @@ static cl_mem make_buffer(void)
 static void open_context(void)
 {
     cl_platform_id platform;
-    cl_device_id device;
     OK(clGetPlatformIDs(1, &platform, NULL));
     OK(clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, 1, &device, NULL));
     context = clCreateContext(NULL, 1, &device, NULL, NULL, NULL);
@@ -96,6 +96,46 @@ static void exit_while_reusing(void)
     set_alarm();
     for (;;)
         descend(0, 0);
+}
+
+/* Writes and launches on a queue and a buffer of its own, for as long as `goes_on` says. */
+static void launch_while(bool (*goes_on)(void))
+{
+    const char *source = "kernel void scale(global float *x) {}";
+    cl_program program = clCreateProgramWithSource(context, 1, &source, NULL, NULL);
+    OK(clBuildProgram(program, 0, NULL, NULL, NULL, NULL));
+    cl_kernel kernel = clCreateKernel(program, "scale", NULL);
+    cl_command_queue queue = clCreateCommandQueue(context, device, 0, NULL);
+    cl_mem own = make_buffer();
+    do {
+        OK(clEnqueueWriteBuffer(queue, own, CL_TRUE, 0, 4, source, 0, NULL, NULL));
+        OK(clSetKernelArg(kernel, 0, sizeof(cl_mem), &own));
+        OK(clEnqueueNDRangeKernel(queue, kernel, 1, NULL, &(size_t){1}, NULL, 0, NULL, NULL));
+    } while (goes_on());
+    OK(clFinish(queue));
+    OK(clReleaseMemObject(own));
+    OK(clReleaseCommandQueue(queue));
+    OK(clReleaseKernel(kernel));
+    OK(clReleaseProgram(program));
+}
+
+static bool is_running(void)
+{
+    return !stopping;
+}
+
+static void launch_once(void)
+{
+    stopping = true;
+    launch_while(is_running);
+}
+
+static void exit_while_launching(void)
+{
+    open_context();
+    set_alarm();
+    atexit(launch_once);
+    launch_while(is_running);
 }
 
 /* --- Forks --- */
@@ -170,12 +210,40 @@ static void children_open_libraries(void)
     close_context();
 }
 
+static void *keep_launching(void *unused)
+{
+    launch_while(is_running);
+    return unused;
+}
+
+static void children_launch(void)
+{
+    open_context();
+    pthread_create(&worker, NULL, keep_launching, NULL);
+    for (int i = 0; i < 20; i++) {
+        pid_t child = fork();
+        if (child == 0) {
+            alarm(20);
+            open_context();
+            launch_once();
+            close_context();
+            exit(0);
+        }
+        await_child(child);
+    }
+    stopping = true;
+    pthread_join(worker, NULL);
+    close_context();
+}
+
 int main(int argc, char **argv)
 {
     static const struct scenario scenarios[] = {
         SCENARIO(exit_while_growing),
         SCENARIO(exit_among_new_stacks),
         SCENARIO(exit_while_reusing),
+        SCENARIO(exit_while_launching),
+        SCENARIO(children_launch),
         SCENARIO(calls_in_older_fork_handlers),
         SCENARIO(calls_after_a_fork_without_handlers),
         SCENARIO(children_open_libraries),

@@ -48,6 +48,11 @@ Test(exit_from_a_handler, while_a_release_is_delayed)
     assert_exits("exit_while_reusing", "quarantine");
 }
 
+Test(exit_from_a_handler, while_commands_are_followed)
+{
+    assert_exits("exit_while_launching", "check=commands");
+}
+
 static void *take_and_leave(void *lock)
 {
     clt_spin_lock(lock);
@@ -95,6 +100,16 @@ Test(forks, leave_a_child_its_calls_from_an_older_handler)
 Test(forks, without_handlers_leave_a_child_its_calls)
 {
     assert_child_answers_for_itself("calls_after_a_fork_without_handlers", NULL);
+}
+
+Test(forks, give_a_child_its_own_order_of_commands)
+{
+    struct run *run = interrupt("children_launch", WAY_COMMAND, "check=commands");
+    assert_status(run, 0);
+    assert_run(run, json_array_size(json_at(run->report, "processes")) == 21);
+    assert_run(run, count_findings(run, NULL, NULL) == count_findings(run, "use-after-fork", NULL));
+    for (int process = 0; process < 21; process++)
+        assert_run(run, !json_at(run->report, text_format("processes.%d.gaps", process)));
 }
 
 Test(forks, never_give_a_child_the_dynamic_linkers_lock)
