@@ -98,6 +98,14 @@ OBJECT_TEST(conversions, go_by_the_source_where_the_driver_is_silent)
     assert_has(kernel, 2, cl_float, 3);
 }
 
+OBJECT_TEST(conversions, are_not_misled_by_names)
+{
+    const cl_int2 pair = {{1, 2}};
+    clt_kernel kernel = built_with("global int *pipe, image_grid_t grid, integer n", "-w");
+    assert_ok(clt_kernel_bind(kernel, new_buffer(8), CLT_LOCAL(8), pair));
+    assert_bytes(kernel, 2, &pair, sizeof pair, __LINE__);
+}
+
 OBJECT_TEST(conversions, refuse_a_number_for_a_vector)
 {
     assert_fails(clt_kernel_bind(taking("float2 v"), 1.0), CL_INVALID_ARG_VALUE, "clSetKernelArg",

@@ -1,6 +1,7 @@
 /* Puts what the driver says of a parameter as OpenCL C, and reads that. */
 #include "wrappers/intercept/kernels/declaration.h"
 
+#include <fnmatch.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -26,7 +27,7 @@ static bool is_word(const char *text, const char *word)
     return strspn(text, WORD) == strlen(word) && strncmp(text, word, strlen(word)) == 0;
 }
 
-/* 0 if `word` starts with none. */
+/* 0 if `word` starts with none. The last word is the name, which may well be "pipe". */
 static unsigned qualifier_of(const char *word)
 {
     static const struct {
@@ -40,6 +41,8 @@ static unsigned qualifier_of(const char *word)
         {"const", READ_ONLY},   {"unsigned", UNSIGNED},
         {"signed", OTHER},      {"volatile", OTHER},
     };
+    if (!word[strspn(word, WORD)])
+        return 0;
     word += strncmp(word, "__", 2) == 0 ? 2 : 0;
     for (size_t i = 0; i < sizeof qualifiers / sizeof *qualifiers; i++)
         if (is_word(word, qualifiers[i].name))
@@ -83,7 +86,7 @@ static bool is_pointer(const char *type)
 
 static bool is_image(const char *type)
 {
-    return strncmp(type, "image", strlen("image")) == 0 && strstr(type, "d_");
+    return fnmatch("image[123]d_*", type, 0) == 0;
 }
 
 static enum clt_argument_class class_of(const char *type, unsigned qualifiers)
