@@ -17,8 +17,6 @@ static const char *const system_modules[] = {
     "*/python[23].[0-9]*[0-9][dt]", "*/libpython[23]*", "*/lib-dynload/*",
     "*/bin/java", "*/libjvm.so", "*/libjava.so", "*/libjli.so", NULL};
 
-static const char *const system_functions[] = {"_start", "clt_scope_check_*", NULL};
-
 static const char *const installed_libraries[] = {
     "/lib/*", "/lib64/*", "/usr/lib*", "/usr/local/lib*", "/usr/local/cuda*", "/opt/cuda*",
     "/opt/intel/*", "/opt/rocm*", "/nix/store/*", "/gnu/store/*", "*conda*/lib/*", "*mamba*/lib/*",
@@ -94,7 +92,8 @@ static enum clt_frame_origin native_origin(const struct clt_source_frame *frame)
     /* Code in no module was made as the program ran, which is what a JVM does. */
     if (!frame->module && !frame->function && !frame->path)
         return CLT_ORIGIN_SYSTEM;
-    if (matches(frame->module, system_modules) || matches(frame->function, system_functions))
+    if (matches(frame->module, system_modules) ||
+        (frame->function && strcmp(frame->function, "_start") == 0))
         return CLT_ORIGIN_SYSTEM;
     if ((clt_is_shared_library(frame->module) && matches(frame->module, installed_libraries)) ||
         matches(frame->path, library_sources) || matches(frame->function, added_functions) ||

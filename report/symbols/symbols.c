@@ -2,6 +2,7 @@
 #include "report/symbols/symbols.h"
 
 #include <dwarf.h>
+#include <fnmatch.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -152,6 +153,12 @@ static void set_position_of_call(struct clt_source_frame *frame, Dwarf_Die *unit
     set_position(frame, unit, file, number_attribute(inlined, DW_AT_call_line, 0));
 }
 
+/* CLT_SCOPED puts this between the user's line and the library, whose own frames no stack has. */
+static bool is_own_inline(const struct clt_source_frame *frame)
+{
+    return frame->function && fnmatch("clt_scope_check_*", frame->function, 0) == 0;
+}
+
 static struct clt_frame_list look_up(struct clt_module_symbols *module, uint64_t offset)
 {
     struct clt_frame_list list = {0};
@@ -179,7 +186,8 @@ static struct clt_frame_list look_up(struct clt_module_symbols *module, uint64_t
     for (size_t level = scopes.depth; level-- > 0;) {
         set_function_of_scope(&frame, module, &scopes, level, address);
         frame.inlined = level > 0;
-        CLT_APPEND(list.frames, list.count, clt_source_frame_intern(&frame));
+        if (!frame.inlined || !is_own_inline(&frame))
+            CLT_APPEND(list.frames, list.count, clt_source_frame_intern(&frame));
         if (level > 0)
             set_position_of_call(&frame, &scopes.unit, &scopes.functions[level]);
     }

@@ -19,6 +19,8 @@ foreach(example vector_add image_filter tiled_pipeline)
   list(APPEND example_programs program_${example})
 endforeach()
 
+cltrack_test_program(scoped NO_LOADER SOURCES ../programs/scoped.c LIBRARIES cltrack)
+
 cltrack_test(objects
   SOURCES arguments.c buffers.c devices.c errors.c events.c info.c lifetimes.c programs.c threads.c
           conversions.c language.cpp
@@ -29,7 +31,7 @@ cltrack_test(objects_command SOURCES command.c
   LIBRARIES test_support DEPENDS test_driver cltrack_command)
 cltrack_test(objects_drivers SOURCES drivers.c examples.c clinfo.c launches.c
   LIBRARIES test_objects_fixture DEPENDS test_driver cltrack_command ${example_programs}
-  LABELS drivers)
+  program_scoped LABELS drivers)
 
 add_test(NAME objects_headers
   COMMAND sh "${CMAKE_CURRENT_SOURCE_DIR}/headers.sh" "${PROJECT_SOURCE_DIR}" "${CLTRACK_GENERATED}"

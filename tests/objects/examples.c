@@ -31,3 +31,10 @@ Test(sweep, finds_nothing_in_the_examples)
         assert_reported(run, "0 objects leaked");
     }
 }
+
+Test(scope_guard, adds_no_frame_to_a_stack)
+{
+    struct run *run = RUN(.program = "scoped");
+    const json_t *finding = assert_finding(run, "use-after-release", NULL);
+    cr_assert_str_eq(text_at(finding, "stacks.released.0.function"), "main");
+}
