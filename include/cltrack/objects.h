@@ -20,7 +20,9 @@
 
 #include <cltrack/objects/arguments.h>
 #include <cltrack/objects/buffer.h>
+#include <cltrack/objects/cache.h>
 #include <cltrack/objects/context.h>
+#include <cltrack/objects/destructor.h>
 #include <cltrack/objects/device.h>
 #include <cltrack/objects/error.h>
 #include <cltrack/objects/event.h>

@@ -11,6 +11,8 @@ cl_context driver_clCreateContext(const cl_context_properties *properties, cl_ui
         return refuse(errcode_ret, CL_INVALID_VALUE);
     struct object *context = object_create(CLT_CONTEXT, NULL);
     object_set_members(context, devices, count);
+    context->context.notify = notify;
+    context->context.user = user;
     return (cl_context)context;
 }
 
@@ -68,8 +70,12 @@ cl_command_queue driver_clCreateCommandQueue(cl_context handle, cl_device_id dev
                                              cl_int *errcode_ret)
 {
     struct object *context = object_of(handle);
-    if (!has_device(context, device))
+    if (!has_device(context, device)) {
+        if (context->context.notify)
+            context->context.notify("foreign device", &device, sizeof device,
+                                    context->context.user);
         return refuse(errcode_ret, CL_INVALID_DEVICE);
+    }
 
     bool is_default = properties & CL_QUEUE_ON_DEVICE_DEFAULT;
     if (is_default && context->context.default_queue) {

@@ -115,6 +115,8 @@ struct object {
         } device;
         struct {
             struct object *default_queue;
+            void (*notify)(const char *, const void *, size_t, void *);
+            void *user;
         } context;
         struct {
             struct object *device;

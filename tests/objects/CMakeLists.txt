@@ -25,11 +25,17 @@ cltrack_test(objects
   SOURCES arguments.c buffers.c devices.c errors.c events.c info.c lifetimes.c programs.c threads.c
           conversions.c language.cpp
   LIBRARIES test_objects_fixture DEPENDS test_driver cltrack_command)
+cltrack_test(objects_programs
+  SOURCES async_builds.c cache.c callbacks.c saved_programs.c program_fixture.c
+  LIBRARIES test_objects_fixture DEPENDS test_driver cltrack_command)
+target_compile_definitions(test_objects_programs PRIVATE
+  SAMPLES="${CMAKE_CURRENT_SOURCE_DIR}/samples")
 cltrack_test(objects_faults SOURCES faults.c tour.c
   LIBRARIES test_objects_fixture ${example_code} DEPENDS test_driver cltrack_command)
 cltrack_test(objects_command SOURCES command.c
   LIBRARIES test_support DEPENDS test_driver cltrack_command)
-cltrack_test(objects_drivers SOURCES drivers.c examples.c clinfo.c launches.c
+cltrack_test(objects_drivers
+  SOURCES drivers.c examples.c clinfo.c launches.c program_drivers.c program_fixture.c
   LIBRARIES test_objects_fixture DEPENDS test_driver cltrack_command ${example_programs}
   program_scoped LABELS drivers)
 

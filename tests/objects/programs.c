@@ -104,3 +104,32 @@ Test(early_versions, the_compiler_gets_only_the_users_options)
     assert_options(clt_program_build(context, SCALE_SOURCE, "-DX"), "-DX");
     close_on_test_driver();
 }
+
+OBJECT_TEST(programs, kernel_names_split_at_their_separator)
+{
+    clt_program program = clt_program_build(context, "kernel void a() {} kernel void b() {}", NULL);
+    size_t count;
+    char **parts = kept(
+        clt_text_split_at(kept(clt_info_string(program, CL_PROGRAM_KERNEL_NAMES)), ';', &count));
+    cr_assert(count == 2 && !strcmp(parts[0], "a") && !strcmp(parts[1], "b") && !parts[2]);
+}
+
+/* The parts, each in brackets. */
+static const char *split_at(const char *text, char separator)
+{
+    size_t count;
+    char **parts = kept(clt_text_split_at(text, separator, &count));
+    const char *all = "";
+    for (size_t i = 0; i < count; i++)
+        all = text_format("%s[%s]", all, parts[i]);
+    cr_assert_null(parts[count]);
+    return all;
+}
+
+Test(text, keeps_empty_parts_and_blanks_between_separators)
+{
+    cr_assert_str_eq(split_at(";a;; b ;", ';'), "[][a][][ b ][]");
+    cr_assert_str_eq(split_at("a;b", '\0'), "[a;b]");
+    cr_assert_str_eq(split_at("", ';'), "");
+    cr_assert_str_eq(split_at(NULL, ';'), "");
+}

@@ -58,11 +58,17 @@ static struct clt_context_facts *gather(const clt_device *devices, size_t count,
     return NULL;
 }
 
+static void free_facts(void *facts)
+{
+    clt_free(((struct clt_context_facts *)facts)->cache);
+    clt_free(facts);
+}
+
 static struct clt_context_facts *publish(clt_object context, struct clt_context_facts *facts,
                                          enum clt_function function)
 {
     facts->context = CLT_AS(clt_context, context);
-    return clt_object_state_publish(context.generation, facts, clt_free, function);
+    return clt_object_state_publish(context.generation, facts, free_facts, function);
 }
 
 static struct clt_context_facts *learn(clt_object context, enum clt_function function)
@@ -150,9 +156,9 @@ static cl_context_properties *with_platform(const cl_context_properties *propert
     return copy;
 }
 
-static clt_object create(const struct clt_context_facts *facts, const cl_context_properties *given)
+static clt_object create(const struct clt_context_facts *facts, const clt_context_options *options)
 {
-    cl_context_properties *properties = with_platform(given, facts->platform.id);
+    cl_context_properties *properties = with_platform(options->properties, facts->platform.id);
     cl_device_id *handles =
         clt_array_new(facts->device_count, sizeof *handles, CLT_FN_clCreateContext);
     clt_object context;
@@ -161,7 +167,8 @@ static clt_object create(const struct clt_context_facts *facts, const cl_context
             handles[i] = facts->devices[i].id;
         cl_int status;
         cl_context handle =
-            clCreateContext(properties, (cl_uint)facts->device_count, handles, NULL, NULL, &status);
+            clCreateContext(properties, (cl_uint)facts->device_count, handles, options->on_error,
+                            options->on_error ? options->user : NULL, &status);
         context = clt_own(CLT_CONTEXT, handle, status, CLT_FN_clCreateContext);
     } else {
         context = clt_failed();
@@ -171,22 +178,32 @@ static clt_object create(const struct clt_context_facts *facts, const cl_context
     return context;
 }
 
-clt_context clt_context_create_with(const clt_device *devices, size_t count,
-                                    const cl_context_properties *properties)
+clt_context clt_context_create_with_options(const clt_device *devices, size_t count,
+                                            const clt_context_options *options)
 {
     const enum clt_function function = CLT_FN_clCreateContext;
+    if (CLT_VALIDATE_SIZE(options, function) != CL_SUCCESS)
+        return CLT_FAILED(clt_context);
+    const clt_context_options given = options ? *options : (clt_context_options){0};
     count = devices ? count : 0;
     for (size_t i = 0; i < count; i++) {
         if (CLT_USE(devices[i], function) != CL_SUCCESS)
             return CLT_FAILED(clt_context);
     }
     struct clt_context_facts *facts = gather(devices, count, function);
-    clt_object context = facts ? create(facts, properties) : clt_failed();
+    clt_object context = facts ? create(facts, &given) : clt_failed();
     if (!context.id)
         clt_free(facts);
     else if (!publish(context, facts, function))
         context = clt_keep_if(context, clt_failure_code());
     return CLT_AS(clt_context, context);
+}
+
+clt_context clt_context_create_with(const clt_device *devices, size_t count,
+                                    const cl_context_properties *properties)
+{
+    return clt_context_create_with_options(devices, count,
+                                           CLT_WITH(clt_context_options, .properties = properties));
 }
 
 clt_context clt_context_create(const clt_device *devices, size_t count)

@@ -12,7 +12,8 @@ struct clt_context_facts {
     bool images;             /* these three hold of some device */
     bool svm;
     bool il;
-    bool has_made_svm; /* atomic */
+    bool has_made_svm;               /* atomic */
+    struct clt_program_cache *cache; /* atomic, set once, and one block from clt_alloc */
     size_t device_count;
     clt_device devices[];
 };

@@ -30,26 +30,35 @@ char *clt_text_simplify(char *text)
     return text;
 }
 
+/* Splits a copy of `text`, which `prepare` may first shorten. */
+static char **split(const char *text, char *(*prepare)(char *), const char *separators,
+                    size_t *count)
+{
+    text = text ? text : "";
+    size_t size = strlen(text) + 1;
+    size_t most = 1;
+    for (const char *rest = text; (rest = strpbrk(rest, separators)); rest++)
+        most++;
+    size_t table = (most + 1) * sizeof(char *);
+    char **parts = clt_array_new(table + size, 1, CLT_FUNCTION_COUNT);
+    if (!parts)
+        return clt_array_result(NULL, 0, count);
+    char *rest = memcpy((char *)parts + table, text, size);
+    rest = prepare ? prepare(rest) : rest;
+    size_t found = 0;
+    for (rest = *rest ? rest : NULL; rest;)
+        parts[found++] = strsep(&rest, separators);
+    return clt_array_result(parts, found, count);
+}
+
 char **clt_text_split(const char *text, size_t *count)
 {
-    size_t word_count = 0;
-    size_t letters = 0;
-    const char *word = text;
-    for (size_t length; (length = next_word(&word)); word += length) {
-        word_count++;
-        letters += length + 1;
-    }
-    size_t table = (word_count + 1) * sizeof(char *);
-    char **words = clt_array_new(table + letters, 1, CLT_FUNCTION_COUNT);
-    if (!words)
-        return clt_array_result(NULL, 0, count);
-    char *copy = (char *)words + table;
-    word = text;
-    for (size_t i = 0, length; (length = next_word(&word)); word += length, i++) {
-        words[i] = memcpy(copy, word, length);
-        copy += length + 1;
-    }
-    return clt_array_result(words, word_count, count);
+    return split(text, clt_text_simplify, SPACES, count);
+}
+
+char **clt_text_split_at(const char *text, char separator, size_t *count)
+{
+    return split(text, NULL, (char[]){separator, '\0'}, count);
 }
 
 static bool has_word(const char *text, const char *word, size_t word_length)

@@ -13,6 +13,23 @@ CLT_API clt_context clt_context_create(const clt_device *devices, size_t count);
 CLT_API clt_context clt_context_create_with(const clt_device *devices, size_t count,
                                             const cl_context_properties *properties);
 
+/*
+ * Gets the driver's words on an error in the context, and `size` bytes of `details` in the driver's
+ * own form. It may run on any thread until the context is destroyed, and must not block.
+ */
+typedef void (*clt_context_error_callback)(const char *message, const void *details, size_t size,
+                                           void *user);
+
+typedef struct clt_context_options {
+    size_t size;
+    const cl_context_properties *properties; /* as for clt_context_create_with */
+    clt_context_error_callback on_error;
+    void *user; /* for `on_error` */
+} clt_context_options;
+
+CLT_API clt_context clt_context_create_with_options(const clt_device *devices, size_t count,
+                                                    const clt_context_options *options);
+
 /* On all of the platform's devices of `type`. */
 CLT_API clt_context clt_context_create_for(clt_platform platform, cl_device_type type);
 

@@ -1,7 +1,8 @@
 /* Programs from binaries, and binaries from programs. */
 #include <stdlib.h>
 
-#include "wrappers/objects/programs/build.h"
+#include "wrappers/objects/programs/background.h"
+#include "wrappers/objects/programs/compiler.h"
 
 static cl_int check_binaries(clt_context context, const clt_binary *binaries, size_t count)
 {
@@ -72,6 +73,8 @@ static cl_int fill(clt_program program, clt_binary *binaries, const cl_device_id
 
 clt_binary *clt_program_binaries(clt_program program, size_t *count)
 {
+    if (clt_program_use(program, CLT_FN_clGetProgramInfo) != CL_SUCCESS)
+        return clt_array_result(NULL, 0, count);
     size_t device_count;
     size_t total = 0;
     cl_device_id *devices =

@@ -1,21 +1,29 @@
-/* Makes programs, and puts the log of a failed build in its error. */
-#include "wrappers/objects/programs/build.h"
+/* Compiles and links programs, and puts the log of a failed build in its error. */
+#include "wrappers/objects/programs/compiler.h"
 
+#include <cltrack/registry.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "wrappers/objects/context.h"
+#include "wrappers/objects/device.h"
+#include "wrappers/objects/programs/background.h"
+#include "wrappers/objects/support/query.h"
 
 static void append_log(FILE *text, clt_program program, clt_device device)
 {
-    char *log = clt_program_log(program, device);
-    const clt_device_caps *caps = clt_device_capabilities(device);
+    const struct clt_device_facts *facts =
+        device.id ? clt_device_facts_at(device.generation) : NULL;
+    if (!facts)
+        return;
+    clt_subject subject = clt_program_on(program, device);
+    char *log = clt_ask_array(&subject, CL_PROGRAM_BUILD_LOG, 1, NULL);
     size_t length = log ? strlen(log) : 0;
     while (length && log[length - 1] == '\n')
         log[--length] = '\0';
-    if (caps && length)
-        fprintf(text, "\nlog for %s:\n%s", caps->name, log);
+    if (length)
+        fprintf(text, "\nlog for %s:\n%s", facts->caps.name, log);
     free(log);
 }
 
@@ -29,25 +37,29 @@ static char *gather_logs(clt_program program)
         return NULL;
     size_t count;
     cl_device_id *handles = clt_info_array(program, CL_PROGRAM_DEVICES, cl_device_id, &count);
+    /* A sub-device may have been released during a build in the background. */
+    clt_disable_begin();
     for (size_t i = 0; i < count; i++)
         append_log(text, program, clt_device_wrap(handles[i]));
+    clt_disable_end();
     free(handles);
     fclose(text);
     return logs;
 }
 
-static clt_program keep_if_built(clt_object program, cl_int status, enum clt_function function,
-                                 const char *options)
+/* Passes on what the driver returned, as a failure with the logs if it is one. */
+static cl_int check_built(clt_object program, cl_int status, enum clt_function function,
+                          const char *options)
 {
-    if (status != CL_SUCCESS) {
-        char *logs = program.id ? gather_logs(CLT_AS(clt_program, program)) : NULL;
-        bool has_options = options && *options;
-        status = clt_fail_quietly(status, function, "the program was not built%s%s%s",
-                                  has_options ? " with the options " : "",
-                                  has_options ? options : "", logs ? logs : "");
-        free(logs);
-    }
-    return CLT_AS(clt_program, clt_keep_if(program, status));
+    if (status == CL_SUCCESS)
+        return status;
+    char *logs = program.id ? gather_logs(CLT_AS(clt_program, program)) : NULL;
+    bool has_options = options && *options;
+    status = clt_fail_quietly(status, function, "the program was not built%s%s%s",
+                              has_options ? " with the options " : "", has_options ? options : "",
+                              logs ? logs : "");
+    free(logs);
+    return status;
 }
 
 /*
@@ -69,42 +81,48 @@ static char *compiler_options(clt_object program, const char *options, enum clt_
 }
 
 /* `function` is clBuildProgram or clCompileProgram. */
-static clt_program run_compiler(clt_object program, const char *options, enum clt_function function)
+static cl_int run_compiler(clt_object program, const char *options, enum clt_function function)
 {
-    if (!program.id)
-        return CLT_AS(clt_program, program);
     char *all = compiler_options(program, options, function);
     if (!all)
-        return CLT_AS(clt_program, clt_keep_if(program, clt_failure_code()));
+        return clt_failure_code();
     cl_int status = function == CLT_FN_clBuildProgram
                         ? clBuildProgram(program.id, 0, NULL, all, NULL, NULL)
                         : clCompileProgram(program.id, 0, NULL, all, 0, NULL, NULL, NULL, NULL);
     free(all);
-    return keep_if_built(program, status, function, options);
+    return check_built(program, status, function, options);
 }
 
-clt_program clt_program_finish(clt_object program, const char *options)
+static clt_program keep_if_built(clt_object program, const char *options,
+                                 enum clt_function function)
+{
+    if (program.id)
+        program = clt_keep_if(program, run_compiler(program, options, function));
+    return CLT_AS(clt_program, program);
+}
+
+cl_int clt_compiler_build(clt_object program, const char *options)
 {
     return run_compiler(program, options, CLT_FN_clBuildProgram);
 }
 
-static clt_object from_source(clt_context context, const char *source)
+clt_program clt_program_finish(clt_object program, const char *options)
 {
-    const enum clt_function function = CLT_FN_clCreateProgramWithSource;
-    if (CLT_USE(context, function) != CL_SUCCESS)
-        return clt_failed();
-    if (!source) {
-        clt_fail(CL_INVALID_VALUE, function, "the source is NULL");
-        return clt_failed();
-    }
-    cl_int status;
-    cl_program handle = clCreateProgramWithSource(context.id, 1, &source, NULL, &status);
-    return clt_own(CLT_PROGRAM, handle, status, function);
+    return keep_if_built(program, options, CLT_FN_clBuildProgram);
 }
 
-clt_program clt_program_build(clt_context context, const char *source, const char *options)
+cl_int clt_source_check(clt_context context, const char *source)
 {
-    return clt_program_finish(from_source(context, source), options);
+    const enum clt_function function = CLT_FN_clCreateProgramWithSource;
+    CLT_TRY(CLT_USE(context, function));
+    return source ? CL_SUCCESS : clt_fail(CL_INVALID_VALUE, function, "the source is NULL");
+}
+
+clt_object clt_program_from_source(clt_context context, const char *source)
+{
+    cl_int status;
+    cl_program handle = clCreateProgramWithSource(context.id, 1, &source, NULL, &status);
+    return clt_own(CLT_PROGRAM, handle, status, CLT_FN_clCreateProgramWithSource);
 }
 
 static cl_int need_linker(clt_context context, enum clt_function function)
@@ -115,9 +133,11 @@ static cl_int need_linker(clt_context context, enum clt_function function)
 
 clt_program clt_program_compile(clt_context context, const char *source, const char *options)
 {
-    if (need_linker(context, CLT_FN_clCompileProgram) != CL_SUCCESS)
+    if (need_linker(context, CLT_FN_clCompileProgram) != CL_SUCCESS ||
+        clt_source_check(context, source) != CL_SUCCESS)
         return CLT_FAILED(clt_program);
-    return run_compiler(from_source(context, source), options, CLT_FN_clCompileProgram);
+    return keep_if_built(clt_program_from_source(context, source), options,
+                         CLT_FN_clCompileProgram);
 }
 
 /* An array to free(), or NULL on failure. */
@@ -131,7 +151,7 @@ static cl_program *ids_to_link(clt_context context, const clt_program *programs,
         return NULL;
     }
     for (size_t i = 0; i < count; i++) {
-        if (CLT_USE(programs[i], function) != CL_SUCCESS)
+        if (clt_program_use(programs[i], function) != CL_SUCCESS)
             return NULL;
     }
     cl_program *handles = clt_array_new(count, sizeof *handles, function);
@@ -153,7 +173,8 @@ clt_program clt_program_link(clt_context context, const clt_program *programs, s
     /* A failed link may still give a program, which has the log. */
     clt_object program =
         clt_own(CLT_PROGRAM, handle, handle ? CL_SUCCESS : status, CLT_FN_clLinkProgram);
-    return keep_if_built(program, status, CLT_FN_clLinkProgram, options);
+    status = check_built(program, status, CLT_FN_clLinkProgram, options);
+    return CLT_AS(clt_program, clt_keep_if(program, status));
 }
 
 typedef cl_program(CL_API_CALL *il_function)(cl_context, const void *, size_t, cl_int *);
@@ -195,5 +216,7 @@ clt_program clt_program_wrap(cl_program id)
 
 char *clt_program_log(clt_program program, clt_device device)
 {
+    if (clt_program_settle(program, CLT_FN_clGetProgramBuildInfo) != CL_SUCCESS)
+        return NULL;
     return clt_info_string(clt_program_on(program, device), CL_PROGRAM_BUILD_LOG);
 }
