@@ -11,11 +11,11 @@ target_include_directories(cltrack_api INTERFACE
 target_link_libraries(cltrack_api INTERFACE "$<BUILD_INTERFACE:cltrack_headers>")
 add_dependencies(cltrack_api cltrack_generate)
 
-add_library(cltrack SHARED)
+set(library_parts model core observers registry intercept objects)
+list(TRANSFORM library_parts REPLACE ".+" "$<TARGET_OBJECTS:cltrack_\\0>"
+     OUTPUT_VARIABLE library_objects)
+add_library(cltrack SHARED ${library_objects})
 add_library(cltrack::cltrack ALIAS cltrack)
-foreach(part model core observers registry intercept objects)
-  target_sources(cltrack PRIVATE $<TARGET_OBJECTS:cltrack_${part}>)
-endforeach()
 target_link_libraries(cltrack INTERFACE cltrack_api PRIVATE Threads::Threads ${CMAKE_DL_LIBS})
 set_target_properties(cltrack PROPERTIES
   VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}

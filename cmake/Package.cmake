@@ -1,13 +1,19 @@
 # Installation, the CMake and pkg-config packages, and the archives that CPack makes.
 
 include(CMakePackageConfigHelpers)
-include("${CMAKE_CURRENT_LIST_DIR}/cltrackTesting.cmake")
 
 set(package_folder "${CMAKE_INSTALL_LIBDIR}/cmake/cltrack")
 
 install(TARGETS cltrack cltrack_api EXPORT cltrack LIBRARY DESTINATION "${CMAKE_INSTALL_LIBDIR}")
-install(TARGETS cltrack_command EXPORT cltrack RUNTIME DESTINATION "${CMAKE_INSTALL_BINDIR}")
-install(DIRECTORY "${CLTRACK_BUILD_MODULEDIR}/loader" DESTINATION "${CLTRACK_MODULEDIR}")
+if(CLTRACK_TOOLS)
+  install(TARGETS cltrack_command EXPORT cltrack RUNTIME DESTINATION "${CMAKE_INSTALL_BINDIR}")
+  install(DIRECTORY "${CLTRACK_BUILD_MODULEDIR}/loader" DESTINATION "${CLTRACK_MODULEDIR}")
+endif()
+set(pkg_config_names cltrack)
+if(TARGET cltrack_static)
+  install(TARGETS cltrack_static EXPORT cltrack ARCHIVE DESTINATION "${CMAKE_INSTALL_LIBDIR}")
+  list(APPEND pkg_config_names cltrack-static)
+endif()
 install(DIRECTORY include/cltrack "${CLTRACK_GENERATED}/include/cltrack"
         DESTINATION "${CMAKE_INSTALL_INCLUDEDIR}" FILES_MATCHING PATTERN "*.h")
 install(FILES README.md LICENSE DESTINATION "${CMAKE_INSTALL_DOCDIR}")
@@ -22,8 +28,13 @@ install(FILES cmake/cltrackConfig.cmake cmake/cltrackTesting.cmake
 
 file(RELATIVE_PATH CLTRACK_LIB_TO_INCLUDE "${CMAKE_INSTALL_FULL_LIBDIR}"
      "${CMAKE_INSTALL_FULL_INCLUDEDIR}")
-configure_file(cmake/cltrack.pc.in cltrack.pc @ONLY)
-install(FILES "${PROJECT_BINARY_DIR}/cltrack.pc" DESTINATION "${CMAKE_INSTALL_LIBDIR}/pkgconfig")
+set(cltrack_libs "-lcltrack")
+set(cltrack-static_libs "-l:libcltrack.a -pthread -ldl")
+foreach(name ${pkg_config_names})
+  set(libs "${${name}_libs}")
+  configure_file(cmake/cltrack.pc.in ${name}.pc @ONLY)
+  install(FILES "${PROJECT_BINARY_DIR}/${name}.pc" DESTINATION "${CMAKE_INSTALL_LIBDIR}/pkgconfig")
+endforeach()
 
 if(CLTRACK_TOP_LEVEL)
   set(CPACK_GENERATOR DEB)

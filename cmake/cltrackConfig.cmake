@@ -1,7 +1,8 @@
 # find_package(cltrack) gives:
 #   cltrack::cltrack  the library, to link in place of the OpenCL loader
+#   cltrack::static   the same as a static library
 #   cltrack::headers  its headers alone, for observer plug-ins
-#   cltrack::command  the cltrack command
+#   cltrack::command  the cltrack command, unless it was built with CLTRACK_TOOLS off
 # and the functions of cltrackTesting.cmake.
 
 if(NOT TARGET cltrack::cltrack)

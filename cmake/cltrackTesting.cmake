@@ -9,6 +9,10 @@ function(cltrack_add_test)
     message(FATAL_ERROR "cltrack_add_test takes NAME name [OPTIONS --option...] "
                         "[WORKING_DIRECTORY folder] COMMAND program [argument...]")
   endif()
+  if(NOT TARGET cltrack::command)
+    message(FATAL_ERROR "cltrack_add_test needs the command, and this cltrack was built with "
+                        "CLTRACK_TOOLS off")
+  endif()
   list(GET arg_COMMAND 0 program)
   if(TARGET "${program}")
     string(REGEX REPLACE "^[^;]+(.*)" "$<TARGET_FILE:${program}>\\1" arg_COMMAND "${arg_COMMAND}")

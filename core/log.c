@@ -9,6 +9,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "core/atomic.h"
 #include "core/standard_error.h"
 
 /* The command's programs leave these out, since their descriptor 2 stays what it is. */
@@ -17,6 +18,13 @@
 
 #define LINE_MAX_BYTES 1024
 #define ESCAPE_BYTES 4
+
+static bool is_muted;
+
+void clt_log_mute(bool mutes)
+{
+    clt_store(is_muted, mutes);
+}
 
 /* Writes without the signals that a closed pipe or a file size limit would send. */
 static void write_quietly(int descriptor, const char *bytes, size_t length)
@@ -43,6 +51,8 @@ static size_t control_length(const unsigned char *text)
 
 void clt_log(const char *format, ...)
 {
+    if (clt_load(is_muted))
+        return;
     int saved = errno;
     char message[LINE_MAX_BYTES];
     va_list arguments;

@@ -16,6 +16,7 @@
 #include <wchar.h>
 
 #include "core/atomic.h"
+#include "core/stack/elf_image.h"
 
 /* Of a process's descriptors, this many are searched for a file. */
 #define SEARCHED 256
@@ -40,6 +41,9 @@ static bool is_same(const struct stat *one, const struct stat *other)
 /* Only what is loaded with the program is in its scope while constructors run. */
 static bool is_loaded_at_start(void)
 {
+    const char *file = clt_embedding_file();
+    if (file)
+        return !*file;
     void *scope = dlopen(NULL, RTLD_LAZY);
     bool is_in_scope = scope && dlsym(scope, "clt_version");
     dlerror();

@@ -166,7 +166,8 @@ struct clt_details {
     clt_ref retained[CLT_RETAIN_SITES]; /* distinct earlier retain sites, up to the first 0 */
     /* Private to the writer. */
     struct clt_attachment *attachment;
-    uint64_t source; /* of a program: the hash of its source, or 0 */
+    uint64_t source;  /* of a program: the hash of its source, or 0 */
+    uint64_t foreign; /* of an object made unseen: the hash of the driver's answers; else 0 */
     clt_ref next_free;
     clt_ref gate; /* of a user event or a queue; it stays with the details */
 };

@@ -1,6 +1,7 @@
 /* Opens the ledger and loads the plug-ins, at the first call of a process or of a forked child. */
 #include "registry/process.h"
 
+#include <cltrack/configure.h>
 #include <cltrack/registry.h>
 #include <pthread.h>
 
@@ -17,6 +18,7 @@
 #include "core/stack/stack.h"
 #include "observers/events.h"
 #include "observers/plugins/startup.h"
+#include "registry/plain_lines.h"
 
 enum status {
     NOT_STARTED,
@@ -46,7 +48,7 @@ CLT_ON_FORK(CLT_FORK_REGISTRY, NULL, after_fork)
 
 static enum status open_registry(void)
 {
-    clt_options_load();
+    clt_options_load(clt_channel_has_command());
     clt_alloc_fail_at(clt_options.fail_alloc);
     clt_sandbox_assume(clt_options.sandbox);
     clt_fence_init();
@@ -67,7 +69,7 @@ static enum status open_registry(void)
     summary->checks = (uint8_t)clt_options.checks;
     clt_store_release(clt_summary, summary);
     clt_store_release(clt_ledger->root, root);
-    clt_channel_open();
+    clt_channel_open(clt_plain_print_misuse);
     return TRACKING;
 }
 
@@ -95,6 +97,15 @@ bool clt_process_start(void)
 bool clt_process_is_tracking(void)
 {
     return clt_load_acquire(status) == TRACKING;
+}
+
+int clt_configure(const char *options)
+{
+    clt_fork_notice();
+    clt_mutex_lock(&lock);
+    int error = clt_options_add(options, clt_channel_has_command());
+    clt_mutex_unlock(&lock);
+    return error;
 }
 
 const char *clt_version(void)

@@ -31,6 +31,7 @@ static char channel[CHANNEL_MAX];
 static char *options_text;
 static bool command_has_live_ledger;
 static bool reporter_has_run;
+static void (*print_alone)(clt_ref finding);
 
 /* At load, because the program may clear its environment before its first OpenCL call. */
 __attribute__((constructor(101))) static void find_command(void)
@@ -38,6 +39,21 @@ __attribute__((constructor(101))) static void find_command(void)
     const char *value = secure_getenv(CLT_CHANNEL_VARIABLE);
     if (value)
         memcpy(channel, value, strnlen(value, sizeof channel - 1));
+}
+
+bool clt_channel_has_command(void)
+{
+    return channel[0] != '\0';
+}
+
+static bool may_start_reporter(void)
+{
+    return !clt_options.silent && clt_reporter_is_installed();
+}
+
+bool clt_channel_has_reader(void)
+{
+    return clt_channel_has_command() || may_start_reporter();
 }
 
 /* Without a ledger, CLT_REQUEST_OPEN is still sent, so that the command knows of the process. */
@@ -109,6 +125,8 @@ static bool hand_over(void)
 
 static int64_t ask_reporter(struct clt_request request)
 {
+    if (!may_start_reporter())
+        return CLT_REPLY_FAILED;
     if (channel[0])
         request.flags |= CLT_REQUEST_ORPHAN;
     if (!clt_exchange(reporter_has_run, true))
@@ -159,8 +177,9 @@ static int64_t ask(enum clt_request_type type, uint32_t argument, uint32_t flags
     return reply;
 }
 
-void clt_channel_open(void)
+void clt_channel_open(void (*print_plainly)(clt_ref finding))
 {
+    print_alone = print_plainly;
     int saved_errno = errno;
     free(options_text);
     options_text = clt_options_format(&clt_options);
@@ -171,6 +190,11 @@ void clt_channel_open(void)
 
 enum clt_announcement clt_channel_announce(clt_ref finding, bool print)
 {
+    if (!clt_channel_has_reader()) {
+        if (print)
+            print_alone(finding);
+        return CLT_ANNOUNCE_PRINTED;
+    }
     int64_t reply = ask(CLT_REQUEST_ANNOUNCE, finding, print ? CLT_REQUEST_PRINT : 0);
     if (reply == CLT_ANNOUNCE_PRINTED || reply == CLT_ANNOUNCE_SUPPRESSED)
         return (enum clt_announcement)reply;

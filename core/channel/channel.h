@@ -13,8 +13,17 @@
 
 #include "core/ledger/layout.h"
 
-/* Call once the ledger has its root, and again in a forked child that makes its own. */
-void clt_channel_open(void);
+/* Whether the process was started under the command. */
+bool clt_channel_has_command(void);
+
+/* Whether anybody may answer: the command, or a reporter if the run is not silent. */
+bool clt_channel_has_reader(void);
+
+/*
+ * Call once the ledger has its root, and again in a forked child that makes its own. Where there is
+ * no reader, `print_plainly` gets each finding to announce.
+ */
+void clt_channel_open(void (*print_plainly)(clt_ref finding));
 
 enum clt_announcement {
     CLT_ANNOUNCE_FAILED, /* nobody could print it */

@@ -22,6 +22,7 @@
 #include <unistd.h>
 
 #include "config.h"
+#include "core/embedded.h"
 #include "core/standard_error.h"
 
 #define STACK_SIZE ((size_t)64 * 1024)
@@ -72,6 +73,9 @@ struct launch {
 /* At load, because the library's name may be relative and the program may change folder. */
 __attribute__((constructor(101))) static void find_executable(void)
 {
+    /* The user's file may be anywhere, and a bin/cltrack near it anybody's. */
+    if (clt_is_embedded())
+        return;
     int saved_errno = errno;
     Dl_info self;
     char *library = dladdr(executable, &self) ? realpath(self.dli_fname, NULL) : NULL;
@@ -91,6 +95,14 @@ __attribute__((constructor(101))) static void find_executable(void)
     }
     environment[count] = NULL;
     errno = saved_errno;
+}
+
+bool clt_reporter_is_installed(void)
+{
+    int saved_errno = errno;
+    bool is_installed = access(executable, X_OK) == 0;
+    errno = saved_errno;
+    return is_installed;
 }
 
 /* Makes `from`, which may be -1, the descriptor `to` of the next program. */

@@ -4,6 +4,8 @@
 
 #include "core/channel/message.h"
 
+bool clt_reporter_is_installed(void);
+
 /*
  * Runs `cltrack --reporter` on `request`, and returns its reply once it has ended. `ledger` is
  * above the standard descriptors. The program gets no SIGCHLD, has no child to wait for, runs no

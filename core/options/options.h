@@ -40,10 +40,16 @@ struct clt_options {
 /* The options of this process. They hold the defaults until clt_options_load. */
 extern CLT_HIDDEN struct clt_options clt_options;
 
+/* Calls of the next two do not overlap. `has_command` says that the process runs under it. */
+
+/* Adds to the program's own options, as clt_configure does, and returns what that does. */
+int clt_options_add(const char *text, bool has_command);
+
 /*
- * Reads CLTRACK_OPTIONS into clt_options, unless the program is setuid. A bad option is named on
- * standard error and the others still apply. In a forked child, call it again to expand %p anew.
+ * Fills clt_options from the program's own options and then, unless it is setuid, the environment.
+ * A bad option is named on standard error and the others still apply. In a forked child, call it
+ * again to expand %p anew.
  */
-void clt_options_load(void);
+void clt_options_load(bool has_command);
 
 #endif

@@ -16,6 +16,12 @@ CLT_OPTION(char *, html, NULL, "html", CLT_VALUE_OUTPUT, "=FILE",
 CLT_OPTION(bool, quiet, false, "quiet", CLT_VALUE_SWITCH, "",
            "print nothing when there is no error",
            .commands = "run sweep replay report snapshot diff")
+CLT_OPTION(bool, silent, false, "silent", CLT_VALUE_SWITCH, "",
+           "without the command: print, write and start nothing", .commands = "run sweep",
+           .details = "The registry, observers and the object API still work.")
+CLT_OPTION(bool, ignore_environment, false, "ignore-environment", CLT_VALUE_SWITCH, "",
+           "in clt_configure: do not read CLTRACK_OPTIONS", .commands = "run sweep",
+           .details = "Under the command, this and --silent have no effect.")
 /* -1 when not given, since the library alone then leaves the status as it is. */
 CLT_OPTION(int, exitcode, -1, "exitcode", CLT_VALUE_NUMBER, "=N",
            "status for errors if the program gave 0 (23)",

@@ -17,4 +17,12 @@ static inline bool clt_is_error(clt_finding_id id, bool is_reachable)
     return clt_severity_revise(&clt_options, id, is_reachable, clt_finding_is_error(id, false));
 }
 
+/* With these gaps, findings may be missing. */
+#define CLT_GAPS_INCOMPLETE                                                                        \
+    (CLT_GAP_MEMORY | CLT_GAP_FINDINGS | CLT_GAP_UNWRAPPED | CLT_GAP_UNREPORTED |                  \
+     CLT_GAP_UNKNOWN_END | CLT_GAP_BYPASSED)
+/* With these, nothing of a process was checked, or not what was asked for. */
+#define CLT_GAPS_UNCHECKED                                                                         \
+    (CLT_GAP_NO_DRIVER | CLT_GAP_NO_LOADER | CLT_GAP_UNREPORTED | CLT_GAP_FAIL_UNREACHED)
+
 #endif

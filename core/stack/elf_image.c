@@ -10,6 +10,7 @@
 #include <string.h>
 #include <sys/auxv.h>
 
+#include "core/embedded.h"
 #include "core/fork.h"
 #include "core/ledger/layout.h"
 #include "core/linker_data.h"
@@ -257,4 +258,11 @@ uintptr_t clt_elf_image_unloads(void)
     uintptr_t unloads = 0;
     clt_elf_image_each(read_unloads, &unloads);
     return unloads + 1;
+}
+
+const char *clt_embedding_file(void)
+{
+    struct clt_elf_image image;
+    bool is_found = clt_is_embedded() && clt_elf_image_find((uintptr_t)clt_code_start, &image);
+    return is_found ? image.name : NULL;
 }

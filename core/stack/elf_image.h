@@ -34,6 +34,9 @@ bool clt_elf_image_find(uintptr_t address, struct clt_elf_image *image);
  */
 bool clt_elf_image_is_loaded(const struct clt_elf_image *image, const uint8_t *build_id);
 
+/* The name of the file that has the static library in it. NULL in the shared library. */
+const char *clt_embedding_file(void);
+
 /* One more than the number of files unloaded so far. It takes the dynamic linker's lock. */
 uintptr_t clt_elf_image_unloads(void);
 

@@ -8,6 +8,7 @@
 #include <sys/auxv.h>
 
 #include "core/alloc.h"
+#include "core/embedded.h"
 #include "core/ledger/ledger.h"
 #include "core/linker_data.h"
 #include "core/lock.h"
@@ -36,8 +37,8 @@ static struct clt_module *new_module(const struct clt_elf_image *image)
     module->image.name = memcpy(module->name, image->name, name_size);
     if (image->build_id)
         memcpy(module->build_id, image->build_id, image->build_id_length);
-    /* Linked into a program, our frames cannot be told from the program's own. */
-    module->is_ours = *image->name && clt_module_holds(module, (uintptr_t)buckets);
+    module->is_ours =
+        *image->name && !clt_is_embedded() && clt_module_holds(module, (uintptr_t)buckets);
     return module;
 }
 

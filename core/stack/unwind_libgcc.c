@@ -4,6 +4,7 @@
 #include <stddef.h>
 #include <unwind.h>
 
+#include "core/embedded.h"
 #include "core/stack/runtimes.h"
 
 void clt_frames_start(struct clt_frames *frames, unsigned limit)
@@ -18,7 +19,8 @@ bool clt_frames_add(struct clt_frames *frames, struct clt_module *module, uintpt
 {
     struct clt_ledger_frame frame = {.offset = return_address};
     if (module) {
-        if (module->is_ours || (frames->depth == 0 && clt_load(module->is_skipped)))
+        if (module->is_ours || clt_is_embedded_code(return_address - 1) ||
+            (frames->depth == 0 && clt_load(module->is_skipped)))
             return true;
         frame.offset -= module->image.bias;
         frame.module = clt_module_ref(module);

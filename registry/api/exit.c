@@ -9,6 +9,7 @@
 #include "core/options/severity.h"
 #include "registry/checks/finding.h"
 #include "registry/notify.h"
+#include "registry/plain_lines.h"
 #include "registry/reachability.h"
 
 /* Of one object. The report, which knows source lines, judges those of a site together. */
@@ -43,42 +44,104 @@ static bool count_error(const clt_object_info *object, void *errors)
     return true;
 }
 
-/* When no report could be written, says what can be told without one. */
-static long summarize_plainly(void)
-{
-    size_t errors = 0;
-    size_t leaks = clt_each_held_since(CLT_MARK_START, count_error, &errors);
-    size_t misuses = clt_finding_error_count();
-    clt_log(
-        "%zu objects leaked and %zu misuses, leak suppressions not applied. The report could not "
-        "be written: check that bin/cltrack is installed with the library, and that the "
-        "process's limits let it run",
-        leaks, misuses);
-    if (clt_load(clt_ledger->gaps) & CLT_GAP_MEMORY)
-        clt_log("those counts are incomplete: the tracker ran out of memory");
-    return (long)(errors + misuses);
-}
-
-static void finish(void)
-{
-    clt_reachability_scan();
-    if (clt_event_is_observed(CLT_EVENT_FINDING))
-        clt_each_held_since(CLT_MARK_START, tell_leak, NULL);
-    clt_notify_end();
-    clt_store_release(clt_ledger->exited, 1);
-    long errors = clt_channel_finish();
-    if (errors < 0)
-        errors = summarize_plainly();
-    /* From here exit() still runs the remaining handlers and flushes stdio. */
-    if (errors > 0 && clt_summary->exit_status == 0 && clt_options.exitcode > 0)
-        exit(clt_options.exitcode);
-}
-
 static bool stop(const clt_object_info *object, void *user)
 {
     (void)object;
     (void)user;
     return false;
+}
+
+static bool has_leak(void)
+{
+    return clt_each_held_since(CLT_MARK_START, stop, NULL) > 0;
+}
+
+static bool wants_files(void)
+{
+    return clt_options.log_path || clt_options.json || clt_options.html ||
+           clt_options.gen_suppressions;
+}
+
+static bool has_grave_gap(void)
+{
+    uint32_t gaps = clt_load(clt_ledger->gaps);
+    return (gaps & CLT_GAPS_INCOMPLETE) || (gaps & CLT_GAPS_UNCHECKED);
+}
+
+/* Whether the report may have an error. Only it can tell that a thread is inside a call. */
+static bool may_have_error(void)
+{
+    return clt_finding_error_count() > 0 || clt_is_error(CLT_FINDING_INTERRUPTED_CALL, false) ||
+           ((clt_is_error(CLT_FINDING_LEAK, false) || clt_is_error(CLT_FINDING_LEAK, true)) &&
+            has_leak());
+}
+
+static bool has_something_to_say(void)
+{
+    if (clt_options.silent)
+        return false;
+    return !clt_options.quiet || clt_channel_has_command() || wants_files() || has_grave_gap() ||
+           may_have_error();
+}
+
+/* Errors were printed as they happened. */
+static void print_notes(void)
+{
+    for (clt_ref ref = clt_load_acquire(clt_summary->findings); ref;) {
+        const struct clt_ledger_finding *finding = clt_ledger_at(ref);
+        if (!clt_severity_revise(&clt_options, finding->id, false,
+                                 clt_misuse_is_proven_error(finding)))
+            clt_plain_print_misuse(ref);
+        ref = finding->next;
+    }
+}
+
+/* When no report could be written, says what can be told without one. Returns the errors. */
+static long report_plainly(void)
+{
+    size_t errors = 0;
+    size_t leaks = clt_each_held_since(CLT_MARK_START, count_error, &errors);
+    size_t misuses = clt_finding_error_count();
+    if (!clt_options.quiet)
+        print_notes();
+    clt_plain_print_leaks(CLT_MARK_START, clt_options.quiet ? is_error : NULL);
+    for (unsigned bit = 0; (!clt_options.quiet || has_grave_gap()) && bit < CLT_GAP_BITS; bit++)
+        if (clt_load(clt_ledger->gaps) >> bit & 1)
+            clt_log("warning: %s", clt_gap_advice(bit));
+    if (!clt_options.quiet)
+        clt_log("%zu objects leaked and %zu misuses", leaks, misuses);
+    if (clt_channel_has_reader())
+        clt_log("the report could not be written, and no suppression was applied to these lines: "
+                "check that the process's limits let bin/cltrack run");
+    else if (wants_files() || (clt_options.suppressions && errors + misuses > 0))
+        clt_log("report files and suppressions need the cltrack command: run the program under it");
+    return (long)(errors + misuses);
+}
+
+/* The scan starts a process. Plain lines use its answer only where that decides an error. */
+static bool needs_scan(void)
+{
+    return clt_channel_has_reader() ||
+           clt_is_error(CLT_FINDING_LEAK, true) != clt_is_error(CLT_FINDING_LEAK, false);
+}
+
+static void finish(void)
+{
+    if (has_something_to_say() && needs_scan())
+        clt_reachability_scan();
+    if (clt_event_is_observed(CLT_EVENT_FINDING))
+        clt_each_held_since(CLT_MARK_START, tell_leak, NULL);
+    clt_notify_end();
+    clt_store_release(clt_ledger->exited, 1);
+    /* Asked again, since the observers may have called OpenCL. */
+    if (!has_something_to_say())
+        return;
+    long errors = clt_channel_has_reader() ? clt_channel_finish() : -1;
+    if (errors < 0)
+        errors = report_plainly();
+    /* From here exit() still runs the remaining handlers and flushes stdio. */
+    if (errors > 0 && clt_summary->exit_status == 0 && clt_options.exitcode > 0)
+        exit(clt_options.exitcode);
 }
 
 static void after_destructors(int status, void *unused)
@@ -90,7 +153,7 @@ static void after_destructors(int status, void *unused)
         return;
     clt_store(clt_summary->exit_status, (uint8_t)status);
     /* Whatever is left may yet be released by an older handler. */
-    if (clt_each_held_since(CLT_MARK_START, stop, NULL) && clt_exit_defer(finish))
+    if (has_leak() && clt_exit_defer(finish))
         clt_store_release(clt_ledger->exited, 1);
     else
         finish();

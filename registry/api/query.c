@@ -5,8 +5,10 @@
 
 #include "core/alloc.h"
 #include "core/channel/channel.h"
+#include "core/options/options.h"
 #include "model/names.h"
 #include "registry/api/backend.h"
+#include "registry/plain_lines.h"
 #include "registry/process.h"
 #include "registry/store/children.h"
 #include "registry/store/details.h"
@@ -26,12 +28,20 @@ static void each_in_registry(clt_object_id parent, bool (*visit)(clt_ref ref, vo
     clt_free(children);
 }
 
+static long print_leaks(clt_mark since)
+{
+    long leaks = clt_channel_check_leaks(since);
+    if (leaks < 0 && !clt_options.silent)
+        clt_plain_print_leaks(since, NULL);
+    return leaks;
+}
+
 static const struct clt_backend registry = {
     .read = clt_snapshot_by_key,
     .each = each_in_registry,
     .pin = clt_track_pin,
     .unpin = clt_track_unpin,
-    .print_leaks = clt_channel_check_leaks,
+    .print_leaks = print_leaks,
 };
 
 const struct clt_backend *clt_backend = &registry;

@@ -47,6 +47,7 @@ static enum clt_put try_claim(struct clt_thread_state *self, clt_kind kind, uint
     if (phase == CLT_PHASE_HELD) {
         claim->held = clt_id_make(claim->entry.ref, claim->entry.state);
         claim->is_repeat = clt_kind_has(kind, CLT_TRAIT_REPEATS) &&
+                           !clt_record_is_foreign(claim->entry.record) &&
                            clt_type_accepts(clt_type_of(kind), clt_load(claim->entry.record->kind));
     }
     if (claim->is_repeat || phase == CLT_PHASE_BUILDING)

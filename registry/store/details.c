@@ -30,6 +30,7 @@ static void give(clt_ref ref)
     clt_store(details->holds, 0);
     clt_store(details->attachment, NULL);
     clt_store(details->source, 0);
+    clt_store(details->foreign, 0);
     for (int i = 0; i < CLT_RETAIN_SITES; i++)
         clt_store(details->retained[i], 0);
     if (details->gate) {

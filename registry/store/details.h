@@ -19,6 +19,13 @@ static inline struct clt_details *clt_details_peek(const struct clt_record *reco
     return details ? (struct clt_details *)clt_ledger_at(details) : NULL;
 }
 
+/* Whether a host made the object unseen, and so may have destroyed it unseen. */
+static inline bool clt_record_is_foreign(const struct clt_record *record)
+{
+    const struct clt_details *details = clt_details_peek(record);
+    return details && clt_load(details->foreign);
+}
+
 /* For the thread that has a dead record to itself. */
 void clt_details_free(struct clt_record *record);
 

@@ -79,7 +79,8 @@ Test(reporter, a_missing_executable_leaves_a_plain_line)
                " $1 leak",
                .environment = LIST(text_format("LIBRARY=%s", library_path())));
     assert_status(run, 0);
-    assert_reported(run, "check that bin/cltrack is installed");
+    assert_reported(run, "cltrack: leak: 1 buffer");
+    assert_reported(run, "/steps+0x");
 }
 
 Test(reporter, a_bad_option_is_named_and_the_program_runs)

@@ -82,7 +82,7 @@ Test(verdicts, decide_the_status_when_no_report_can_be_written)
                                     "CLTRACK_OPTIONS=exitcode=23:no-error=reachable");
     struct run *run =
         RUN(.program = "hoard", .arguments = LIST("global"), .way = WAY_NONE, .environment = layer);
-    assert_reported(run, "could not be written");
+    assert_reported(run, "cltrack: leak: 1 buffer");
     assert_status(run, 0);
     assert_status(RUN(.program = "hoard", .arguments = LIST("dropped"), .way = WAY_NONE,
                       .environment = layer),

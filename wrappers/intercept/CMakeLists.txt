@@ -4,5 +4,4 @@ cltrack_part(intercept ${generated})
 # Tracking variables for the debugger through a thousand thunks doubles the time to compile them.
 set_source_files_properties(${generated} PROPERTIES COMPILE_OPTIONS $<$<CONFIG:RelWithDebInfo>:-g1>)
 
-add_subdirectory(attach/audit)
 set_source_files_properties(calls/callbacks.c PROPERTIES COMPILE_OPTIONS -fexceptions)

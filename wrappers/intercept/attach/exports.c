@@ -4,6 +4,7 @@
 #include <dlfcn.h>
 #include <errno.h>
 
+#include "core/log.h"
 #include "registry/track.h"
 #include "wrappers/intercept/attach/layer_list.h"
 #include "wrappers/intercept/attach/loader.h"
@@ -18,6 +19,7 @@ static clt_pointer real[CLT_FUNCTION_COUNT];
 static const void *real_module;
 static bool is_layered;
 static bool is_bound;
+static bool tracks; /* the symbols do, and no layer */
 
 static void copy_real(clt_pointer *copy)
 {
@@ -58,6 +60,23 @@ static clt_pointer_clGetPlatformIDs look_up(void *loader)
     return (clt_pointer_clGetPlatformIDs)first;
 }
 
+/* At once, since the object API may soon release again what a raw call has released unseen. */
+static void note_link_order(void)
+{
+    static bool has_warned;
+    enum clt_link_order order =
+        clt_loader_link_order((const void *)clt_load(real[CLT_FN_clGetPlatformIDs]));
+    if (order == CLT_LINKED_FIRST)
+        return;
+    clt_ledger_note_gap(CLT_GAP_HIDDEN_CALLS);
+    if (order != CLT_LINKED_TOO_LATE || clt_exchange(has_warned, true))
+        return;
+    clt_start_now();
+    clt_log("warning: libOpenCL comes before libcltrack in this program's link order, so its raw "
+            "OpenCL calls are not tracked, and releasing an object of the object API with one can "
+            "crash. Link with -lcltrack in place of -lOpenCL");
+}
+
 static void bind_to(void *loader)
 {
     clt_pointer_clGetPlatformIDs probe = look_up(loader);
@@ -66,10 +85,12 @@ static void bind_to(void *loader)
     cl_int status = probe(CLT_PROBE, NULL, &count);
     clt_layer_list_restore(list);
 
-    if (count == CLT_PROBE || clt_load(is_layered))
+    if (count == CLT_PROBE || clt_load(is_layered)) {
         lead_to(-1);
-    else
+    } else {
         track_here();
+        clt_store(tracks, true);
+    }
     if (status == CL_PLATFORM_NOT_FOUND_KHR)
         clt_ledger_note_gap(CLT_GAP_NO_DRIVER);
 }
@@ -86,9 +107,19 @@ clt_pointer clt_exports_bind(unsigned function)
             clt_start_now();
         }
         clt_store_release(is_bound, true);
+        if (clt_load(tracks))
+            note_link_order();
         errno = saved_errno;
     }
     return clt_load(real[function]) ? clt_load_acquire(clt_exports[function]) : NULL;
+}
+
+bool clt_exports_are_bypassed(void)
+{
+    clt_exports_bind(CLT_FN_clGetPlatformIDs);
+    if (clt_load(tracks) && !clt_load(is_layered) && !clt_exports_were_bypassed())
+        note_link_order();
+    return clt_exports_were_bypassed();
 }
 
 cl_int clt_exports_no_platform(cl_uint *count)

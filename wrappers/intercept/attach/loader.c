@@ -10,17 +10,19 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "config.h"
 #include "core/atomic.h"
 #include "core/linker_cache.h"
 #include "core/linker_data.h"
 #include "core/stack/elf_image.h"
+#include "wrappers/intercept/forward_tables.h"
 
 #define LOADER_PATTERN "libOpenCL.so*"
 
 static bool is_ours(const char *path)
 {
     char *file = realpath(path, NULL);
-    bool found = file && fnmatch("libcltrack.so*", basename(file), 0) == 0;
+    bool found = file && fnmatch(CLT_LIBRARY_PATTERN, basename(file), 0) == 0;
     free(file);
     return found;
 }
@@ -53,9 +55,11 @@ static void *open_path(const char *path)
 struct survey {
     char *loader; /* the path of a real loader */
     char *client; /* of the first library that is linked to a loader; "" is the program */
+    bool has_library_client;
+    bool is_in_program; /* the program itself is linked to this library */
 };
 
-static bool needs_loader(const struct dl_phdr_info *module)
+static bool needs(const struct dl_phdr_info *module, const char *pattern)
 {
     const ElfW(Dyn) *dynamic = NULL;
     for (int i = 0; i < module->dlpi_phnum; i++)
@@ -70,7 +74,7 @@ static bool needs_loader(const struct dl_phdr_info *module)
         strings += module->dlpi_addr;
     for (const ElfW(Dyn) *entry = dynamic; strings && entry->d_tag != DT_NULL; entry++)
         if (entry->d_tag == DT_NEEDED &&
-            fnmatch(LOADER_PATTERN, (const char *)strings + entry->d_un.d_val, 0) == 0)
+            fnmatch(pattern, (const char *)strings + entry->d_un.d_val, 0) == 0)
             return true;
     return false;
 }
@@ -82,8 +86,10 @@ static int survey_module(struct dl_phdr_info *module, size_t size, void *data)
     const char *path = module->dlpi_name;
     if (!survey->loader && fnmatch(LOADER_PATTERN, basename(path), 0) == 0 && !is_ours(path))
         survey->loader = strdup(path);
-    if (!survey->client && needs_loader(module))
+    if (!survey->client && needs(module, LOADER_PATTERN))
         survey->client = strdup(path);
+    survey->has_library_client |= *path && needs(module, LOADER_PATTERN);
+    survey->is_in_program |= !*path && needs(module, CLT_LIBRARY_PATTERN);
     return 0;
 }
 
@@ -172,6 +178,42 @@ void *clt_loader_open_programs(void)
     free(survey.loader);
     free(survey.client);
     return loader;
+}
+
+/* What a lookup through the loaded library `name`, or else the program, gives for `symbol`. */
+static const void *look_through(const char *name, const char *symbol)
+{
+    void *library = dlopen(name, RTLD_LAZY | RTLD_NOLOAD);
+    const void *found = library ? dlsym(library, symbol) : NULL;
+    if (library)
+        dlclose(library);
+    dlerror();
+    return found;
+}
+
+/* As under the command, whoever needs or opens the loader by its name gets this library. */
+static bool stands_in(void)
+{
+    return look_through("libOpenCL.so.1", "clt_version") ||
+           look_through("libOpenCL.so", "clt_version");
+}
+
+enum clt_link_order clt_loader_link_order(const void *real)
+{
+    const void *first = look_through(NULL, "clGetPlatformIDs");
+    if (clt_module_of(first) == clt_module_of(&own_loader))
+        return CLT_LINKED_FIRST;
+    struct survey survey = survey_modules();
+    bool has_other_user = survey.client || (survey.loader && !clt_load(own_loader));
+    free(survey.loader);
+    free(survey.client);
+    /* A program's calls reach the static library in it, even if it is also linked to a loader. */
+    const char *file = clt_embedding_file();
+    if (first == real && file && !*file && !survey.has_library_client)
+        return CLT_LINKED_FIRST;
+    if (first == real)
+        return survey.is_in_program ? CLT_LINKED_TOO_LATE : CLT_LINKED_AS_GUEST;
+    return has_other_user && !stands_in() ? CLT_LINKED_AS_GUEST : CLT_LINKED_FIRST;
 }
 
 /* This uses the program's heap, as dlopen does: a failure here would change what the program sees.

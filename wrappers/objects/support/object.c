@@ -6,6 +6,7 @@
 
 #include "core/alloc.h"
 #include "core/sized_struct.h"
+#include "wrappers/intercept/foreign.h"
 #include "wrappers/objects/support/view.h"
 
 cl_int clt_object_open(clt_object *object, enum clt_function function, enum clt_intent intent)
@@ -84,6 +85,7 @@ clt_object clt_keep_if(clt_object object, cl_int status)
 
 clt_object clt_wrap(clt_kind kind, void *handle)
 {
+    clt_foreign_admit(kind, handle);
     clt_object_id object_id = clt_api_find(handle, clt_type_of(kind));
     if (object_id && clt_class_kind(clt_kind_at(object_id)) == kind)
         return (clt_object){handle, object_id, kind};

@@ -68,7 +68,7 @@ char *la_objsearch(const char *name, uintptr_t *cookie, unsigned flag)
     if (strcmp(name, CLT_AUDITED_LOADER) == 0)
         return *named_loader ? named_loader : (char *)name;
     if (!matches("libOpenCL.so*", name) || strstr(name, CLT_UNAUDITED_ROOT "/") == name ||
-        (requester && matches("libcltrack.so*", requester->l_name)))
+        (requester && matches(CLT_LIBRARY_PATTERN, requester->l_name)))
         return (char *)name;
     if (!strchr(name, '/'))
         return *stand_in ? stand_in : library;
