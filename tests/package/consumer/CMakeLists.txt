@@ -1,14 +1,8 @@
-# A user's project. It gets cltrack from -DCLTRACK_GIT=URL if that is given, else from an install.
+# A user's project. It gets cltrack from an install.
 cmake_minimum_required(VERSION 3.18)
 project(consumer LANGUAGES C)
 
-if(CLTRACK_GIT)
-  include(FetchContent)
-  FetchContent_Declare(cltrack GIT_REPOSITORY "${CLTRACK_GIT}" GIT_TAG main)
-  FetchContent_MakeAvailable(cltrack)
-else()
-  find_package(cltrack 0.1 REQUIRED)
-endif()
+find_package(cltrack 0.1 REQUIRED)
 find_package(OpenCL REQUIRED)
 
 add_executable(plain program.c)
