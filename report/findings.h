@@ -85,8 +85,9 @@ struct clt_report_finding {
     struct clt_variant *variants; /* outside a report, NULL stands for just one */
     uint64_t count;               /* of what its traits say: objects, calls, threads or runs */
     uint64_t bytes;
-    uint64_t reachable; /* of a leak's objects. Those of a process that was not scanned are */
-    uint64_t lost;      /* neither */
+    uint64_t reachable;      /* of a leak's objects. Those of a process that was not scanned are */
+    uint64_t lost;           /* neither */
+    uint64_t borrowed_bytes; /* of memory objects that lie in another, as an image in a buffer */
     uint64_t kept_alive_bytes;
     struct clt_kept *keeps;
     const struct clt_backtrace *retained_sites[CLT_RETAINED_SITES_MAX];

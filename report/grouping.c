@@ -164,6 +164,7 @@ static struct clt_report_finding *absorb(struct clt_report *report, struct clt_s
     group->largest_share.count = MAX(group->largest_share.count, sum->of[CLT_MEASURE_COUNT]);
     group->largest_share.bytes = MAX(group->largest_share.bytes, sum->of[CLT_MEASURE_BYTES]);
     group->printed &= finding->printed;
+    clt_tally(&group->borrowed_bytes, finding->borrowed_bytes);
     clt_tally(&group->kept_alive_bytes, finding->kept_alive_bytes);
     group->objects_per_second += finding->objects_per_second * MAX(share, 0);
     group->bytes_per_second += finding->bytes_per_second * MAX(share, 0);

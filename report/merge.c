@@ -26,7 +26,10 @@ static uint32_t add_processes(struct clt_report *report, const struct clt_report
     }
     clt_tally(&report->objects_created, from->objects_created);
     clt_tally(&report->kept_alive_bytes, from->kept_alive_bytes);
+    clt_tally(&report->live_kept_alive_bytes, from->live_kept_alive_bytes);
     clt_tally(&report->suppressed, from->suppressed);
+    for (size_t index = 0; index < from->left_out.count; index++)
+        clt_examples_add(&report->left_out, from->left_out.texts[index]);
     return first;
 }
 

@@ -44,6 +44,9 @@ const char clt_no_call_advice[] =
     "loader by DT_RPATH or an absolute path: try --attach=audit. `cltrack doctor` checks the "
     "loader and the drivers";
 
+const char clt_left_out_advice[] =
+    "this report is incomplete: a file was left out of the merge, so its findings are missing";
+
 int clt_name_find(const char *name, const char *(*name_of)(unsigned), unsigned count)
 {
     for (unsigned value = 0; name && value < count; value++) {

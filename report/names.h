@@ -26,6 +26,9 @@ const char *clt_language_name(unsigned language);
 /* What a report of no process says. */
 extern const char clt_no_call_advice[];
 
+/* What a merge says that could not use a file. */
+extern const char clt_left_out_advice[];
+
 /* The value below `count` for which `name_of` gives `name`, or -1. `name` may be NULL. */
 int clt_name_find(const char *name, const char *(*name_of)(unsigned), unsigned count);
 

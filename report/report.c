@@ -74,6 +74,7 @@ struct clt_totals clt_report_totals(const struct clt_report *report)
         } else if (finding->id == CLT_FINDING_LIVE) {
             clt_tally(&totals.live_objects, finding->count);
             clt_tally(&totals.live_bytes, finding->bytes);
+            clt_tally(&totals.live_kept_alive_bytes, finding->kept_alive_bytes);
         } else if (finding->is_error && clt_finding_is_misuse(finding->id)) {
             clt_tally(&totals.misuses, finding->count);
         }
@@ -84,7 +85,21 @@ struct clt_totals clt_report_totals(const struct clt_report *report)
         totals.kept_alive_bytes = report->kept_alive_bytes;
     if (totals.may_keep_alive_bytes > totals.kept_alive_bytes)
         totals.may_keep_alive_bytes = totals.kept_alive_bytes;
+    if (totals.live_kept_alive_bytes > report->live_kept_alive_bytes)
+        totals.live_kept_alive_bytes = report->live_kept_alive_bytes;
     return totals;
+}
+
+const struct clt_report_process *clt_report_highest(const struct clt_report *report)
+{
+    const struct clt_report_process *highest = NULL;
+    for (size_t index = 0; index < report->process_count; index++) {
+        /* A run with an injected failure says nothing about the program's needs. */
+        const struct clt_report_process *process = report->processes[index];
+        if (!process->injected && process->peak_bytes > (highest ? highest->peak_bytes : 0))
+            highest = process;
+    }
+    return highest;
 }
 
 int clt_holding_compare(const void *first, const void *second)

@@ -38,7 +38,8 @@ struct clt_report_process {
     uint32_t index;
     uint64_t identity; /* its ledger's, or 0 */
     int pid;
-    int rank; /* or -1 */
+    int rank;            /* or -1 */
+    uint64_t started_ms; /* Unix time of its first OpenCL call, or 0 if that is not known */
     const char *host;
     const char **command;
     size_t argument_count;
@@ -72,7 +73,8 @@ struct clt_totals {
     uint64_t may_keep_alive_bytes; /* the part of that which depends on the driver */
     uint64_t live_objects;
     uint64_t live_bytes;
-    uint64_t misuses; /* times, of those that are errors */
+    uint64_t live_kept_alive_bytes; /* by live objects, each object once */
+    uint64_t misuses;               /* times, of those that are errors */
     uint64_t crashes;
     uint64_t hangs;
     uint64_t suppressed; /* objects and times */
@@ -96,7 +98,10 @@ struct clt_report {
     size_t finding_count;
     uint64_t suppressed;
     uint64_t kept_alive_bytes;
+    uint64_t live_kept_alive_bytes;
     uint64_t objects_created;
+    struct clt_examples left_out; /* the files that a merge could not use */
+    uint64_t oldest_file_ms;      /* Unix time at which the first of its files was written, or 0 */
     struct clt_table finding_index; /* owns the findings */
     struct clt_table variant_index; /* owns their variants */
     struct clt_table kept_index;    /* owns the nodes of their ownership trees */
@@ -137,6 +142,9 @@ struct clt_sample *clt_timeline_thin(const struct clt_sample *samples, size_t *c
 int clt_holding_compare(const void *first, const void *second);
 
 struct clt_totals clt_report_totals(const struct clt_report *report);
+
+/* Of the processes that had no call made to fail, the one with the highest peak. It may be NULL. */
+const struct clt_report_process *clt_report_highest(const struct clt_report *report);
 
 /* Puts processes in order of rank, and findings in order of importance and then of size. */
 void clt_report_sort(struct clt_report *report);

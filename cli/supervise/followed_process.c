@@ -15,6 +15,7 @@
 #include "report/formats/text_format.h"
 #include "report/ledger/from_ledger.h"
 #include "report/ledger/sampler.h"
+#include "report/support/unix_time.h"
 #include "report/support/xalloc.h"
 
 /* How often to ask whether a process has ended, where the kernel does not tell. */
@@ -122,6 +123,7 @@ void clt_followed_close(struct clt_followed *process, struct clt_report *report,
     /* Before the symbols are read, which gives its parent time to reap it. */
     int status = is_running ? -1 : clt_ended_wait_status(process->pid, process->pidfd);
     struct clt_report_process *reported = clt_report_add_ledger(report, process->reader, end);
+    reported->started_ms = clt_milliseconds_at(clt_reader_header(process->reader).started);
     reported->gaps |= gaps;
     reported->signal = status > 0 && WIFSIGNALED(status) ? WTERMSIG(status) : 0;
     if (process->sampler)

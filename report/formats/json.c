@@ -9,10 +9,6 @@
 #include "report/formats/text.h"
 #include "report/names.h"
 
-/* The timelines of many processes share this many samples, but keep at least the second figure. */
-#define SAMPLES_IN_ALL 65536
-#define SAMPLES_AT_LEAST 8
-
 const char *clt_end_name(unsigned end)
 {
     static const char *const names[] = {
@@ -58,21 +54,6 @@ static json_t *threads_json(const struct clt_report_process *process)
     return threads;
 }
 
-static json_t *timeline_json(const struct clt_report_process *process, size_t process_count)
-{
-    size_t limit = SAMPLES_IN_ALL / process_count;
-    size_t count = process->sample_count;
-    struct clt_sample *samples = clt_timeline_thin(
-        process->timeline, &count, limit > SAMPLES_AT_LEAST ? limit : SAMPLES_AT_LEAST);
-    json_t *timeline = json_array();
-    for (size_t index = 0; index < count; index++)
-        json_array_append_new(timeline, json_pack("[f o o]", samples[index].seconds,
-                                                  clt_json_count(samples[index].objects),
-                                                  clt_json_count(samples[index].bytes)));
-    free(samples);
-    return timeline;
-}
-
 static json_t *checks_json(unsigned checks)
 {
     json_t *names = json_array();
@@ -91,6 +72,8 @@ static json_t *process_json(const struct clt_report *report,
     clt_json_put(object, "host", clt_json_text(process->host ? process->host : ""));
     if (process->rank >= 0)
         clt_json_put(object, "rank", json_integer(process->rank));
+    if (process->started_ms)
+        clt_json_put(object, "started_ms", clt_json_count(process->started_ms));
     json_t *command = json_array();
     for (size_t index = 0; index < process->argument_count; index++)
         json_array_append_new(
@@ -119,7 +102,7 @@ static json_t *process_json(const struct clt_report *report,
     clt_json_put_some(object, "injected", injected);
     clt_json_put(object, "peak", peak_json(process));
     clt_json_put_some(object, "threads", threads_json(process));
-    clt_json_put_some(object, "timeline", timeline_json(process, report->process_count));
+    clt_json_put_some(object, "timeline", clt_json_timeline(process, report->process_count));
     return object;
 }
 
@@ -245,6 +228,8 @@ static json_t *finding_json(const struct clt_report *report,
 {
     json_t *object = clt_json_finding_head(finding, clt_fingerprint_of(fingerprints, finding));
     put_amounts(object, finding);
+    if (finding->borrowed_bytes)
+        clt_json_put(object, "borrowed_bytes", clt_json_count(finding->borrowed_bytes));
     clt_json_put(object, "kept_alive_bytes", clt_json_count(finding->kept_alive_bytes));
     if (finding->keeps && clt_finding_may_keep(finding))
         clt_json_put(object, "may_keep_alive", json_true());
@@ -273,9 +258,12 @@ static json_t *summary_json(const struct clt_report *report)
         clt_json_put(object, "may_keep_alive_bytes", clt_json_count(totals.may_keep_alive_bytes));
     clt_json_put(object, "live_objects", clt_json_count(totals.live_objects));
     clt_json_put(object, "live_bytes", clt_json_count(totals.live_bytes));
+    if (totals.live_kept_alive_bytes)
+        clt_json_put(object, "live_kept_alive_bytes", clt_json_count(totals.live_kept_alive_bytes));
     clt_json_put(object, "misuses", clt_json_count(totals.misuses));
     clt_json_put(object, "suppressed", clt_json_count(totals.suppressed));
     clt_json_put(object, "objects_created", clt_json_count(totals.objects_created));
+    clt_json_put_some(object, "left_out", examples_json(&report->left_out));
     return object;
 }
 

@@ -10,6 +10,10 @@
 #include "report/names.h"
 #include "report/support/xalloc.h"
 
+/* The timelines of many processes share this many samples, but keep at least the second figure. */
+#define SAMPLES_IN_ALL 65536
+#define SAMPLES_AT_LEAST 8
+
 json_t *clt_json_text(const char *text)
 {
     json_t *string = json_string(text);
@@ -131,4 +135,19 @@ json_t *clt_json_headline(const struct clt_report_finding *finding)
     json_t *string = clt_json_text(headline.text);
     free(headline.text);
     return string;
+}
+
+json_t *clt_json_timeline(const struct clt_report_process *process, size_t process_count)
+{
+    size_t limit = SAMPLES_IN_ALL / process_count;
+    size_t count = process->sample_count;
+    struct clt_sample *samples = clt_timeline_thin(
+        process->timeline, &count, limit > SAMPLES_AT_LEAST ? limit : SAMPLES_AT_LEAST);
+    json_t *timeline = json_array();
+    for (size_t index = 0; index < count; index++)
+        json_array_append_new(timeline, json_pack("[f o o]", samples[index].seconds,
+                                                  clt_json_count(samples[index].objects),
+                                                  clt_json_count(samples[index].bytes)));
+    free(samples);
+    return timeline;
 }

@@ -35,4 +35,7 @@ json_t *clt_json_finding_head(const struct clt_report_finding *finding, const ch
 /* The line of the text format that says what is wrong. */
 json_t *clt_json_headline(const struct clt_report_finding *finding);
 
+/* [seconds, objects, bytes] for each sample. One of many processes gets fewer samples. */
+json_t *clt_json_timeline(const struct clt_report_process *process, size_t process_count);
+
 #endif

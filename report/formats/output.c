@@ -39,7 +39,10 @@ static void render(const void *subject, FILE *out)
 {
     const struct rendering *rendering = subject;
     const struct clt_output *output = &rendering->output;
-    struct clt_printer printer = {out, rendering->colour, output->text_flags, output->report};
+    struct clt_printer printer = {.out = out,
+                                  .colour = rendering->colour,
+                                  .flags = output->text_flags,
+                                  .report = output->report};
     clt_report_sort(output->report);
     switch (output->format) {
     case CLT_FORMAT_JSON:
@@ -148,7 +151,8 @@ enum clt_announcement clt_report_announce(struct clt_reader *reader, clt_ref fin
     enum clt_announcement result = added ? CLT_ANNOUNCE_PRINTED : CLT_ANNOUNCE_SUPPRESSED;
     if (added && log && (added->is_error || !options->quiet)) {
         struct clt_strbuf buffer;
-        struct clt_printer printer = {clt_strbuf_open(&buffer), clt_wants_colour(log), 0, report};
+        struct clt_printer printer = {
+            .out = clt_strbuf_open(&buffer), .colour = clt_wants_colour(log), .report = report};
         clt_print_finding(&printer, added);
         clt_strbuf_close(&buffer);
         if (!clt_stream_write(log, buffer.text, buffer.size))

@@ -16,6 +16,8 @@ struct clt_warnings clt_warnings_of(const struct clt_report *report)
     struct clt_warnings warnings = {0};
     if (report->process_count == 0 && report->finding_count == 0)
         warnings.texts[warnings.count++] = clt_no_call_advice;
+    if (report->left_out.count > 0)
+        warnings.texts[warnings.count++] = clt_left_out_advice;
     uint32_t gaps = 0;
     for (size_t index = 0; index < report->process_count; index++)
         gaps |= report->processes[index]->gaps;

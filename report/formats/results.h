@@ -13,7 +13,7 @@ struct clt_result {
 
 /* Sentences on what a report could not see. */
 struct clt_warnings {
-    const char *texts[CLT_GAP_BITS + 1];
+    const char *texts[CLT_GAP_BITS + 2];
     size_t count;
 };
 

@@ -6,6 +6,7 @@
 #include "model/names.h"
 #include "report/formats/text.h"
 #include "report/formats/text_format.h"
+#include "report/formats/text_processes.h"
 #include "report/formats/text_stack.h"
 #include "report/names.h"
 #include "report/support/xalloc.h"
@@ -28,7 +29,7 @@ static void print_one(FILE *out, clt_kind kind)
     fprintf(out, "%s %s", sounds_a_vowel ? "an" : "a", noun);
 }
 
-static void print_rate(FILE *out, const struct clt_report_finding *finding)
+void clt_print_rate(FILE *out, const struct clt_report_finding *finding)
 {
     double rate = finding->objects_per_second;
     fprintf(out, "%.*f", rate < 1 ? 3 : rate < 100, rate);
@@ -71,7 +72,7 @@ void clt_print_headline(FILE *out, const struct clt_report_finding *finding)
         } else if (skip(&text, "{error}")) {
             fprintf(out, "%s (%d)", clt_error_name(finding->error), finding->error);
         } else if (skip(&text, "{rate}")) {
-            print_rate(out, finding);
+            clt_print_rate(out, finding);
         } else {
             fputc(*text++, out);
         }
@@ -101,21 +102,6 @@ static void print_call(FILE *out, const char *verb, const struct clt_backtrace *
     print_call_name(out, stack);
 }
 
-/* "3 library frames of cl::Buffer::Buffer(...)", which is what the frame outside them called. */
-static void print_run(FILE *out, const struct clt_backtrace *stack, struct clt_stack_line run)
-{
-    fputs(clt_count_words(run.folded, "library frame").text, out);
-    const struct clt_source_frame *outermost = stack->frames[run.index];
-    if (outermost->function) {
-        fputs(" of ", out);
-        clt_print_text(out, clt_shown_function(outermost));
-    }
-    if (!outermost->line && clt_is_shared_library(outermost->module)) {
-        fputs(" in ", out);
-        clt_print_text(out, basename(outermost->module));
-    }
-}
-
 static void print_stack(const struct clt_printer *printer, const char *verb,
                         const struct clt_backtrace *stack)
 {
@@ -128,7 +114,7 @@ static void print_stack(const struct clt_printer *printer, const char *verb,
     /* The frames inside the user's go on the heading, so that the user's leads. */
     if (count > 0 && lines[0].folded) {
         fputs(", through ", out);
-        print_run(out, stack, lines[at++]);
+        clt_print_run(out, stack, lines[at++]);
     }
     fputc('\n', out);
     for (size_t number = 0; at < count; at++) {
@@ -197,12 +183,14 @@ static const char *list_end(size_t shown, const struct clt_report_finding *findi
     return shown == CLT_EXAMPLES_MAX && finding->count > shown ? ", ...\n" : "\n";
 }
 
-static void print_examples(FILE *out, const char *noun, const struct clt_examples *examples,
+static void print_examples(const struct clt_printer *printer, const char *name,
+                           const struct clt_examples *examples,
                            const struct clt_report_finding *finding)
 {
     if (examples->count == 0)
         return;
-    fprintf(out, "  %s%s: ", noun, examples->count > 1 ? "s" : "");
+    FILE *out = printer->out;
+    clt_printer_field(printer, name);
     for (size_t index = 0; index < examples->count; index++) {
         fputs(index ? ", \"" : "\"", out);
         clt_print_text(out, examples->texts[index]);
@@ -211,28 +199,42 @@ static void print_examples(FILE *out, const char *noun, const struct clt_example
     fputs(list_end(examples->count, finding), out);
 }
 
-static void print_details(FILE *out, const struct clt_report_finding *finding)
+static void print_line(const struct clt_printer *printer, const char *name, const char *text)
 {
-    if (clt_finding_was_scanned(finding) && finding->lost > 0 && finding->reachable > 0)
-        fprintf(out,
-                "  still reachable: %" PRIu64 " of them, perhaps by a stale copy of the handle\n",
+    if (!text)
+        return;
+    clt_printer_field(printer, name);
+    clt_print_text(printer->out, text);
+    fputc('\n', printer->out);
+}
+
+void clt_print_details(const struct clt_printer *printer, const struct clt_report_finding *finding)
+{
+    FILE *out = printer->out;
+    if (clt_finding_was_scanned(finding) && finding->lost > 0 && finding->reachable > 0) {
+        clt_printer_field(printer, "still reachable");
+        fprintf(out, "%" PRIu64 " of them, perhaps by a stale copy of the handle\n",
                 finding->reachable);
-    print_examples(out, "name", &finding->names, finding);
-    print_examples(out, "kernel", &finding->kernels, finding);
-    if (finding->argument >= 0)
-        fprintf(out, "  argument: %d\n", finding->argument);
-    if (clt_finding_command(finding))
-        fprintf(out, "  command: %s\n", clt_finding_command(finding));
+    }
+    print_examples(printer, finding->names.count > 1 ? "names" : "name", &finding->names, finding);
+    print_examples(printer, finding->kernels.count > 1 ? "kernels" : "kernel", &finding->kernels,
+                   finding);
+    if (finding->argument >= 0) {
+        clt_printer_field(printer, "argument");
+        fprintf(out, "%d\n", finding->argument);
+    }
+    print_line(printer, "command", clt_finding_command(finding));
     if (finding->handle) {
-        fprintf(out, "  handle: 0x%" PRIx64, finding->handle);
+        clt_printer_field(printer, "handle");
+        fprintf(out, "0x%" PRIx64, finding->handle);
         print_size(out, finding->bytes);
         fputc('\n', out);
     }
     if (finding->other_kind != CLT_NO_KIND)
-        fprintf(out, "  other object: %s\n", clt_kind_noun(finding->other_kind));
+        print_line(printer, "other object", clt_kind_noun(finding->other_kind));
     if (finding->region_count == 0)
         return;
-    fprintf(out, "  region%s: ", finding->region_count > 1 ? "s" : "");
+    clt_printer_field(printer, finding->region_count > 1 ? "regions" : "region");
     for (size_t index = 0; index < finding->region_count; index++)
         fprintf(out, "%s%s at %" PRIu64, index ? ", " : "",
                 clt_size_words(finding->regions[index].size).text, finding->regions[index].origin);
@@ -251,20 +253,26 @@ static void count_kinds(const struct clt_kept *level, uint64_t counts[], clt_kin
     }
 }
 
-static void print_kept(FILE *out, const char *verb, const struct clt_kept *node)
+void clt_print_kept_objects(FILE *out, const struct clt_kept *node)
 {
     const struct clt_holding *objects = &node->objects;
     if (objects->count == 1)
-        fprintf(out, "  %s: a released %s", verb, clt_kind_noun(objects->kind));
+        fprintf(out, "a released %s", clt_kind_noun(objects->kind));
     else
-        fprintf(out, "  %s: %" PRIu64 " released %ss", verb, objects->count,
-                clt_kind_noun(objects->kind));
+        fprintf(out, "%" PRIu64 " released %ss", objects->count, clt_kind_noun(objects->kind));
     if (node->name) {
         fputs(objects->count == 1 ? " \"" : " such as \"", out);
         clt_print_text(out, node->name);
         fputc('"', out);
     }
     print_size(out, objects->bytes);
+}
+
+static void print_kept(FILE *out, const char *verb, const struct clt_kept *node)
+{
+    const struct clt_holding *objects = &node->objects;
+    fprintf(out, "  %s: ", verb);
+    clt_print_kept_objects(out, node);
     fputs(" from ", out);
     clt_print_place(out, objects->created);
 
@@ -300,44 +308,16 @@ static void print_keeps(FILE *out, const struct clt_report_finding *finding)
         fprintf(out, "  %s: %s in all\n", verb, clt_size_words(finding->kept_alive_bytes).text);
 }
 
-static int number_of(const struct clt_report *report, uint32_t index, bool by_rank)
-{
-    return by_rank ? report->processes[index]->rank : report->processes[index]->pid;
-}
-
-/* "  in ranks 1, 4-7", or the pids where there are no ranks. */
+/* The label of the headline has the pid, which is enough for one process of one host. */
 static void print_processes(FILE *out, const struct clt_report *report,
                             const struct clt_report_finding *finding)
 {
-    const uint32_t *processes = finding->processes;
     size_t count = finding->process_count;
-    bool by_rank = count > 0 && report->processes[processes[0]]->rank >= 0;
-    if (count < 2 && !by_rank)
+    if (count == 0 || (count == 1 && report->processes[finding->processes[0]]->rank < 0 &&
+                       !clt_has_several_hosts(report)))
         return;
-    bool is_plural = number_of(report, processes[0], by_rank) !=
-                     number_of(report, processes[count - 1], by_rank);
-    fprintf(out, "  in %s%s ", by_rank ? "rank" : "pid", is_plural ? "s" : "");
-    size_t index = 0;
-    for (size_t listed = 0; index < count && listed < PROCESSES_LISTED_MAX; listed++) {
-        int first = number_of(report, processes[index++], by_rank);
-        int last = first;
-        while (by_rank && index < count && number_of(report, processes[index], true) - 1 <= last)
-            last = number_of(report, processes[index++], true);
-        fprintf(out, "%s%d", listed ? ", " : "", first);
-        if (last > first)
-            fprintf(out, "%s%d", last - first > 1 ? "-" : ", ", last);
-    }
-    if (index < count)
-        fprintf(out, " and %zu more", count - index);
-    fputc('\n', out);
-}
-
-static void print_line(FILE *out, const char *label, const char *text)
-{
-    if (!text)
-        return;
-    fprintf(out, "  %s: ", label);
-    clt_print_text(out, text);
+    fputs("  in ", out);
+    clt_print_processes(out, report, finding->processes, count, PROCESSES_LISTED_MAX);
     fputc('\n', out);
 }
 
@@ -378,10 +358,10 @@ void clt_print_finding(const struct clt_printer *printer, const struct clt_repor
         return;
     }
     fputc('\n', out);
-    print_line(out, "cause", finding->cause);
+    print_line(printer, "cause", finding->cause);
     clt_print_stacks(printer, finding);
     print_keeps(out, finding);
-    print_details(out, finding);
+    clt_print_details(printer, finding);
     print_processes(out, report, finding);
-    print_line(out, "fix", clt_finding_traits[finding->id].advice);
+    print_line(printer, "fix", clt_finding_traits[finding->id].advice);
 }

@@ -41,6 +41,20 @@ size_t clt_stack_lines(const struct clt_backtrace *stack,
     return count;
 }
 
+void clt_print_run(FILE *out, const struct clt_backtrace *stack, struct clt_stack_line run)
+{
+    fputs(clt_count_words(run.folded, "library frame").text, out);
+    const struct clt_source_frame *outermost = stack->frames[run.index];
+    if (outermost->function) {
+        fputs(" of ", out);
+        clt_print_text(out, clt_shown_function(outermost));
+    }
+    if (!outermost->line && clt_is_shared_library(outermost->module)) {
+        fputs(" in ", out);
+        clt_print_text(out, basename(outermost->module));
+    }
+}
+
 /* The function by which the stack entered the library of a frame, as far as it has a name. */
 static const struct clt_source_frame *entry_of(const struct clt_backtrace *stack, size_t index)
 {
@@ -69,13 +83,9 @@ static void print_offset(FILE *out, const struct clt_backtrace *stack, size_t in
     fputs(frame->replaced ? ", a file replaced since it was loaded)" : ")", out);
 }
 
-void clt_print_frame(FILE *out, const struct clt_backtrace *stack, size_t index)
+void clt_print_position(FILE *out, const struct clt_backtrace *stack, size_t index)
 {
     const struct clt_source_frame *frame = stack->frames[index];
-    if (frame->function) {
-        clt_print_text(out, clt_shown_function(frame));
-        fputc(' ', out);
-    }
     if (frame->file && frame->line) {
         clt_print_text(out, frame->file);
         fprintf(out, ":%" PRIu32, frame->line);
@@ -86,6 +96,15 @@ void clt_print_frame(FILE *out, const struct clt_backtrace *stack, size_t index)
     } else {
         fprintf(out, "(0x%" PRIx64 ", in no module)", frame->offset);
     }
+}
+
+void clt_print_frame(FILE *out, const struct clt_backtrace *stack, size_t index)
+{
+    if (stack->frames[index]->function) {
+        clt_print_text(out, clt_shown_function(stack->frames[index]));
+        fputc(' ', out);
+    }
+    clt_print_position(out, stack, index);
 }
 
 void clt_print_site(FILE *out, const struct clt_backtrace *stack, size_t callers)

@@ -23,6 +23,12 @@ struct clt_stack_line {
 size_t clt_stack_lines(const struct clt_backtrace *stack,
                        struct clt_stack_line lines[CLT_BACKTRACE_DEPTH_MAX]);
 
+/* "3 library frames of cl::Buffer::Buffer(...)", which is what the frame outside them called. */
+void clt_print_run(FILE *out, const struct clt_backtrace *stack, struct clt_stack_line run);
+
+/* What follows the function in clt_print_frame. */
+void clt_print_position(FILE *out, const struct clt_backtrace *stack, size_t index);
+
 /* "make_tile src/tiles.c:41", or "(/opt/app+0x1267)" after as much as is known. */
 void clt_print_frame(FILE *out, const struct clt_backtrace *stack, size_t index);
 

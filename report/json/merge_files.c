@@ -13,6 +13,7 @@
 
 #include "report/formats/text_format.h"
 #include "report/json/read.h"
+#include "report/support/unix_time.h"
 #include "report/support/xalloc.h"
 
 #define READERS_MAX 8
@@ -57,10 +58,21 @@ static int is_report_name(const struct dirent *entry)
     return fnmatch("*.json", entry->d_name, FNM_PERIOD | FNM_CASEFOLD) == 0;
 }
 
-static void add_input(struct gathering *gathering, const char *path, off_t size)
+static void leave_out(struct gathering *gathering, const char *path)
 {
-    struct input input = {clt_xcheck(strdup(path)), size, gathering->input_count};
+    clt_examples_add(&gathering->report->left_out, clt_text_intern(path));
+    gathering->result.failed++;
+}
+
+/* `status` is all zeroes if there is no such file. */
+static void add_input(struct gathering *gathering, const char *path, const struct stat *status)
+{
+    struct input input = {clt_xcheck(strdup(path)), status->st_size, gathering->input_count};
     CLT_APPEND(gathering->inputs, gathering->input_count, input);
+    uint64_t *oldest = &gathering->report->oldest_file_ms;
+    uint64_t written = clt_milliseconds_of(status->st_mtim);
+    if (S_ISREG(status->st_mode) && (!*oldest || written < *oldest))
+        *oldest = written;
 }
 
 static void add_folder_entry(struct gathering *gathering, const char *path)
@@ -68,12 +80,12 @@ static void add_folder_entry(struct gathering *gathering, const char *path)
     struct stat status = {0};
     if (stat(path, &status) == 0 && !S_ISREG(status.st_mode)) {
         clt_print_error("%s is not a regular file; it is left out", path);
-        gathering->result.failed++;
+        leave_out(gathering, path);
         return;
     }
     struct file_key key = {status.st_dev, status.st_ino};
     if (!clt_table_find(&gathering->outputs, &key, sizeof key))
-        add_input(gathering, path, status.st_size);
+        add_input(gathering, path, &status);
 }
 
 static void add_folder(struct gathering *gathering, const char *folder)
@@ -84,7 +96,8 @@ static void add_folder(struct gathering *gathering, const char *folder)
         clt_print_error("cannot read the folder %s: %s", folder, strerror(errno));
     else if (count == 0)
         clt_print_error("the folder %s has no *.json file; make reports with --json=FILE", folder);
-    gathering->result.failed += count <= 0;
+    if (count <= 0)
+        leave_out(gathering, folder);
     const char *slash = folder[strlen(folder) - 1] == '/' ? "" : "/";
     for (int index = 0; index < count; index++) {
         char *path = clt_xasprintf("%s%s%s", folder, slash, entries[index]->d_name);
@@ -122,7 +135,7 @@ static bool is_repeat(struct gathering *gathering, const struct clt_report *part
         clt_print_error("%s is left out: some of its processes are already counted, from %s; merge "
                         "the reports that the two were made from",
                         path, earlier);
-        gathering->result.failed++;
+        leave_out(gathering, path);
     }
     return true;
 }
@@ -133,7 +146,7 @@ static void merge_input(struct gathering *gathering, const char *path, json_t *r
     if (!part) {
         clt_print_error("%s", error);
         free(error);
-        gathering->result.failed++;
+        leave_out(gathering, path);
         return;
     }
     if (!is_repeat(gathering, part, path)) {
@@ -216,11 +229,12 @@ struct clt_gathered clt_report_gather(struct clt_report *report, char *const *pa
     }
     for (; *paths; paths++) {
         const char *path = strcmp(*paths, "-") == 0 ? "/dev/stdin" : *paths;
-        bool exists = stat(path, &status) == 0;
-        if (exists && S_ISDIR(status.st_mode))
+        if (stat(path, &status) != 0)
+            status = (struct stat){0};
+        if (S_ISDIR(status.st_mode))
             add_folder(&gathering, path);
         else
-            add_input(&gathering, path, exists ? status.st_size : 0);
+            add_input(&gathering, path, &status);
     }
 
     clt_array_sort(gathering.inputs, gathering.input_count, sizeof *gathering.inputs, by_largest);

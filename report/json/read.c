@@ -128,6 +128,7 @@ static void read_process(struct clt_json_reader *reader, json_t *object, struct 
     clt_field_require(reader, object, "pid");
     process->pid = (int)clt_field_count(reader, object, "pid", INT_MAX, 0);
     process->rank = (int)clt_field_count(reader, object, "rank", INT_MAX, -1);
+    process->started_ms = read_amount(reader, object, "started_ms");
     process->identity = read_hexadecimal(reader, object, "run_id");
     process->host = clt_field_text(reader, object, "host");
     process->end =
@@ -303,6 +304,7 @@ static void read_finding(struct clt_json_reader *reader, json_t *object, struct 
     if (severity && strcmp(severity, finding.is_error ? "note" : "error") == 0)
         finding.is_error = !finding.is_error;
     read_amounts(reader, object, &finding);
+    finding.borrowed_bytes = read_amount(reader, object, "borrowed_bytes");
     finding.kept_alive_bytes = read_amount(reader, object, "kept_alive_bytes");
     read_stacks(reader, object, &finding);
     read_details(reader, object, &finding);
@@ -347,7 +349,12 @@ static void read_report(struct clt_json_reader *reader, json_t *root, struct clt
     report->objects_created = read_amount(reader, summary, "objects_created");
     report->kept_alive_bytes =
         clt_field_count(reader, summary, "kept_alive_bytes", INT64_MAX, INT64_MAX);
-    report->kept_alive_bytes = clt_report_totals(report).kept_alive_bytes;
+    report->live_kept_alive_bytes =
+        clt_field_count(reader, summary, "live_kept_alive_bytes", INT64_MAX, INT64_MAX);
+    struct clt_totals totals = clt_report_totals(report);
+    report->kept_alive_bytes = totals.kept_alive_bytes;
+    report->live_kept_alive_bytes = totals.live_kept_alive_bytes;
+    read_examples(reader, summary, "left_out", &report->left_out);
 }
 
 struct clt_report *clt_report_of_json(const char *name, json_t *root, char **error)

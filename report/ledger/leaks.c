@@ -3,6 +3,7 @@
 
 #include <stdlib.h>
 
+#include "model/kinds.h"
 #include "report/findings.h"
 #include "report/ledger/kept_alive.h"
 #include "report/ledger/sites.h"
@@ -60,6 +61,8 @@ static void add_record(clt_ref ref, const struct clt_record *record, void *user)
         *finding = clt_finding_blank(grouping->id, record->kind);
     finding->count += clt_record_count(record);
     clt_tally(&finding->bytes, clt_record_bytes(record));
+    if (clt_kind_has(record->kind, CLT_TRAIT_MEMORY) && !(record->flags & CLT_RECORD_OWNS_MEMORY))
+        clt_tally(&finding->borrowed_bytes, clt_record_bytes(record));
     if (grouping->was_scanned)
         clt_tally(record->flags & CLT_RECORD_REACHABLE ? &finding->reachable : &finding->lost,
                   clt_record_count(record));
@@ -137,8 +140,9 @@ void clt_leaks_collect(struct clt_ledger_source source, clt_finding_id id, uint3
         clt_kept_list_add_to(&kept, source.report, source.reader, *finding, NULL);
         free(kept.items);
     }
-    if (id == CLT_FINDING_LEAK)
-        clt_tally(&source.report->kept_alive_bytes, walks.bytes);
+    clt_tally(id == CLT_FINDING_LEAK ? &source.report->kept_alive_bytes
+                                     : &source.report->live_kept_alive_bytes,
+              walks.bytes);
     clt_kept_walks_end(&walks);
     clt_table_clear(&owners_by_finding);
 }
