@@ -11,7 +11,7 @@ foreach(part ${parts})
 endforeach()
 string(REGEX REPLACE "([\\\\\"?])" "\\\\\\1" page "${page}")
 string(REPLACE "\n" "\\n\"\n\"" page "${page}")
-configure_file(formats/page.c.in page.c @ONLY)
+configure_file(html/page.c.in page.c @ONLY)
 
 cltrack_part(report)
 target_sources(cltrack_report PRIVATE "${CMAKE_CURRENT_BINARY_DIR}/page.c")

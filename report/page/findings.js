@@ -1,115 +1,109 @@
-// The table of findings: filtering, sorting, and moving through it by keyboard.
+// The view of findings: the list, and moving through it.
 
-const siteWords = ({site, call}) => site ? frameWords(site) : call ?? "";
+const list = {findings: [], pager: null, selected: null};
 
-const COLUMNS = [
-  {title: "Finding", key: (finding) => finding.id, cell: badge},
-  {title: "Kind", key: (finding) => finding.kind ?? ""},
-  {title: "Count", key: (finding) => finding.count, words: numberWords},
-  {title: "Size", key: (finding) => finding.bytes, words: sizeWords},
-  {title: "Keeps", key: (finding) => finding.kept_alive_bytes,
-    words: (bytes, finding) => `${finding.may_keep_alive ? "maybe " : ""}${sizeWords(bytes)}`},
-  {title: "Site", key: siteWords, cell: siteElement},
-];
+const findingsByPlace = new Map();
+for (const finding of report.findings) addTo(findingsByPlace, finding.stack.place?.key, finding);
 
-const table = {findings: [], selected: null, column: null, direction: 1, reach: null};
-const searchTexts = new Map();
-
-function searchTextOf(finding) {
-  if (!searchTexts.has(finding)) {
-    const frames = [...Object.values(finding.stacks), ...(finding.retained_sites ?? [])].flat();
-    const parts = [
-      finding.id, finding.severity, finding.kind, finding.other_kind, finding.command_type,
-      finding.names, finding.kernels, Object.values(finding.calls),
-      frames.map((frame) => `${frameWords(frame)} ${frame.module ?? ""}`),
-    ];
-    searchTexts.set(finding, parts.flat().join("\n").toLowerCase());
-  }
-  return searchTexts.get(finding);
+// Another finding of the same id and kind, which the same frames name.
+function namesakeOf(finding) {
+  const {id, kind, stack} = finding;
+  return findingsByPlace.get(stack.place?.key).find((other) =>
+    other !== finding && other.id === id && other.kind === kind &&
+    startsWith(other.stack, stack) && startsWith(stack, other.stack));
 }
 
-function filteredFindings() {
-  const words = byId("search").value.toLowerCase().split(/\s+/).filter(Boolean);
-  const id = byId("only-id").value;
-  const kind = byId("only-kind").value;
-  return report.findings.filter((finding) =>
-    (!id || finding.id === id) && (!kind || finding.kind === kind) &&
-    words.every((word) => searchTextOf(finding).includes(word)));
+// The further stacks that a row names: the other side, or else one that tells it from a namesake.
+function furtherRoles(finding) {
+  const namesake = Object.keys(finding.roles).length > 1 && namesakeOf(finding);
+  const differs = (role) => namesake && finding.roles[role] !== namesake.roles[role];
+  return ROLES.filter((role) => finding.roles[role] && finding.roles[role] !== finding.stack &&
+    (role === "other" || differs(role)));
 }
 
-function sorted(findings) {
-  if (!table.column) return findings;
-  const compare = table.column.words ? (left, right) => left - right
-    : new Intl.Collator("en", {numeric: true}).compare;
-  return findings.map((finding) => [table.column.key(finding), finding])
-    .sort(([left], [right]) => table.direction * compare(left, right))
-    .map(([, finding]) => finding);
-}
-
-function cellElement(column, finding) {
-  const value = column.key(finding);
-  if (column.words) {
-    return element("td", {class: "number"}, value ? column.words(value, finding) : "");
-  }
-  return element("td", {title: visible(value)}, column.cell ? column.cell(finding) : value);
-}
-
-function rowElement(finding, index) {
-  const row = element("tr", {tabindex: -1, "aria-selected": false},
-    COLUMNS.map((column) => cellElement(column, finding)));
-  row.onclick = () => selectRow(index).focus();
+function rowElement(finding) {
+  const row = element("div", {class: "row", role: "option", tabindex: -1, "aria-selected": false},
+    element("div", {class: "what"},
+      element("div", {}, headlineElements(finding)),
+      siteElement(finding.stack),
+      furtherRoles(finding).map((role) => element("div", {},
+        muted(finding.traits.headings[role], " "), siteElement(finding.roles[role])))),
+    element("div", {class: "number count"}, finding.count),
+    element("div", {class: "number size"}, finding.size?.words),
+    element("div", {class: "number keeps"}, finding.kept_size && [
+      element("span", {}, finding.kept_size.words),
+      finding.may_keep && muted("maybe"),
+      finding.memory.shared > 0 && muted("shared"),
+    ]));
+  row.onclick = () => {
+    go({finding: finding.fingerprint});
+    row.focus();
+    revealDetail();
+  };
   return row;
 }
 
-// Returns the row, which becomes the table's one stop for the Tab key.
-function selectRow(wanted) {
-  const index = clamp(wanted, 0, table.findings.length - 1);
-  const previous = byId("rows").querySelector("[aria-selected=true]");
-  if (previous) withAttributes(previous, {tabindex: -1, "aria-selected": false});
-  table.reach(index);
-  table.selected = table.findings[index];
-  showDetail(table.selected);
-  const row = byId("rows").children[index];
-  return row && withAttributes(row, {tabindex: 0, "aria-selected": true});
+const selectedRow = () => byId("rows").querySelector("[aria-selected=true]");
+
+function selectAt(index) {
+  const finding = list.findings[clamp(index, 0, list.findings.length - 1)];
+  if (!finding) return;
+  step({finding: finding.fingerprint});
+  findingsView.enter();
 }
 
-// Starts at the top, or at `finding` if that is given. Returns the selected row, if there is one.
-function showFindings(findings, finding) {
-  table.findings = sorted(findings);
-  table.reach = showPaged(byId("rows"), byId("more-rows"), table.findings, rowElement);
-  byId("list").scrollTop = 0;
-  byId("no-rows").hidden = findings.length > 0;
-  fill(byId("no-rows"), report.findings.length ? "No finding matches." : "No leak and no misuse.");
-  return selectRow(table.findings.indexOf(finding));
-}
+const selectBy = (rows) => () => selectAt(list.findings.indexOf(list.selected) + rows);
 
-function headingElement(column) {
-  const button = element("button", {}, column.title);
-  const heading = element("th", {class: column.words ? "number" : ""}, button);
-  button.onclick = () => {
-    const firstDirection = column.words ? -1 : 1;
-    table.direction = table.column === column ? -table.direction : firstDirection;
-    table.column = column;
-    for (const other of byId("columns").children) other.removeAttribute("aria-sort");
-    heading.setAttribute("aria-sort", table.direction > 0 ? "ascending" : "descending");
-    showFindings(filteredFindings());
-  };
-  return heading;
-}
+const findingsView = {
+  drawnFrom: ["sort"],
+
+  draw(findings) {
+    list.findings = sorted(findings);
+    list.pager = new Pager(byId("rows"), list.findings, rowElement, selectAt);
+    withAttributes(list.pager.list, {role: "listbox", "aria-label": "Findings"});
+    byId("rows").scrollTop = 0;
+    byId("columns").hidden = findings.length === 0;
+    if (findings.length === 0) {
+      fill(byId("rows"), emptyElement("There is no finding.", "No finding matches."));
+    }
+    showSorting();
+  },
+
+  // While the filter hides the selected finding, the first stands in for it.
+  update() {
+    const index = Math.max(0, list.findings.indexOf(findingsByFingerprint.get(place.finding)));
+    const finding = list.findings[index];
+    if (finding !== list.selected) showDetail(finding);
+    list.selected = finding;
+    if (!finding) return;
+    if (selectedRow()) withAttributes(selectedRow(), {tabindex: -1, "aria-selected": false});
+    const row = withAttributes(list.pager.reach(index), {tabindex: 0, "aria-selected": true});
+    const box = byId("rows");
+    box.scrollTop =
+      clamp(box.scrollTop, row.offsetTop + row.offsetHeight - box.clientHeight, row.offsetTop);
+  },
+
+  enter: () => (selectedRow() ?? stopsIn("list")[0])?.focus(),
+
+  keys: {
+    ArrowDown: selectBy(1),
+    ArrowUp: selectBy(-1),
+    PageDown: selectBy(10),
+    PageUp: selectBy(-10),
+    Home: selectBy(-Infinity),
+    End: selectBy(Infinity),
+    Escape: focusTab,
+  },
+};
 
 function setUpFindings() {
-  fill(byId("columns"), COLUMNS.map(headingElement));
-  const move = (rows) => () => selectRow(table.findings.indexOf(table.selected) + rows).focus();
-  onKeys(byId("rows"), {
-    ArrowDown: move(1),
-    ArrowUp: move(-1),
-    PageDown: move(15),
-    PageUp: move(-15),
-    Home: move(-Infinity),
-    End: move(Infinity),
-    Enter: () => byId("detail").focus(),
+  setUpSorting();
+  byId("rows").addEventListener("keydown", (event) => {
+    if (!event.target.matches(".row")) return;
+    actOnKey(event, {Enter: () => {
+      byId("detail").focus();
+      revealDetail();
+    }});
   });
-  const backToRow = () => selectRow(table.findings.indexOf(table.selected))?.focus();
-  onKeys(byId("detail"), {Escape: backToRow});
-  onKeys(byId("search"), {Enter: backToRow, ArrowDown: backToRow});
+  onKeys(byId("detail"), {Escape: findingsView.enter});
 }

@@ -1,140 +1,144 @@
-// The flame graph of held objects, drawn from the top down: callers first, the OpenCL call last.
+// The view of the flame graph, and below it the stack and findings of the frame that is zoomed to.
 
-const FLAME_ROW_HEIGHT = 25;
-// Frames narrower than the first share of the width are gathered into groups of the second.
-const THINNEST_FRAME = 0.004;
-const GROUP_WIDTH = 0.04;
+const FLAME_ROW_HEIGHT = 26;
+// A narrower frame, as a share of the width, is seen only by zooming in.
+const THINNEST_DRAWN = 0.002;
 
-const flame = {root: null, zoomed: null, buttons: new Map(), nodes: new Map(), rows: []};
+// `drawn` has {node, row, button} for each frame on the page, from left to right in each row.
+const flame = {root: null, zoomed: null, weight: "", drawn: []};
 
-function flameNode(name, parent) {
-  return {name, parent, value: 0, children: new Map()};
-}
-
-function buildFlame(findings, weigh) {
-  const root = flameNode("all", null);
-  for (const finding of findings) {
-    const value = weigh(finding);
-    if (!context.ids[finding.id].is_held || value === 0) continue;
-    const frames = [...leadingFrames(finding.stacks.created)].reverse();
-    const names = frames.map((frame) => nameOf(frame) ?? positionWords(frame));
-    let node = root;
-    root.value += value;
-    for (const name of [...names, finding.call ?? "unknown"]) {
-      if (!node.children.has(name)) node.children.set(name, flameNode(name, node));
-      node = node.children.get(name);
-      node.value += value;
-    }
-  }
-  return root;
-}
-
-// A node's children, widest first. The thin ones are in groups, which open when zoomed to.
-function drawnChildren(node, total) {
-  const drawn = [];
-  let group = null;
-  for (const child of [...node.children.values()].sort((left, right) => right.value - left.value)) {
-    child.parent = node;
-    if (child.value >= total * THINNEST_FRAME) {
-      drawn.push(child);
-      continue;
-    }
-    if (!group || group.value >= total * GROUP_WIDTH) {
-      group = {...flameNode("", node), isGroup: true};
-      drawn.push(group);
-    }
-    group.children.set(child.name, child);
-    group.value += child.value;
-    group.name = countWords(group.children.size, "thin frame");
-  }
-  return drawn;
-}
-
-function flameColour(node) {
-  if (!node.parent || node.isGroup) return "hsl(220 14% 80%)";
-  if (node.children.size === 0) return "hsl(218 85% 82%)";
-  let hash = 0;
-  for (const character of node.name) hash = (hash * 31 + character.codePointAt(0)) % 9973;
-  return `hsl(${14 + hash % 34} 92% ${70 + hash % 9}%)`;
-}
-
-function describeFlame(node) {
-  const amount = byId("weight").value === "bytes"
-    ? sizeWords(node.value) : countWords(node.value, "object");
+function flameWords(node) {
+  const amount =
+    flame.weight === "bytes" ? sizeWords(node.value) : countWords(node.value, "object");
   return `${node.name}: ${amount}, ${(100 * node.value / flame.root.value).toFixed(1)}%`;
 }
 
+function hueOf(name) {
+  let hash = 0;
+  for (const character of name) hash = (hash * 31 + character.codePointAt(0)) % 9973;
+  return 14 + hash % 34;
+}
+
+function zoomTo(node) {
+  go({zoom: flamePath(node)});
+  flameView.enter();
+}
+
 function addFlameButton(node, row, left, width) {
-  const words = describeFlame(node);
-  const button = element("button", {tabindex: -1, "aria-label": visible(words)}, node.name);
-  Object.assign(button.style, {
-    top: `${row * FLAME_ROW_HEIGHT}px`,
-    left: `${100 * left}%`,
-    width: `${100 * width}%`,
-    background: flameColour(node),
-  });
-  button.onclick = () => zoomFlame(node).focus();
+  const words = flameWords(node);
+  const button = buttonElement(
+    {class: node.type, tabindex: node === flame.zoomed ? 0 : -1, title: words, "aria-label": words},
+    () => zoomTo(node),
+    element("span", {}, node.frame?.name ?? node.name),
+    node.frame?.name &&
+      element("span", {class: "position"}, node.frame.position.split("/").at(-1)));
+  button.style.cssText = `top: ${row * FLAME_ROW_HEIGHT}px; left: ${100 * left}%; ` +
+    `width: ${100 * width}%; --hue: ${hueOf(node.frame?.name ?? "")}`;
   button.onfocus = button.onmouseenter = () => fill(byId("flame-status"), words);
-  flame.buttons.set(node, button);
-  flame.nodes.set(button, node);
-  (flame.rows[row] ??= []).push(node);
-  byId("flames").append(button);
-  return button;
+  flame.drawn.push({node, row, button});
+  return byId("flames").appendChild(button);
 }
 
 function drawFlame(node, row, left) {
-  const total = flame.zoomed.value;
-  addFlameButton(node, row, left, node.value / total);
-  if (node.isGroup && node !== flame.zoomed) return;
-  for (const child of drawnChildren(node, total)) {
+  const width = node.value / flame.zoomed.value;
+  if (width < THINNEST_DRAWN) return;
+  addFlameButton(node, row, left, width);
+  if (node.type === "group" && node !== flame.zoomed) return;
+  for (const child of flameChildren(node)) {
     drawFlame(child, row + 1, left);
-    left += child.value / total;
+    left += child.value / flame.zoomed.value;
   }
 }
 
-// Gives a node the whole width, and returns its button.
-function zoomFlame(node) {
-  Object.assign(flame, {zoomed: node, buttons: new Map(), nodes: new Map(), rows: []});
+// Where the objects of a node come from.
+function originElements(node) {
+  if (node.type === "call") return stackElement("created by", node.findings[0].stack);
+  if (node.type === "kept" || node.type === "shared") {
+    const kept = node.findings.flatMap((finding) => finding.tree ?? []);
+    const bySite = new Map(kept.map((each) => [each.stack, each]));
+    return [element("h3", {}, "Kept alive"), treeElement([...bySite.values()].slice(0, PAGE_SIZE))];
+  }
+  const frames = flameLineage(node).flatMap(({frame}) => frame ?? []).reverse();
+  return frames.length > 0 && [
+    element("h3", {}, "This frame and its callers"),
+    framesElement(frames, frames[0]),
+  ];
+}
+
+function drawZoomed(node) {
+  Object.assign(flame, {zoomed: node, drawn: []});
   fill(byId("flames"));
-  const above = [];
-  for (let parent = node.parent; parent; parent = parent.parent) above.unshift(parent);
+  const above = flameLineage(node.parent);
   above.forEach((parent, row) => addFlameButton(parent, row, 0, 1).classList.add("above"));
   drawFlame(node, above.length, 0);
-  byId("flames").style.height = `${flame.rows.length * FLAME_ROW_HEIGHT}px`;
-  fill(byId("flame-status"), describeFlame(node));
-  return withAttributes(flame.buttons.get(node), {tabindex: 0});
+  const rows = 1 + flame.drawn.reduce((deepest, {row}) => Math.max(deepest, row), 0);
+  byId("flames").style.height = `${rows * FLAME_ROW_HEIGHT}px`;
+  fill(byId("flame-status"), flameWords(node));
+  const origin = originElements(node);
+  fill(byId("flame-detail"),
+    origin && element("div", {}, origin),
+    element("div", {}, element("h3", {}, countWords(node.findings.length, "finding")),
+      findingLinks(node.findings)));
 }
 
-function showFlame(findings) {
-  const byBytes = byId("weight").value === "bytes";
-  flame.root = buildFlame(findings,
-    (finding) => byBytes ? finding.bytes + finding.kept_alive_bytes : finding.count);
-  if (flame.root.value > 0) {
-    zoomFlame(flame.root);
-    return;
-  }
+function drawNoFlame(findings) {
+  const held = findings.some((finding) => finding.traits.is_held);
+  const noBytes = "These objects hold no device memory. They show by count.";
+  Object.assign(flame, {zoomed: null, drawn: []});
   byId("flames").style.height = "";
-  fill(byId("flames"), emptyElement( byBytes ? "No bytes are held." : "No object is held."));
+  fill(byId("flames"), held ? emptyElement(noBytes, noBytes)
+    : emptyElement("There is no leak or live object.", "No leak or live object matches."));
   fill(byId("flame-status"));
+  fill(byId("flame-detail"));
 }
+
+// `choose` is given the focused entry of `flame.drawn`, or the zoomed one, and returns another.
+const moveInFlame = (choose) => () => {
+  const from = flame.drawn.find(({button}) => button === document.activeElement) ??
+    flame.drawn.find(({node}) => node === flame.zoomed);
+  const to = from && choose(from);
+  if (!to) return;
+  for (const {button} of flame.drawn) button.tabIndex = button === to.button ? 0 : -1;
+  to.button.focus();
+};
+
+const moveBeside = (by) => moveInFlame((from) => {
+  const row = flame.drawn.filter((each) => each.row === from.row);
+  return row[row.indexOf(from) + by];
+});
+
+const flameView = {
+  drawnFrom: ["weight"],
+
+  // Unless the reader has chosen, the width is by bytes where there are any.
+  draw(findings) {
+    const hasBytes = findings.some(({memory}) => memory.own + memory.kept + memory.shared > 0);
+    const usual = hasBytes ? "bytes" : "count";
+    flame.weight = ["bytes", "count"].includes(place.weight) ? place.weight : usual;
+    byId("weight").value = flame.weight;
+    flame.root = buildFlame(findings, flame.weight);
+    if (flame.root.value === 0) drawNoFlame(findings);
+  },
+
+  update() {
+    const node = flameAt(flame.root, place.zoom);
+    if (node.value > 0 && node !== flame.zoomed) drawZoomed(node);
+  },
+
+  enter: () => byId("flames").querySelector("[tabindex='0'], .stop")?.focus(),
+
+  keys: {
+    ArrowLeft: moveBeside(-1),
+    ArrowRight: moveBeside(1),
+    ArrowUp: moveInFlame((from) => flame.drawn.find(({node}) => node === from.node.parent)),
+    ArrowDown: moveInFlame((from) => flame.drawn.find(({node}) => node.parent === from.node)),
+    Home: moveInFlame(() => flame.drawn[0]),
+    End: moveInFlame(() => flame.drawn.at(-1)),
+    Escape: () => flame.zoomed?.parent ? zoomTo(flame.root) : focusTab(),
+  },
+};
 
 function setUpFlame() {
-  const move = (choose) => (event) => {
-    const node = flame.nodes.get(event.target);
-    const row = flame.rows.findIndex((nodes) => nodes.includes(node));
-    const button = flame.buttons.get(choose(node, row));
-    if (!button) return;
-    event.target.tabIndex = -1;
-    withAttributes(button, {tabindex: 0}).focus();
-  };
-  const beside = (step) =>
-    move((node, row) => flame.rows[row][flame.rows[row].indexOf(node) + step]);
-  onKeys(byId("flames"), {
-    ArrowLeft: beside(-1),
-    ArrowRight: beside(1),
-    ArrowUp: move((node) => node.parent),
-    ArrowDown: move((node, row) => flame.rows[row + 1]?.find((child) => child.parent === node)),
-    Escape: () => zoomFlame(flame.root).focus(),
-  });
-  if (report.summary.leaked_bytes + report.summary.live_bytes === 0) byId("weight").value = "count";
+  byId("weight").onchange = () => go({weight: byId("weight").value});
+  onKeys(byId("flame-detail"), {...columnKeys("flame-detail"), Escape: flameView.enter});
 }

@@ -1,102 +1,74 @@
-// One process's device memory and object count over time, and the sites that held its peak.
+// The view of the timeline: one process's memory and objects, the sites that grow, and its peak.
 
-const CHART = {height: 170, left: 72, right: 28, top: 12, bottom: 24};
-
-function shape(tag, attributes, ...children) {
-  const node = document.createElementNS("http://www.w3.org/2000/svg", tag);
-  return fill(withAttributes(node, attributes), children);
+function amountElement(words, share) {
+  return element("span", {class: "amount"}, element("span", {class: "number"}, words),
+    element("span", {class: "share", style: `width: ${Math.min(100, 100 * share)}%`}));
 }
 
-// Round values from 0 to at least `highest`. Bytes step by powers of two.
-function ticksUpTo(highest, inBytes, leastStep) {
-  const rough = Math.max(highest / 4, leastStep);
-  const power = 10 ** Math.floor(Math.log10(rough));
-  const step = inBytes ? 2 ** Math.ceil(Math.log2(rough))
-    : [1, 2, 5, 10].map((factor) => factor * power).find((value) => value >= rough);
-  const steps = Math.max(1, Math.ceil(highest / step));
-  return Array.from({length: steps + 1}, (_, index) => index * step);
+function chartElements({timeline}) {
+  const memory = timeline.map(([seconds, , bytes]) => [seconds, bytes]);
+  const charts = [
+    chartElement("Device memory", memory, sizeWords),
+    chartElement("Objects held", timeline, String),
+  ].filter(Boolean);
+  return charts.length > 0 ? charts : element("p", {class: "hint"},
+    "There is no chart: a run is sampled under the command, if it holds objects for long enough.");
 }
 
-const secondsWords = (seconds) => `${Number(seconds.toPrecision(4))} s`;
-
-// `points` are [seconds, value], in order of time.
-function chartElements(title, points, words) {
-  const width = byId("charts").clientWidth;
-  const levels = ticksUpTo(Math.max(...points.map(([, value]) => value)), words === sizeWords, 1);
-  const duration = Math.max(points.at(-1)[0], 0.001);
-  const floor = CHART.height - CHART.bottom;
-  const x = (seconds) => CHART.left + seconds / duration * (width - CHART.left - CHART.right);
-  const y = (value) => floor - value / levels.at(-1) * (floor - CHART.top);
-  const line = points.map(([seconds, value]) => `${x(seconds)},${y(value)}`).join(" ");
-  const foot = ([seconds]) => `${x(seconds)},${floor}`;
-
-  const cursor = shape("line", {class: "cursor", y1: CHART.top, y2: floor});
-  const readout = element("span", {class: "readout", role: "status"});
-  const chart = shape("svg",
-    {class: "chart", height: CHART.height, tabindex: 0, role: "img", "aria-label": title},
-    levels.map((level) => [
-      shape("line", {class: "rule", x1: x(0), x2: x(duration), y1: y(level), y2: y(level)}),
-      shape("text", {x: CHART.left - 8, y: y(level) + 4, "text-anchor": "end"}, words(level)),
-    ]),
-    ticksUpTo(duration, false, 0.0001).filter((seconds) => seconds <= duration).map((seconds) =>
-      shape("text", {x: x(seconds), y: floor + 17, "text-anchor": "middle"},
-        secondsWords(seconds))),
-    shape("polygon", {class: "area", points: `${foot(points[0])} ${line} ${foot(points.at(-1))}`}),
-    shape("polyline", {class: "curve", points: line}),
-    cursor);
-
-  let current;
-  const read = (index) => {
-    current = clamp(index, 0, points.length - 1);
-    const [seconds, value] = points[current];
-    withAttributes(cursor, {x1: x(seconds), x2: x(seconds)});
-    fill(readout, `${words(value)} at ${secondsWords(seconds)}`);
-  };
-  chart.onpointermove = (event) => {
-    const at = event.clientX - chart.getBoundingClientRect().left;
-    const distances = points.map(([seconds]) => Math.abs(x(seconds) - at));
-    read(distances.indexOf(Math.min(...distances)));
-  };
-  const move = (step) => () => read(current + step);
-  onKeys(chart,
-    {ArrowLeft: move(-1), ArrowRight: move(1), Home: move(-Infinity), End: move(Infinity)});
-  read(points.length - 1);
-  return [element("h3", {}, title, readout), chart];
+// Those that gain the most bytes come first, and then those that gain the most objects.
+function growthElements(findings) {
+  const growing = findings.filter((finding) => finding.rate).sort((left, right) =>
+    right.rate.bytes - left.rate.bytes || right.rate.objects - left.rate.objects);
+  if (growing.length === 0) return null;
+  const fastest = growing.reduce((most, {rate}) => Math.max(most, rate.objects), 0);
+  const rows = element("div", {});
+  new Pager(rows, growing, (finding) => element("div", {class: "measure"},
+    amountElement(`+${finding.rate.words}`, finding.rate.objects / fastest), findingLink(finding)));
+  const where = report.processes.length > 1 && !place.process ? " in any process" : "";
+  return [element("h3", {}, `Sites that grow${where}, in objects a second`), rows];
 }
 
-function peakElements(peak) {
-  const when = peak.seconds === undefined ? "at the end" : `after ${secondsWords(peak.seconds)}`;
-  const rows = peak.sites.map((site) => {
-    const share = element("div", {class: "share"});
-    share.style.width = `${Math.min(100, 100 * site.bytes / peak.bytes)}%`;
-    return element("tr", {},
-      element("td", {class: "number"}, sizeWords(site.bytes)),
-      element("td", {}, share),
-      element("td", {}, siteElement(site)));
+// The findings that are about a peak's site, or keep it alive. A peak has only the inner frames.
+function findingsOfSite(process, site) {
+  const isThere = (stack) => site.place && startsWith(stack, site);
+  return report.findings.filter((finding) => finding.processes.includes(process.index) &&
+    (isThere(finding.roles.created) || nodesOf(finding.tree).some(({stack}) => isThere(stack))));
+}
+
+function peakRowElement(process, {size, stack}) {
+  const summary = element("summary", {class: "measure stop"},
+    amountElement(size.words, size.bytes / process.peak.size.bytes), siteElement(stack));
+  return foldElement(summary, () => {
+    const findings = findingsOfSite(process, stack);
+    return element("div", {class: "opened"}, stackElement("created by", stack),
+      findings.length > 0 ? findingLinks(findings)
+        : element("p", {class: "hint"}, "No finding is about this site."));
   });
-  return [
-    element("h3", {}, `The peak of ${sizeWords(peak.bytes)}, ${when}, was held by`),
-    element("table", {}, element("tbody", {}, rows)),
+}
+
+function peakElements(process) {
+  const {size, seconds, sites} = process.peak;
+  const when = seconds === undefined ? "at the end" : `after ${secondsWords(seconds)}`;
+  return size.bytes > 0 && [
+    element("h3", {}, `The peak of ${size.words}, ${when}`, sites.length > 0 && ", was held by"),
+    sites.map((site) => peakRowElement(process, site)),
   ];
 }
 
-function showTimeline() {
-  const process = report.processes[byId("process").value];
-  const samples = process?.timeline ?? [];
-  const objects = samples.map(([seconds, count]) => [seconds, count]);
-  const bytes = samples.map(([seconds, , size]) => [seconds, size]);
-  fill(byId("charts"), samples.length < 2
-    ? emptyElement("No timeline: it is sampled under the command, in a run that is long enough.")
-    : [
-      chartElements("Device memory", bytes, sizeWords),
-      chartElements("Objects held", objects, numberWords),
+const timelineView = {
+  // The charts are of the process that the filter names, or else of the one with the highest peak.
+  draw(findings) {
+    const process = report.processes[place.process || report.highest_process];
+    fill(byId("charted"), process && report.processes.length > 1 && [
+      `The charts and the peak are those of ${process.name}`,
+      place.process ? "." : ", whose peak is the highest. The filter chooses another process.",
     ]);
-  fill(byId("peak"), process?.peak.bytes > 0 && peakElements(process.peak));
-}
+    fill(byId("charts"),
+      process ? chartElements(process) : element("p", {class: "empty"}, NO_PROCESS));
+    fill(byId("growth"), growthElements(findings));
+    fill(byId("peak"), process && peakElements(process));
+  },
 
-function setUpTimeline() {
-  fill(byId("process"), report.processes.map((process, index) =>
-    element("option", {value: index}, `${processWords(process)}: ${process.command[0] ?? ""}`)));
-  byId("process").value = report.processes.indexOf(highestProcess());
-  byId("process-choice").hidden = report.processes.length < 2;
-}
+  enter: () => stopsIn("timeline")[0]?.focus(),
+  keys: columnKeys("timeline"),
+};

@@ -23,7 +23,7 @@ set(environment "CLTRACK=$<TARGET_FILE:cltrack_command>" "JOB=$<TARGET_FILE:prog
     "SCHEMA=${CLTRACK_GENERATED}/report/report.schema.json")
 foreach(suite ci compilers mpi page schema suppressions)
   add_test(NAME report_${suite} WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}"
-           COMMAND "${CLTRACK_PYTHON}" -B -m unittest test_${suite})
+           COMMAND "${CLTRACK_PYTHON}" -B -m unittest discover --pattern "test_${suite}*.py")
   set_tests_properties(report_${suite} PROPERTIES
     LABELS slow TIMEOUT 600 ENVIRONMENT "${environment}" SKIP_REGULAR_EXPRESSION "OK \\(skipped=")
 endforeach()

@@ -17,6 +17,7 @@ static void keep_what_is_certain(json_t *process)
         json_array_remove(timeline, 0);
     json_array_remove(json_array_get(timeline, 0), 0);
     json_object_del(json_at(process, "peak"), "seconds");
+    json_object_del(process, "started_ms");
 }
 
 static void assert_same_report(const struct run *live, const struct run *replayed)

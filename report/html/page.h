@@ -1,6 +1,6 @@
 /* The HTML page as the build puts it together from report/page/. */
-#ifndef CLT_REPORT_FORMATS_PAGE_H
-#define CLT_REPORT_FORMATS_PAGE_H
+#ifndef CLT_REPORT_HTML_PAGE_H
+#define CLT_REPORT_HTML_PAGE_H
 
 extern const char clt_page[];
 
