@@ -25,8 +25,10 @@ endforeach()
 set(objects ${library_objects} $<TARGET_OBJECTS:cltrack_forward>)
 add_custom_command(OUTPUT "${folder}/cltrack.o" VERBATIM COMMAND_EXPAND_LISTS
   COMMAND "${CMAKE_LINKER}" -r -T "${scripts}/join.ld" -o "${folder}/joined.o" ${objects}
-  COMMAND "${CMAKE_OBJCOPY}" "--redefine-syms=${folder}/renamed.txt"
-          "--keep-global-symbols=${folder}/kept.txt" "${folder}/joined.o" "${folder}/cltrack.o"
+  # Two steps, since GNU's and LLVM's objcopy differ in which they do first.
+  COMMAND "${CMAKE_OBJCOPY}" "--redefine-syms=${folder}/renamed.txt" "${folder}/joined.o"
+  COMMAND "${CMAKE_OBJCOPY}" "--keep-global-symbols=${folder}/kept.txt" "${folder}/joined.o"
+          "${folder}/cltrack.o"
   DEPENDS ${objects} "${scripts}/join.ld"
   COMMENT "Joining the objects of the static library")
 
