@@ -51,16 +51,23 @@ static bool print_doubt(FILE *out, const struct clt_report *report)
     return true;
 }
 
+/* A sweep leaves out the errors that the program also has when nothing fails. */
+static const char *no_error_words(const struct clt_report *report, const struct clt_totals *totals)
+{
+    for (size_t index = 0; index < report->process_count; index++) {
+        if (report->processes[index]->injected)
+            return "no new error after an injected failure";
+    }
+    return totals->notes || totals->suppressed ? "no error" : "no leak and no misuse";
+}
+
 /* Its "words" lead. Its "tone" is "good" only for a whole run with no finding and no warning. */
 static json_t *verdict_json(const struct clt_report *report, const struct clt_totals *totals)
 {
     struct clt_strbuf doubt, counts;
     bool is_sure = !print_doubt(clt_strbuf_open(&doubt), report);
-    bool is_clean = totals->notes == 0 && totals->suppressed == 0;
     print_counts(clt_strbuf_open(&counts), totals,
-                 !is_sure   ? "no error was seen"
-                 : is_clean ? "no leak and no misuse"
-                            : "no error");
+                 is_sure ? no_error_words(report, totals) : "no error was seen");
     bool counts_lead = totals->errors || is_sure;
     const char *tone = totals->errors  ? "error"
                        : !is_sure      ? "warning"
@@ -105,8 +112,9 @@ static json_t *tiles_json(const struct clt_report *report, const struct clt_tota
                  json_string(clt_count_words(totals->live_objects, "object").text));
     add_tile(tiles, "Misuse", clt_count_words(totals->misuses, "time"), NULL);
     const struct clt_report_process *highest = clt_report_highest(report);
-    add_tile(tiles, "Peak device memory", clt_size_words(highest ? highest->peak_bytes : 0),
-             report->process_count > 1 ? json_string("in one process") : NULL);
+    if (highest)
+        add_tile(tiles, "Peak device memory", clt_size_words(highest->peak_bytes),
+                 report->process_count > 1 ? json_string("in one process") : NULL);
     add_tile(tiles, "Made", clt_count_words(totals->objects_created, "object"), NULL);
     return tiles;
 }

@@ -18,6 +18,11 @@ class Verdict(PageTest):
         self.assert_verdict("good", "No leak and no misuse")
         self.assertEqual(self.texts(".notice, #columns, #detail"), [])
 
+    def test_a_sweep_does_not_call_a_leaking_program_clean(self):
+        failed = {"call": "clCreateBuffer", "stack": stack("load:1")}
+        self.show(report_of(processes=[process(1, injected=failed)]), status=0)
+        self.assert_verdict("good", "No new error after an injected failure")
+
     def test_a_merge_that_left_a_file_out_warns_and_so_does_its_json(self):
         self.show_run("clean", status=0)
         (self.scratch / "cut.json").write_text(json.dumps(sample())[:500])
