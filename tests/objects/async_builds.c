@@ -70,6 +70,8 @@ OBJECT_TEST(async_builds, a_failure_is_that_of_a_blocking_build)
     cr_assert(told.calls == 1 && told.status == CL_BUILD_PROGRAM_FAILURE);
     cr_assert_str_eq(told.message, message);
     assert_fails(clt_status(program), CL_BUILD_PROGRAM_FAILURE, "clBuildProgram", message);
+    assert_fails(clt_status(clt_kernel_create(program, "scale")), CL_BUILD_PROGRAM_FAILURE,
+                 "clBuildProgram", message);
     assert_fails(clt_program_save(program, device, scratch_path("saved")), CL_BUILD_PROGRAM_FAILURE,
                  "clBuildProgram", message);
 }

@@ -2,6 +2,7 @@
 #include <stdlib.h>
 
 #include "wrappers/objects/context.h"
+#include "wrappers/objects/programs/background.h"
 #include "wrappers/objects/support/sticky_error.h"
 
 static clt_kernel own(cl_kernel handle, cl_int status, enum clt_function function)
@@ -27,7 +28,7 @@ static void fail_for_name(clt_program program, const char *name)
 
 clt_kernel clt_kernel_create(clt_program program, const char *name)
 {
-    if (CLT_USE(program, CLT_FN_clCreateKernel) != CL_SUCCESS)
+    if (clt_program_use(program, CLT_FN_clCreateKernel) != CL_SUCCESS)
         return CLT_FAILED(clt_kernel);
     cl_int status = CL_INVALID_KERNEL_NAME;
     cl_kernel handle = name ? clCreateKernel(program.id, name, &status) : NULL;
@@ -54,7 +55,7 @@ clt_kernel *clt_kernel_create_all(clt_program program, size_t *count)
 {
     const enum clt_function function = CLT_FN_clCreateKernelsInProgram;
     cl_uint total = 0;
-    if (CLT_USE(program, function) != CL_SUCCESS ||
+    if (clt_program_use(program, function) != CL_SUCCESS ||
         clt_driver(clCreateKernelsInProgram(program.id, 0, NULL, &total), function) != CL_SUCCESS)
         return clt_array_result(NULL, 0, count);
     cl_kernel *handles = clt_array_new(total, sizeof *handles, function);

@@ -5,7 +5,7 @@
 #include "wrappers/objects/arguments/parameters.h"
 
 /* The parameter that an argument is for. */
-struct clt_target {
+struct clt_destination {
     clt_kernel kernel;
     const char *name; /* the kernel's */
     cl_uint index;
@@ -14,19 +14,19 @@ struct clt_target {
 };
 
 /* "argument 1 (float by) of 'scale'" */
-struct clt_target_text {
+struct clt_destination_text {
     char text[400];
 };
 
-struct clt_target_text clt_target_text(const struct clt_target *target);
+struct clt_destination_text clt_destination_text(const struct clt_destination *to);
 
-/* Each of these fails with a message that names the target and what it was given. */
+/* Each of these fails with a message that names the parameter and what it was given. */
 
-cl_int clt_suit_object(const struct clt_target *target, clt_kind kind);
-cl_int clt_suit_local(const struct clt_target *target);
-cl_int clt_suit_pointer(const struct clt_target *target, const void *pointer);
+cl_int clt_suit_object(const struct clt_destination *to, clt_kind kind);
+cl_int clt_suit_local(const struct clt_destination *to);
+cl_int clt_suit_pointer(const struct clt_destination *to, const void *pointer);
 
 /* A number, a raw handle, or other bytes. It may point `*argument` at a conversion in `*room`. */
-cl_int clt_suit_value(const struct clt_target *target, clt_arg *argument, uint64_t *room);
+cl_int clt_suit_value(const struct clt_destination *to, clt_arg *argument, uint64_t *room);
 
 #endif
