@@ -143,6 +143,11 @@ int clt_holding_compare(const void *first, const void *second);
 
 struct clt_totals clt_report_totals(const struct clt_report *report);
 
+static inline bool clt_process_has_exited(const struct clt_report_process *process)
+{
+    return process->end == CLT_END_EXIT && !process->signal;
+}
+
 /* Of the processes that had no call made to fail, the one with the highest peak. It may be NULL. */
 const struct clt_report_process *clt_report_highest(const struct clt_report *report);
 

@@ -264,3 +264,9 @@ gaps:
     advice: >-
       --check=commands met one of its limits, so it may have missed a finding. Wait for commands
       more often; docs/commands.md lists the limits
+  hidden-calls:
+    hides: calls
+    advice: >-
+      part of the process calls the OpenCL loader directly, as a host that links -lOpenCL does. Those
+      calls were not checked, and an object that they released may show as a leak. Run the program
+      under the cltrack command, or link it with -lcltrack in place of -lOpenCL

@@ -6,19 +6,13 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "core/options/severity.h"
+#include "report/formats/results.h"
 #include "report/formats/text_format.h"
 #include "report/formats/text_stack.h"
 
 #define PEAK_LINES_MAX 3
 #define PEAK_CALLERS_SHOWN 2
-
-/* With these, findings may be missing. */
-#define INCOMPLETE_GAPS                                                                            \
-    (CLT_GAP_MEMORY | CLT_GAP_FINDINGS | CLT_GAP_UNWRAPPED | CLT_GAP_UNREPORTED |                  \
-     CLT_GAP_UNKNOWN_END | CLT_GAP_BYPASSED)
-/* With these, nothing of a process was checked, or not what was asked for. */
-#define UNCHECKED_GAPS                                                                             \
-    (CLT_GAP_NO_DRIVER | CLT_GAP_NO_LOADER | CLT_GAP_UNREPORTED | CLT_GAP_FAIL_UNREACHED)
 
 bool clt_wants_colour(FILE *out)
 {
@@ -116,10 +110,19 @@ static bool has_gap(const struct clt_report *report, uint32_t gaps)
     return false;
 }
 
+static enum clt_colour summary_colour(const struct clt_report *report,
+                                      const struct clt_totals *totals)
+{
+    bool is_sure = clt_warnings_of(report).count == 0;
+    for (size_t index = 0; index < report->process_count; index++)
+        is_sure &= clt_process_has_exited(report->processes[index]);
+    return totals->errors ? CLT_COLOUR_ERROR : is_sure ? CLT_COLOUR_GOOD : CLT_COLOUR_WARNING;
+}
+
 static void print_summary(const struct clt_printer *printer, const struct clt_totals *totals)
 {
     FILE *out = printer->out;
-    clt_printer_label(printer, 0, totals->errors ? CLT_COLOUR_ERROR : CLT_COLOUR_GOOD, "SUMMARY");
+    clt_printer_label(printer, 0, summary_colour(printer->report, totals), "SUMMARY");
     fprintf(out, "%s leaked (%s", clt_count_words(totals->leaked_objects, "object").text,
             clt_size_words(totals->leaked_bytes).text);
     uint64_t surely_kept = totals->kept_alive_bytes - totals->may_keep_alive_bytes;
@@ -137,7 +140,7 @@ static void print_summary(const struct clt_printer *printer, const struct clt_to
     if (totals->live_objects)
         fprintf(out, ", %s live (%s)", clt_count_words(totals->live_objects, "object").text,
                 clt_size_words(totals->live_bytes).text);
-    if (has_gap(printer->report, INCOMPLETE_GAPS) || printer->report->left_out.count > 0)
+    if (has_gap(printer->report, CLT_GAPS_INCOMPLETE) || printer->report->left_out.count > 0)
         fputs(", incomplete", out);
     if (totals->lost_objects || totals->reachable_objects)
         fprintf(out, "; of the leaked, %" PRIu64 " lost and %" PRIu64 " still reachable",
@@ -152,7 +155,7 @@ void clt_print_report(const struct clt_printer *printer)
     if (printer->flags & CLT_TEXT_QUIET && totals.errors == 0) {
         /* That a run is incomplete is said at its end, and not each time that it is read. */
         uint32_t kept =
-            UNCHECKED_GAPS | (printer->flags & CLT_TEXT_AFTER_MISUSE ? INCOMPLETE_GAPS : 0);
+            CLT_GAPS_UNCHECKED | (printer->flags & CLT_TEXT_AFTER_MISUSE ? CLT_GAPS_INCOMPLETE : 0);
         if (!report->process_count || has_gap(report, kept))
             clt_print_warnings(printer);
         return;

@@ -14,7 +14,7 @@ static bool print_unfinished(FILE *out, const struct clt_report *report)
     size_t count = 0;
     for (size_t index = 0; index < report->process_count; index++) {
         const struct clt_report_process *process = report->processes[index];
-        if ((process->end != CLT_END_EXIT || process->signal) && count++ == 0)
+        if (!clt_process_has_exited(process) && count++ == 0)
             first = process;
     }
     if (count > 1) {

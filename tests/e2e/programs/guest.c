@@ -23,6 +23,9 @@ void guest_run(const struct host_objects *host)
     cl_int seven = 7;
     clt_queue_fill(own, sevens, &seven, sizeof seven, NULL);
     clt_queue_finish(own);
+    /* Its release unmaps this, and so waits for queues. */
+    CLT_SCOPED clt_buffer mapped = clt_buffer_allocate(context, 0, 64);
+    clt_queue_map(own, mapped, CL_MAP_READ, NULL);
     clt_queue_copy(queue, sevens, part, NULL);
     clt_kernel_args(kernel, part);
     clt_queue_run(queue, kernel, CLT_RANGE(1), NULL);

@@ -33,6 +33,15 @@ static void play_round(cl_device_id device, size_t half, const char *path)
     clEnqueueMarkerWithWaitList(host.queue, 0, NULL, &host.event);
 
     lend(&host, path);
+
+    /* The guest is not told that the first queue is gone. */
+    cl_command_queue second = clCreateCommandQueue(host.context, device, 0, NULL);
+    clReleaseEvent(host.event);
+    clReleaseCommandQueue(host.queue);
+    host.queue = second;
+    clEnqueueMarkerWithWaitList(host.queue, 0, NULL, &host.event);
+    lend(&host, path);
+
     cl_int first[2] = {0};
     clEnqueueReadBuffer(host.queue, host.part, CL_TRUE, 0, sizeof first, first, 0, NULL, NULL);
     printf("host: %d %d\n", first[0], first[1]);

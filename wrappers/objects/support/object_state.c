@@ -39,7 +39,8 @@ struct clt_object_state *clt_object_state_of(clt_object_id object_id)
         return state;
     state->attachment.destroy = destroy;
     state->object_id = object_id;
-    if (clt_kind_at(object_id) == CLT_QUEUE)
+    /* A host may destroy its queue unseen, so no cascade waits for that. */
+    if (clt_kind_at(object_id) == CLT_QUEUE && !clt_record_is_foreign(clt_id_record(object_id)))
         state->context = clt_parent_at(object_id);
     if (state->context) {
         clt_objects_lock();
