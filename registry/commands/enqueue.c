@@ -4,14 +4,14 @@
  */
 #include "registry/commands/enqueue.h"
 
+#include "registry/commands/findings/mappings.h"
+#include "registry/commands/findings/races.h"
+#include "registry/commands/findings/sources.h"
 #include "registry/commands/flushes.h"
 #include "registry/commands/footprints.h"
-#include "registry/commands/mappings.h"
-#include "registry/commands/races.h"
 #include "registry/commands/recordings.h"
 #include "registry/commands/semaphores.h"
-#include "registry/commands/shadow.h"
-#include "registry/commands/sources.h"
+#include "registry/commands/state/shadow.h"
 #include "registry/commands/waits.h"
 #include "registry/store/details.h"
 

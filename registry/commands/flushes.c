@@ -6,8 +6,8 @@
 
 #include <utlist.h>
 
-#include "registry/commands/conflict.h"
-#include "registry/commands/guard.h"
+#include "registry/commands/findings/conflict.h"
+#include "registry/commands/state/guard.h"
 
 #define DEBTS_MAX 256
 

@@ -1,14 +1,14 @@
 /* Takes the lock, and hands each call to the part that its step in the model names. */
 #include "registry/commands/follow.h"
 
-#include "registry/commands/backlog.h"
-#include "registry/commands/conflict.h"
 #include "registry/commands/enqueue.h"
+#include "registry/commands/findings/backlog.h"
+#include "registry/commands/findings/conflict.h"
+#include "registry/commands/findings/hosted.h"
 #include "registry/commands/footprints.h"
-#include "registry/commands/guard.h"
-#include "registry/commands/hosted.h"
 #include "registry/commands/recordings.h"
-#include "registry/commands/shadow.h"
+#include "registry/commands/state/guard.h"
+#include "registry/commands/state/shadow.h"
 #include "registry/commands/waits.h"
 #include "registry/store/allocations.h"
 

@@ -3,9 +3,9 @@
 
 #include <string.h>
 
-#include "registry/commands/guard.h"
-#include "registry/commands/mappings.h"
-#include "registry/commands/shadow.h"
+#include "registry/commands/findings/mappings.h"
+#include "registry/commands/state/guard.h"
+#include "registry/commands/state/shadow.h"
 #include "registry/store/allocations.h"
 #include "registry/store/arguments.h"
 

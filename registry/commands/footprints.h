@@ -2,7 +2,7 @@
 #ifndef CLT_REGISTRY_COMMANDS_FOOTPRINTS_H
 #define CLT_REGISTRY_COMMANDS_FOOTPRINTS_H
 
-#include "registry/commands/memory.h"
+#include "registry/commands/state/memory.h"
 
 struct clt_footprints {
     struct clt_footprint *items;

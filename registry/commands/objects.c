@@ -1,12 +1,12 @@
 /* Gives each kind of object the shadow that its commands need. */
 #include "registry/commands/objects.h"
 
-#include "registry/commands/conflict.h"
-#include "registry/commands/guard.h"
-#include "registry/commands/hosted.h"
+#include "registry/commands/findings/conflict.h"
+#include "registry/commands/findings/hosted.h"
 #include "registry/commands/order.h"
 #include "registry/commands/semaphores.h"
-#include "registry/commands/shadow.h"
+#include "registry/commands/state/guard.h"
+#include "registry/commands/state/shadow.h"
 #include "registry/store/allocations.h"
 #include "registry/store/snapshot.h"
 

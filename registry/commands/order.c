@@ -3,12 +3,12 @@
 
 #include <utlist.h>
 
-#include "registry/commands/backlog.h"
-#include "registry/commands/guard.h"
-#include "registry/commands/hosted.h"
-#include "registry/commands/mappings.h"
-#include "registry/commands/races.h"
-#include "registry/commands/sources.h"
+#include "registry/commands/findings/backlog.h"
+#include "registry/commands/findings/hosted.h"
+#include "registry/commands/findings/mappings.h"
+#include "registry/commands/findings/races.h"
+#include "registry/commands/findings/sources.h"
+#include "registry/commands/state/guard.h"
 
 /* Above the number that makes a backlog, which is thus noted first. */
 #define DEFERRED_MAX 131072

@@ -5,7 +5,7 @@
 #ifndef CLT_REGISTRY_COMMANDS_ORDER_H
 #define CLT_REGISTRY_COMMANDS_ORDER_H
 
-#include "registry/commands/memory.h"
+#include "registry/commands/state/memory.h"
 
 /* The shadow of a queue. */
 struct clt_queue_order {

@@ -4,10 +4,10 @@
 #include <utlist.h>
 
 #include "core/hash.h"
+#include "registry/commands/findings/sources.h"
 #include "registry/commands/footprints.h"
-#include "registry/commands/guard.h"
-#include "registry/commands/shadow.h"
-#include "registry/commands/sources.h"
+#include "registry/commands/state/guard.h"
+#include "registry/commands/state/shadow.h"
 
 struct recorded {
     clt_ref site, label;

@@ -1,8 +1,8 @@
 /* Each pair of a signal and a wait meets in a gate, which the first of the two makes. */
 #include "registry/commands/semaphores.h"
 
-#include "registry/commands/guard.h"
-#include "registry/commands/shadow.h"
+#include "registry/commands/state/guard.h"
+#include "registry/commands/state/shadow.h"
 
 struct semaphore {
     struct clt_node *gate;

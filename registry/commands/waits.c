@@ -2,12 +2,12 @@
 #include "registry/commands/waits.h"
 
 #include "core/hash.h"
-#include "registry/commands/backlog.h"
+#include "registry/commands/findings/backlog.h"
+#include "registry/commands/findings/sources.h"
 #include "registry/commands/flushes.h"
-#include "registry/commands/guard.h"
 #include "registry/commands/recordings.h"
-#include "registry/commands/shadow.h"
-#include "registry/commands/sources.h"
+#include "registry/commands/state/guard.h"
+#include "registry/commands/state/shadow.h"
 
 enum {
     COMMAND_BUFFER_STATE = 0x1297,

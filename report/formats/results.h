@@ -3,18 +3,13 @@
 #define CLT_REPORT_FORMATS_RESULTS_H
 
 #include "report/diff.h"
+#include "report/formats/warnings.h"
 
 struct clt_result {
     const struct clt_report_finding *finding;
     const struct clt_change *change; /* in a diff, else NULL */
     const char *fingerprint;
     bool is_error; /* in a diff, only a new one */
-};
-
-/* Sentences on what a report could not see. */
-struct clt_warnings {
-    const char *texts[CLT_GAP_BITS + 2];
-    size_t count;
 };
 
 struct clt_results {
@@ -26,8 +21,6 @@ struct clt_results {
     char *root; /* the current folder, which is taken for the top of the checkout; or NULL */
     struct clt_table fingerprints;
 };
-
-struct clt_warnings clt_warnings_of(const struct clt_report *report);
 
 /* `report` is sorted. With a `diff`, which may be NULL, it is the newer one. */
 struct clt_results clt_results_of(const struct clt_report *report, const struct clt_diff *diff);

@@ -7,9 +7,9 @@
 #include <unistd.h>
 
 #include "core/options/severity.h"
-#include "report/formats/results.h"
 #include "report/formats/text_format.h"
 #include "report/formats/text_stack.h"
+#include "report/formats/warnings.h"
 
 #define PEAK_LINES_MAX 3
 #define PEAK_CALLERS_SHOWN 2

@@ -1,9 +1,9 @@
 /* The top of the page: the verdict, the text format's notes and warnings, and the totals. */
 #include <inttypes.h>
 
-#include "report/formats/results.h"
 #include "report/formats/text_format.h"
 #include "report/formats/text_processes.h"
+#include "report/formats/warnings.h"
 #include "report/html/data.h"
 #include "report/html/words.h"
 

@@ -338,3 +338,26 @@ Test(formats, round_sizes_to_a_tenth)
     cr_assert_str_eq(clt_size_words((1 << 20) - 1).text, "1 MiB");
     cr_assert_str_eq(clt_size_words(UINT64_MAX).text, "16 EiB");
 }
+
+static bool has_green(const struct clt_report *report)
+{
+    struct clt_strbuf text;
+    clt_print_report(&(struct clt_printer){clt_strbuf_open(&text), true, .report = report});
+    clt_strbuf_close(&text);
+    bool is_green = strstr(text.text, "\033[1;32m");
+    free(text.text);
+    return is_green;
+}
+
+Test(summary, is_green_only_for_a_whole_run)
+{
+    struct clt_report *report = kept(clt_report_new(NULL, NULL));
+    cr_assert_not(has_green(report));
+    struct clt_report_process *process = clt_report_add_process(report);
+    cr_assert(has_green(report));
+    process->gaps = CLT_GAP_NO_DRIVER;
+    cr_assert_not(has_green(report));
+    process->gaps = 0;
+    process->end = CLT_END_ABRUPT;
+    cr_assert_not(has_green(report));
+}

@@ -2,8 +2,8 @@
  * What the check keeps beside an object: its shadow. That lasts until another object with a shadow
  * takes the same record, so memory follows the records and no release needs a hook.
  */
-#ifndef CLT_REGISTRY_COMMANDS_SHADOW_H
-#define CLT_REGISTRY_COMMANDS_SHADOW_H
+#ifndef CLT_REGISTRY_COMMANDS_STATE_SHADOW_H
+#define CLT_REGISTRY_COMMANDS_STATE_SHADOW_H
 
 #include "registry/store/state.h"
 

@@ -1,7 +1,7 @@
 /* A table of two levels, by the place of a record in the ledger. */
-#include "registry/commands/shadow.h"
+#include "registry/commands/state/shadow.h"
 
-#include "registry/commands/guard.h"
+#include "registry/commands/state/guard.h"
 
 #define LEAVES (CLT_LEDGER_MAX_SIZE / sizeof(struct clt_record) / CLT_LEAF_SLOTS + 1)
 

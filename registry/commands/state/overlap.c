@@ -1,5 +1,5 @@
 /* Walks the rows of the one that has fewer, and finds its place in the other by division. */
-#include "registry/commands/overlap.h"
+#include "registry/commands/state/overlap.h"
 
 bool clt_rows_simplify(struct clt_rows *rows)
 {

@@ -1,6 +1,6 @@
 /* The one lock over all that follows commands, and the end of following when that is not safe. */
-#ifndef CLT_REGISTRY_COMMANDS_GUARD_H
-#define CLT_REGISTRY_COMMANDS_GUARD_H
+#ifndef CLT_REGISTRY_COMMANDS_STATE_GUARD_H
+#define CLT_REGISTRY_COMMANDS_STATE_GUARD_H
 
 #include "core/alloc.h"
 

@@ -1,9 +1,9 @@
 /* Joins clocks, deals commands out to chains, and keeps what the host has waited for. */
-#include "registry/commands/clock.h"
+#include "registry/commands/state/clock.h"
 
 #include <string.h>
 
-#include "registry/commands/guard.h"
+#include "registry/commands/state/guard.h"
 
 struct clt_timeline clt_timeline;
 

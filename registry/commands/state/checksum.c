@@ -1,5 +1,5 @@
 /* The kernel does the reading, so a page that is gone gives an error and no fault. */
-#include "registry/commands/checksum.h"
+#include "registry/commands/state/checksum.h"
 
 #include <errno.h>
 #include <sys/syscall.h>

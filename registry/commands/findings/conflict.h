@@ -1,8 +1,8 @@
 /* The findings about commands: noted under the lock, and reported once it is left. */
-#ifndef CLT_REGISTRY_COMMANDS_CONFLICT_H
-#define CLT_REGISTRY_COMMANDS_CONFLICT_H
+#ifndef CLT_REGISTRY_COMMANDS_FINDINGS_CONFLICT_H
+#define CLT_REGISTRY_COMMANDS_FINDINGS_CONFLICT_H
 
-#include "registry/commands/wording.h"
+#include "registry/commands/findings/wording.h"
 
 CLT_COLD void clt_conflict_note(const struct clt_conflict *conflict);
 

@@ -1,11 +1,11 @@
 /* Puts the bytes of released memory back into the total, until the host has waited for its users.
  */
-#include "registry/commands/backlog.h"
+#include "registry/commands/findings/backlog.h"
 
 #include <utlist.h>
 
-#include "registry/commands/conflict.h"
-#include "registry/commands/guard.h"
+#include "registry/commands/findings/conflict.h"
+#include "registry/commands/state/guard.h"
 #include "registry/store/usage.h"
 
 #define NOTED_BYTES (UINT64_C(64) << 20)

@@ -2,15 +2,15 @@
  * A source is checked for the last time before the program can learn that its write has ended, and
  * before the driver gets a command that may change it. So a difference is the program's own doing.
  */
-#include "registry/commands/sources.h"
+#include "registry/commands/findings/sources.h"
 
 #include <utlist.h>
 
-#include "registry/commands/checksum.h"
-#include "registry/commands/conflict.h"
-#include "registry/commands/guard.h"
-#include "registry/commands/hosted.h"
-#include "registry/commands/mappings.h"
+#include "registry/commands/findings/conflict.h"
+#include "registry/commands/findings/hosted.h"
+#include "registry/commands/findings/mappings.h"
+#include "registry/commands/state/checksum.h"
+#include "registry/commands/state/guard.h"
 
 #define SOURCES_MAX 256
 

@@ -1,6 +1,6 @@
 /* Whether two sets of rows share a byte, exactly. */
-#ifndef CLT_REGISTRY_COMMANDS_OVERLAP_H
-#define CLT_REGISTRY_COMMANDS_OVERLAP_H
+#ifndef CLT_REGISTRY_COMMANDS_STATE_OVERLAP_H
+#define CLT_REGISTRY_COMMANDS_STATE_OVERLAP_H
 
 #include "observers/calls/effects.h"
 

@@ -1,8 +1,8 @@
 /* Buffers and images that use memory of the program: host-overlap, and SVM freed under one. */
-#ifndef CLT_REGISTRY_COMMANDS_HOSTED_H
-#define CLT_REGISTRY_COMMANDS_HOSTED_H
+#ifndef CLT_REGISTRY_COMMANDS_FINDINGS_HOSTED_H
+#define CLT_REGISTRY_COMMANDS_FINDINGS_HOSTED_H
 
-#include "registry/commands/memory.h"
+#include "registry/commands/state/memory.h"
 
 void clt_hosted_add(struct clt_memory *memory, struct clt_range host);
 

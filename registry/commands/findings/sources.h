@@ -1,8 +1,8 @@
 /* host-changed: the source of a non-blocking write changed before any wait for it. */
-#ifndef CLT_REGISTRY_COMMANDS_SOURCES_H
-#define CLT_REGISTRY_COMMANDS_SOURCES_H
+#ifndef CLT_REGISTRY_COMMANDS_FINDINGS_SOURCES_H
+#define CLT_REGISTRY_COMMANDS_FINDINGS_SOURCES_H
 
-#include "registry/commands/memory.h"
+#include "registry/commands/state/memory.h"
 
 /* At the enqueueing: takes a checksum, unless some command may still change the memory. */
 void clt_sources_watch(const struct clt_footprint *footprint, const struct clt_enqueued *by);

@@ -1,8 +1,8 @@
 /* race: two commands use the same bytes, one writes them, and nothing orders the two. */
-#ifndef CLT_REGISTRY_COMMANDS_RACES_H
-#define CLT_REGISTRY_COMMANDS_RACES_H
+#ifndef CLT_REGISTRY_COMMANDS_FINDINGS_RACES_H
+#define CLT_REGISTRY_COMMANDS_FINDINGS_RACES_H
 
-#include "registry/commands/memory.h"
+#include "registry/commands/state/memory.h"
 
 /*
  * Judges a footprint of the command `by`, which comes after all of `clock`, against its memory's

@@ -1,8 +1,8 @@
 /* mapped-use: a command or a second map conflicts with a mapping that is open. */
-#ifndef CLT_REGISTRY_COMMANDS_MAPPINGS_H
-#define CLT_REGISTRY_COMMANDS_MAPPINGS_H
+#ifndef CLT_REGISTRY_COMMANDS_FINDINGS_MAPPINGS_H
+#define CLT_REGISTRY_COMMANDS_FINDINGS_MAPPINGS_H
 
-#include "registry/commands/memory.h"
+#include "registry/commands/state/memory.h"
 
 /*
  * At the enqueueing of a map of `object` that returned `host.from`: gives its footprint a mapping.

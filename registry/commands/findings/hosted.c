@@ -1,10 +1,10 @@
 /* Lists the memories that were made with CL_MEM_USE_HOST_PTR, while they may be in use. */
-#include "registry/commands/hosted.h"
+#include "registry/commands/findings/hosted.h"
 
 #include <utlist.h>
 
-#include "registry/commands/conflict.h"
-#include "registry/commands/guard.h"
+#include "registry/commands/findings/conflict.h"
+#include "registry/commands/state/guard.h"
 #include "registry/store/allocations.h"
 
 #define RELEASED_MAX 1024

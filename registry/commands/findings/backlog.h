@@ -1,8 +1,8 @@
 /* backlog: commands that nobody has waited for pile up, or hold memory that was released. */
-#ifndef CLT_REGISTRY_COMMANDS_BACKLOG_H
-#define CLT_REGISTRY_COMMANDS_BACKLOG_H
+#ifndef CLT_REGISTRY_COMMANDS_FINDINGS_BACKLOG_H
+#define CLT_REGISTRY_COMMANDS_FINDINGS_BACKLOG_H
 
-#include "registry/commands/memory.h"
+#include "registry/commands/state/memory.h"
 
 /* The memory's object has just died, at `site`. It counts as in use until its commands are done. */
 void clt_backlog_hold(struct clt_memory *memory, clt_ref site);

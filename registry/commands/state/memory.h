@@ -1,9 +1,9 @@
 /* Memory as commands see it, and the marks that they leave on it. */
-#ifndef CLT_REGISTRY_COMMANDS_MEMORY_H
-#define CLT_REGISTRY_COMMANDS_MEMORY_H
+#ifndef CLT_REGISTRY_COMMANDS_STATE_MEMORY_H
+#define CLT_REGISTRY_COMMANDS_STATE_MEMORY_H
 
-#include "registry/commands/clock.h"
-#include "registry/commands/overlap.h"
+#include "registry/commands/state/clock.h"
+#include "registry/commands/state/overlap.h"
 
 /* A command, as a finding names it. */
 struct clt_enqueued {

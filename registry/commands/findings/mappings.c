@@ -2,12 +2,12 @@
  * A command is judged after all that comes before it. So a mapping whose unmap has not had its turn
  * by then may be open while the command runs.
  */
-#include "registry/commands/mappings.h"
+#include "registry/commands/findings/mappings.h"
 
 #include <utlist.h>
 
-#include "registry/commands/conflict.h"
-#include "registry/commands/guard.h"
+#include "registry/commands/findings/conflict.h"
+#include "registry/commands/state/guard.h"
 
 #define MAPPINGS_MAX 4096
 

@@ -1,10 +1,10 @@
 /* Keeps in each memory's history only what a later command could still race with. */
-#include "registry/commands/races.h"
+#include "registry/commands/findings/races.h"
 
 #include <utlist.h>
 
-#include "registry/commands/conflict.h"
-#include "registry/commands/guard.h"
+#include "registry/commands/findings/conflict.h"
+#include "registry/commands/state/guard.h"
 
 #define HISTORY_MAX 256
 

@@ -1,12 +1,12 @@
 /* Queues conflicts until the lock is left, since a report may wait and runs observers. */
-#include "registry/commands/conflict.h"
+#include "registry/commands/findings/conflict.h"
 
 #include <utlist.h>
 
 #include "registry/checks/verdict.h"
-#include "registry/commands/guard.h"
-#include "registry/commands/shadow.h"
-#include "registry/commands/wording.h"
+#include "registry/commands/findings/wording.h"
+#include "registry/commands/state/guard.h"
+#include "registry/commands/state/shadow.h"
 
 static struct clt_conflict *noted; /* newest first */
 

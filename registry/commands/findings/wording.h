@@ -1,9 +1,9 @@
 /* What a finding about commands knows, and the line of its cause. */
-#ifndef CLT_REGISTRY_COMMANDS_WORDING_H
-#define CLT_REGISTRY_COMMANDS_WORDING_H
+#ifndef CLT_REGISTRY_COMMANDS_FINDINGS_WORDING_H
+#define CLT_REGISTRY_COMMANDS_FINDINGS_WORDING_H
 
 #include "registry/checks/finding.h"
-#include "registry/commands/memory.h"
+#include "registry/commands/state/memory.h"
 
 enum clt_conflict_type {
     CLT_CONFLICT_RACE,

@@ -1,10 +1,10 @@
 /* Makes and frees memories, and the windows on them. */
-#include "registry/commands/memory.h"
+#include "registry/commands/state/memory.h"
 
 #include <utlist.h>
 
-#include "registry/commands/guard.h"
-#include "registry/commands/shadow.h"
+#include "registry/commands/state/guard.h"
+#include "registry/commands/state/shadow.h"
 #include "registry/store/snapshot.h"
 
 struct clt_memory clt_host_memory = {.references = 1};

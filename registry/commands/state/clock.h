@@ -2,8 +2,8 @@
  * Vector clocks. A chain is a run of commands of which each comes before the next, as on an
  * in-order queue. A clock says how far into each chain the commands before some moment reach.
  */
-#ifndef CLT_REGISTRY_COMMANDS_CLOCK_H
-#define CLT_REGISTRY_COMMANDS_CLOCK_H
+#ifndef CLT_REGISTRY_COMMANDS_STATE_CLOCK_H
+#define CLT_REGISTRY_COMMANDS_STATE_CLOCK_H
 
 #include "registry/store/state.h"
 

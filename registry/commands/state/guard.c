@@ -1,5 +1,5 @@
 /* A spinlock, since a launch cannot afford to block signals, and a mark for being inside it. */
-#include "registry/commands/guard.h"
+#include "registry/commands/state/guard.h"
 
 #include "core/fork.h"
 #include "core/ledger/ledger.h"

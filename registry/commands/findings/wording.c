@@ -1,5 +1,5 @@
 /* Names both commands with their queues and kernels, the bytes that they share, and the way out. */
-#include "registry/commands/wording.h"
+#include "registry/commands/findings/wording.h"
 
 #include <inttypes.h>
 

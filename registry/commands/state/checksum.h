@@ -1,8 +1,8 @@
 /* A checksum of a bounded sample of host memory that may be gone. */
-#ifndef CLT_REGISTRY_COMMANDS_CHECKSUM_H
-#define CLT_REGISTRY_COMMANDS_CHECKSUM_H
+#ifndef CLT_REGISTRY_COMMANDS_STATE_CHECKSUM_H
+#define CLT_REGISTRY_COMMANDS_STATE_CHECKSUM_H
 
-#include "registry/commands/overlap.h"
+#include "registry/commands/state/overlap.h"
 
 enum clt_sample_result {
     CLT_SAMPLE_READ,
