@@ -67,7 +67,7 @@ static inline uint32_t clt_id_held_tag(clt_object_id id)
 
 static inline bool clt_state_is_held_as(uint64_t state, clt_object_id id)
 {
-    return clt_state_tag(state) == clt_id_held_tag(id);
+    return clt_state_tag(state ^ id << CLT_STATE_GENERATION_SHIFT) == clt_id_held_tag(0);
 }
 
 static inline bool clt_id_is_held(clt_object_id id)

@@ -353,7 +353,7 @@ Test(summary, is_green_only_for_a_whole_run)
 {
     struct clt_report *report = kept(clt_report_new(NULL, NULL));
     cr_assert_not(has_green(report));
-    struct clt_report_process *process = clt_report_add_process(report);
+    struct clt_report_process *process = clt_report_new_process(report);
     cr_assert(has_green(report));
     process->gaps = CLT_GAP_NO_DRIVER;
     cr_assert_not(has_green(report));

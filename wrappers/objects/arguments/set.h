@@ -29,8 +29,8 @@ static CLT_ALWAYS_INLINE cl_int clt_arguments_set(clt_kernel kernel, clt_arg_lis
         const struct clt_value *object = argument->value;
         bool is_object = argument->type >= CLT_ARG_OBJECT;
         if (clt_unlikely(argument->type != parameter->usual_type ||
-                         argument->size != parameter->usual_size || !argument->value ||
-                         (is_object && !clt_held(object->id, object->generation))))
+                         argument->size != parameter->usual_size) ||
+            (is_object && (clt_unlikely(!object) || !clt_held(object->id, object->generation))))
             return clt_arguments_set_from(kernel, arguments, i, converts);
         /* An object starts with its handle. */
         cl_int status = clSetKernelArg(

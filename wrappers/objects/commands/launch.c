@@ -53,10 +53,12 @@ static CLT_ALWAYS_INLINE cl_int enqueue(struct clt_command *command, clt_kernel 
 {
     if (!are_fresh)
         CLT_TRY(CLT_USE(kernel, LAUNCH));
-    CLT_TRY(clt_sticky_error_check(kernel.generation));
+    bool may_be_marked = clt_sticky_error_any();
+    if (may_be_marked)
+        CLT_TRY(clt_sticky_error_raise(kernel.generation));
     if (!are_fresh)
         CLT_TRY(check_released(kernel));
-    if (clt_sticky_error_any())
+    if (may_be_marked)
         CLT_TRY(check_sticky_arguments(kernel));
     CLT_TRY(clt_range_check(global, LAUNCH));
     const size_t *offset = NULL;
