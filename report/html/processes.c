@@ -45,8 +45,7 @@ static json_t *process_json(const struct clt_report *report,
     clt_json_put(object, "command", command_json(process));
     clt_print_end(clt_strbuf_open(&words), process);
     clt_json_put(object, "end", clt_words_of_draft(&words));
-    clt_json_put(object, "has_exited",
-                 json_boolean(clt_process_has_exited(process)));
+    clt_json_put(object, "has_exited", json_boolean(clt_process_has_exited(process)));
     clt_json_put(object, "made",
                  json_string(clt_count_words(process->objects_created, "object").text));
     clt_json_put(object, "peak", peak_json(process, stacks));

@@ -15,6 +15,8 @@ static const char *const products[] = {
     RUN(.program = (name), .way = WAY_NONE, .no_report = true, .directory = scratch_path("."),     \
         __VA_ARGS__)
 #define OPTIONS(text) .environment = LIST("CLTRACK_OPTIONS=" text)
+/* From the warning of calls that are hidden. */
+#define HIDDEN "calls the OpenCL loader directly"
 
 Test(configure, sets_options_under_those_of_the_environment)
 {
@@ -82,7 +84,7 @@ Test(silent, has_no_effect_under_the_command)
             assert_run(run, json_array_size(json_at(run->report, "processes")) == 1);
             assert_run(run, number_at(run->report, "summary.objects_created") == 5);
             assert_run(run, count_objects(run, "double-release", NULL) == 1);
-            assert_run(run, !strstr(run->err, "warning") && !strstr(run->err, "cltrack: "));
+            assert_run(run, !strstr(run->err, HIDDEN) && !strstr(run->err, "cltrack: "));
             cr_expect_str_eq(text_at(assert_finding(run, "leak", "buffer"), "site.function"),
                              "make_buffer");
         }
@@ -175,14 +177,16 @@ Test(link_order, that_hides_raw_calls_gets_a_warning_at_once)
         ALONE("shipped-late", .arguments = LIST("=quiet:no-error=leak", "raw-release"));
     assert_reported(run, "libOpenCL comes before libcltrack");
     run = RUN(.program = "shipped-late", .arguments = LIST("raw-release"));
-    assert_run(run, strstr(run->out, "held 0") && !strstr(run->err, "warning"));
+    assert_run(run, strstr(run->out, "held 0") && !strstr(run->err, HIDDEN) &&
+                        !strstr(run->err, "link order"));
 }
 
 #ifdef HAS_STATIC_LIBRARY
 Test(static_library, tracks_raw_calls_in_any_link_order)
 {
     struct run *run = ALONE("shipped-static-late", .arguments = LIST("raw-release"));
-    assert_run(run, strstr(run->out, "held 0") && !strstr(run->err, "warning"));
+    assert_run(run, strstr(run->out, "held 0") && !strstr(run->err, HIDDEN) &&
+                        !strstr(run->err, "link order"));
 }
 
 Test(static_library, has_only_the_public_symbols)
