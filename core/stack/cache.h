@@ -27,7 +27,8 @@ struct clt_run {
 };
 
 struct clt_stack_cache {
-    unsigned epoch; /* of the settings that the runs were learned under */
+    uintptr_t stamp; /* clt_stack_stamp when the epoch and the modules' marks were last seen to */
+    unsigned epoch;  /* of the settings that the runs were learned under */
     unsigned hash_shift;
     struct clt_run *runs; /* the first half of `size` bytes of storage; guards fill the second */
     size_t size;

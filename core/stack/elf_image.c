@@ -4,22 +4,16 @@
  */
 #include "core/stack/elf_image.h"
 
-#include <dlfcn.h>
 #include <link.h>
 #include <pthread.h>
 #include <string.h>
 #include <sys/auxv.h>
+#include <unistd.h>
 
 #include "core/embedded.h"
 #include "core/fork.h"
 #include "core/ledger/layout.h"
 #include "core/linker_data.h"
-
-#if defined(DLFO_STRUCT_HAS_EH_DBASE) && !defined(CLT_WITHOUT_FIND_OBJECT)
-#define HAS_FIND_OBJECT 1
-#else
-#define HAS_FIND_OBJECT 0
-#endif
 
 /* The smallest page. Whatever the file, its first one is readable: it holds the ELF header. */
 #define HEADER_PAGE 4096
@@ -167,7 +161,48 @@ static bool find_under_lock(uintptr_t address, struct clt_elf_image *image)
     return clt_elf_image_each(visit, &search) != 0;
 }
 
-#if HAS_FIND_OBJECT
+const uintptr_t *clt_elf_image_loads = &(const uintptr_t){0};
+
+#if CLT_HAS_FIND_OBJECT
+
+/* The part of the dynamic linker's variables that ends in what it copies to `dlpi_adds`. */
+struct linker_locks {
+    pthread_mutex_t list; /* held by a thread in dl_iterate_phdr */
+    pthread_mutex_t tls;
+    uintptr_t loads;
+};
+
+static int find_loads_in(struct dl_phdr_info *file, size_t size, void *unused)
+{
+    (void)size;
+    (void)unused;
+    if (!file->dlpi_addr || file->dlpi_addr != getauxval(AT_BASE))
+        return 0;
+    pid_t self = gettid();
+    for (unsigned i = 0; i < file->dlpi_phnum; i++) {
+        const Elf64_Phdr *segment = &file->dlpi_phdr[i];
+        uintptr_t start = file->dlpi_addr + segment->p_vaddr;
+        if (segment->p_type != PT_LOAD || !(segment->p_flags & PF_W))
+            continue;
+        for (uintptr_t at = round_up(start, _Alignof(struct linker_locks));
+             at + sizeof(struct linker_locks) <= start + segment->p_memsz;
+             at += _Alignof(struct linker_locks)) {
+            const struct linker_locks *locks = (const struct linker_locks *)at;
+            if (locks->list.__data.__owner == self && locks->loads == file->dlpi_adds &&
+                locks->list.__data.__kind == PTHREAD_MUTEX_RECURSIVE)
+                clt_elf_image_loads = &locks->loads;
+        }
+    }
+    return 1;
+}
+
+/* No function gives the count without a lock. Not finding it costs only speed. */
+static __attribute__((constructor)) void find_loads(void)
+{
+    clt_linker_data_begin();
+    clt_elf_image_each(find_loads_in, NULL);
+    clt_linker_data_end();
+}
 
 static bool precedes_linker(const struct link_map *map)
 {

@@ -2,9 +2,18 @@
 #ifndef CLT_CORE_STACK_ELF_IMAGE_H
 #define CLT_CORE_STACK_ELF_IMAGE_H
 
+#include <dlfcn.h>
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
+
+#include "core/atomic.h"
+
+#if defined(DLFO_STRUCT_HAS_EH_DBASE) && !defined(CLT_WITHOUT_FIND_OBJECT)
+#define CLT_HAS_FIND_OBJECT 1
+#else
+#define CLT_HAS_FIND_OBJECT 0
+#endif
 
 /* How to tell later that the file at an address is still the same one. */
 enum clt_elf_image_proof {
@@ -33,6 +42,9 @@ bool clt_elf_image_find(uintptr_t address, struct clt_elf_image *image);
  * name and `build_id`. `image->name` must be a copy. It takes no lock.
  */
 bool clt_elf_image_is_loaded(const struct clt_elf_image *image, const uint8_t *build_id);
+
+/* The dynamic linker's own count of the files loaded so far, or else a word that is always 0. */
+extern CLT_HIDDEN const uintptr_t *clt_elf_image_loads;
 
 /* The name of the file that has the static library in it. NULL in the shared library. */
 const char *clt_embedding_file(void);

@@ -26,7 +26,6 @@ struct clt_guard {
  */
 enum clt_guard_kind {
     CLT_GUARD_KIND_END,     /* the stack is proven */
-    CLT_GUARD_KIND_MODULE,  /* go on if the value, a clt_module, is still loaded */
     CLT_GUARD_KIND_UNLOADS, /* go on if the value is still clt_elf_image_unloads() */
     CLT_GUARD_KIND_FOREIGN, /* go on if the value, an address, still has no module and no caller */
     CLT_GUARD_KIND_RUNTIME, /* the value, a site, is proven, but lacks any runtime's frames */
@@ -36,13 +35,15 @@ enum clt_guard_kind {
 extern CLT_HIDDEN const uintptr_t clt_guard_kind_slots[CLT_GUARD_KINDS];
 
 /*
- * The values of the guard that ends a stack, and of one that has become a fork. They are no
- * addresses, so no slot of a stack that can be unwound holds them.
+ * The values of the guard that ends a stack, of one that has become a fork, and of one whose slot
+ * is a module's `mark`. They are no addresses, so no slot of a stack that can be unwound holds
+ * them.
  */
 #define CLT_GUARD_END UINTPTR_MAX
 #define CLT_GUARD_FORK (UINTPTR_MAX - 1)
+#define CLT_GUARD_LOADED (UINTPTR_MAX - 2)
 
-/* The guard's clt_guard_kind, or at least CLT_GUARD_KINDS if it guards the stack. */
+/* The guard's clt_guard_kind, or at least CLT_GUARD_KINDS if its slot can hold its value. */
 static inline size_t clt_guard_kind(const struct clt_guard *guard)
 {
     return ((uintptr_t)guard->slot - (uintptr_t)clt_guard_kind_slots) /

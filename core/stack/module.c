@@ -12,6 +12,7 @@
 #include "core/ledger/ledger.h"
 #include "core/linker_data.h"
 #include "core/lock.h"
+#include "core/stack/guard.h"
 
 #define BUCKETS 251
 
@@ -75,6 +76,24 @@ bool clt_module_find(uintptr_t address, struct clt_module **module)
     bool had_memory = find_or_add(address, module);
     clt_linker_data_end();
     return had_memory;
+}
+
+bool clt_module_is_loaded(struct clt_module *module)
+{
+    if (!clt_elf_image_is_loaded(&module->image, module->build_id))
+        return false;
+    if (clt_stack_word(clt_elf_image_loads) && !clt_load(module->mark))
+        clt_store(module->mark, CLT_GUARD_LOADED);
+    return true;
+}
+
+void clt_module_unmark_all(void)
+{
+    for (unsigned i = 0; i < BUCKETS; i++)
+        for (struct clt_module *module = clt_load_acquire(buckets[i]); module;
+             module = module->next)
+            if (clt_load(module->mark))
+                clt_store(module->mark, 0);
 }
 
 /* Undoes, in place, what the kernel does to a path in a line of /proc/self/maps. */

@@ -6,6 +6,7 @@
 #include "core/stack/elf_image.h"
 
 struct clt_module {
+    uintptr_t mark; /* CLT_GUARD_LOADED if it was found loaded, and no file has been loaded since */
     struct clt_elf_image image; /* its name is the copy below */
     uint8_t build_id[CLT_BUILD_ID_MAX];
     bool is_ours;
@@ -21,6 +22,15 @@ bool clt_module_find(uintptr_t address, struct clt_module **module);
 
 /* Its entry in the ledger, which is made on first use; 0 when there is no memory. */
 clt_ref clt_module_ref(struct clt_module *module);
+
+/*
+ * Whether a running function between the module's bounds is still the module's. If so, and loads
+ * can be counted, it gets its mark.
+ */
+bool clt_module_is_loaded(struct clt_module *module);
+
+/* Takes all marks away. A thread that finds clt_elf_image_loads changed trusts none before this. */
+void clt_module_unmark_all(void);
 
 static inline bool clt_module_holds(const struct clt_module *module, uintptr_t address)
 {

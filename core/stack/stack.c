@@ -147,7 +147,9 @@ clt_ref clt_stack_resume(const struct clt_run *run, const struct clt_guard *guar
                     return miss(thread, frame, function);
                 guard = run->guards;
             } while (guard->value == CLT_GUARD_FORK);
-        } else if (clt_guard_kind(guard) < CLT_GUARD_KIND_RUNTIME && clt_guard_check(guard)) {
+        } else if (guard->value == CLT_GUARD_LOADED
+                       ? clt_module_is_loaded((struct clt_module *)guard->slot)
+                       : clt_guard_kind(guard) < CLT_GUARD_KIND_RUNTIME && clt_guard_check(guard)) {
             guard++;
         } else {
             return stop_at(thread, frame, function, guard);
@@ -159,9 +161,14 @@ clt_ref clt_stack_resume(const struct clt_run *run, const struct clt_guard *guar
 
 clt_ref clt_stack_search(const void *frame, unsigned function, struct clt_thread *thread)
 {
-    const struct clt_stack_cache *cache = thread->stacks;
+    struct clt_stack_cache *cache = thread->stacks;
+    uintptr_t stamp = clt_stack_stamp();
     if (!cache || cache->epoch != clt_load(clt_stack_epoch))
         return miss(thread, frame, function);
+    if (clt_unlikely(cache->stamp != stamp)) {
+        clt_module_unmark_all();
+        cache->stamp = stamp;
+    }
     const struct clt_run *run = clt_stack_cache_find(cache, clt_stack_first_key(frame, function));
     if (!run->origin)
         return miss(thread, frame, function);

@@ -33,6 +33,12 @@ void clt_stack_after_fork(void);
 /* Counts the changes that void every thread's cache. */
 extern CLT_HIDDEN unsigned clt_stack_epoch;
 
+/* Changes with the epoch, and whenever a file is loaded, perhaps where a module once was. */
+static CLT_ALWAYS_INLINE uintptr_t clt_stack_stamp(void)
+{
+    return clt_load(clt_stack_epoch) + clt_stack_word(clt_elf_image_loads);
+}
+
 /* Captures from the start, by any means. */
 clt_ref clt_stack_search(const void *frame, unsigned function, struct clt_thread *thread);
 
@@ -51,15 +57,12 @@ static CLT_ALWAYS_INLINE clt_ref clt_stack_capture_inline(struct clt_thread *thr
                                                           const void *frame, unsigned function)
 {
     const struct clt_stack_cache *cache = thread->stacks;
-    if (clt_unlikely(!cache) || clt_unlikely(cache->epoch != clt_load(clt_stack_epoch)))
+    if (clt_unlikely(!cache) || clt_unlikely(cache->stamp != clt_stack_stamp()))
         return clt_stack_search(frame, function, thread);
     struct clt_run_key key = clt_stack_first_key(frame, function);
     const struct clt_run *run = clt_stack_cache_home(cache, key);
     if (!clt_run_has_key(run, key))
         return clt_stack_search(frame, function, thread);
-    /* Without frames there is nothing to prove. */
-    if (clt_unlikely(cache->frames.limit == 0))
-        return run->site;
     const struct clt_guard *guard = clt_guard_first_failing(run->guards);
     return clt_likely(clt_guard_is_end(guard)) ? run->site : clt_stack_resume(run, guard, thread);
 }

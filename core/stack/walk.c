@@ -22,23 +22,13 @@ struct walk {
     unsigned checked_count;
 };
 
-static bool is_loaded(const struct clt_module *module)
-{
-    return clt_elf_image_is_loaded(&module->image, module->build_id);
-}
-
 bool clt_guard_check(const struct clt_guard *guard)
 {
     struct clt_elf_image image;
-    switch (clt_guard_kind(guard)) {
-    case CLT_GUARD_KIND_MODULE:
-        return is_loaded((const struct clt_module *)guard->value);
-    case CLT_GUARD_KIND_UNLOADS:
+    if (clt_guard_kind(guard) == CLT_GUARD_KIND_UNLOADS)
         return clt_elf_image_unloads() == guard->value;
-    default:
-        return !clt_elf_image_find(guard->value - 1, &image) &&
-               clt_frame_rule_at(guard->value).caller == CLT_CALLER_UNLISTED;
-    }
+    return !clt_elf_image_find(guard->value - 1, &image) &&
+           clt_frame_rule_at(guard->value).caller == CLT_CALLER_UNLISTED;
 }
 
 static void add_guard(struct walk *walk, const uintptr_t *slot, uintptr_t value)
@@ -75,7 +65,7 @@ static void guard_module(struct walk *walk)
     } else if (!is_checked(walk, module)) {
         walk->checked[walk->checked_count++ % CHECKED_MAX] = module;
         if (module->image.proof == CLT_PROOF_IDENTITY)
-            add_guard(walk, &clt_guard_kind_slots[CLT_GUARD_KIND_MODULE], (uintptr_t)module);
+            add_guard(walk, &module->mark, CLT_GUARD_LOADED);
         else
             add_guard(walk, &clt_guard_kind_slots[CLT_GUARD_KIND_UNLOADS], clt_elf_image_unloads());
     }
@@ -87,7 +77,7 @@ static struct clt_frame_rule identify(struct walk *walk, struct clt_frames *fram
     uintptr_t address = walk->return_address;
     struct clt_known_call *known = &walk->walker->known[address % CLT_KNOWN_CALLS];
     if (known->return_address == address &&
-        (is_checked(walk, known->module) || is_loaded(known->module))) {
+        (is_checked(walk, known->module) || clt_module_is_loaded(known->module))) {
         walk->module = known->module;
         return known->rule;
     }

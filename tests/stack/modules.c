@@ -99,6 +99,13 @@ Test(modules, a_rebuilt_one_without_a_build_id_has_its_own_rules)
     cr_assert_eq(loads[0].site->depth, loads[1].site->depth);
 }
 
+Test(modules, each_load_is_counted_where_marks_are_used)
+{
+    uintptr_t before = probe_loads();
+    cr_assert(dlopen(PLUGIN("200_sha1"), RTLD_NOW));
+    cr_assert_eq(probe_loads(), before + probe_finds_objects());
+}
+
 Test(modules, have_absolute_paths_after_the_working_folder_has_changed)
 {
     void *plugin = open_as(PLUGIN("200_sha1"), "./odd name\n.so");

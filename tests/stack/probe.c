@@ -176,3 +176,13 @@ size_t probe_cache_size(void)
 {
     return clt_thread_self()->stacks->size;
 }
+
+uintptr_t probe_loads(void)
+{
+    return *clt_elf_image_loads;
+}
+
+bool probe_finds_objects(void)
+{
+    return CLT_HAS_FIND_OBJECT;
+}

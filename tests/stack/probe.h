@@ -36,5 +36,7 @@ const struct clt_ledger_header *probe_ledger(void);
 const struct clt_ledger_module *probe_module(const struct clt_ledger_site *site, unsigned frame);
 const char *probe_path(const struct clt_ledger_site *site, unsigned frame);
 size_t probe_cache_size(void);
+uintptr_t probe_loads(void);
+bool probe_finds_objects(void); /* whether it has _dl_find_object */
 
 #endif
