@@ -14,7 +14,7 @@ bench_module(null_driver contenders/null_driver.c contenders/null_objects.c)
 bench_module(empty_layer contenders/layer.c contenders/empty_layer.c)
 bench_module(mutex_layer contenders/layer.c contenders/mutex_layer.c)
 
-add_library(bench_harness STATIC harness.c scene.c)
+add_library(bench_harness STATIC handover.c harness.c scene.c)
 target_include_directories(bench_harness PUBLIC .)
 target_link_libraries(bench_harness PUBLIC cltrack_internal Threads::Threads ${CMAKE_DL_LIBS})
 
@@ -27,17 +27,16 @@ endfunction()
 file(GLOB workloads CONFIGURE_DEPENDS workloads/*.c)
 foreach(source ${workloads})
   get_filename_component(name "${source}" NAME_WE)
-  bench_program(${name} "${source}" cltrack cltrack_heap)
+  bench_program(${name} "${source}" cltrack)
 endforeach()
 
 # Unmodified programs, for the other contenders and the other ways in.
-bench_program(calls_plain workloads/calls.c ${CLTRACK_OPENCL_LIBRARY} cltrack_heap)
-bench_program(calls_libc workloads/calls.c ${CLTRACK_OPENCL_LIBRARY})
+bench_program(calls_plain workloads/calls.c ${CLTRACK_OPENCL_LIBRARY})
+bench_program(calls_jemalloc workloads/calls.c ${CLTRACK_OPENCL_LIBRARY} cltrack_heap)
 bench_module(calls_plugin workloads/calls.c)
 target_link_libraries(bench_calls_plugin PRIVATE bench_harness ${CLTRACK_OPENCL_LIBRARY})
-bench_program(calls_hosted plugin_host.c cltrack_heap)
+bench_program(calls_hosted plugin_host.c)
 
-# The scan at exit reads no other heap than libc's.
 bench_program(heap heap.c cltrack)
 
 # What the Python and Java programs of the runtimes suite call.

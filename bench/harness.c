@@ -65,15 +65,18 @@ static inline __attribute__((always_inline)) void run_slice(struct runner *runne
     } while (runner->seconds < slice_seconds);
 }
 
-/* Recurses until the workload's calls are BENCH_DEPTH frames deep, and takes its turns there. */
-static __attribute__((noinline)) void serve(struct runner *runner)
+__attribute__((noinline)) void bench_descend(unsigned spared, void (*function)(void *), void *data)
 {
     void *frames[BENCH_DEPTH];
-    if (backtrace(frames, BENCH_DEPTH) + 1 + spared_frames < BENCH_DEPTH) {
-        serve(runner);
-        BENCH_KEEP_FRAME();
-        return;
-    }
+    if (backtrace(frames, BENCH_DEPTH) + 1 + spared < BENCH_DEPTH)
+        bench_descend(spared, function, data);
+    else
+        function(data);
+    BENCH_KEEP_FRAME();
+}
+
+static void serve(void *runner)
+{
     for (;;) {
         pthread_barrier_wait(&turn);
         pthread_barrier_wait(&turn);
@@ -89,7 +92,7 @@ static void *start_thread(void *data)
     scene_join(&runner->thread);
     if (workload->prepare)
         workload->prepare(&runner->thread);
-    serve(runner);
+    bench_descend(spared_frames + 1, serve, runner);
     scene_leave(&runner->thread);
     return NULL;
 }

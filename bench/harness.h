@@ -43,6 +43,9 @@ void bench_serve_here(const struct bench_workload *chosen);
 /* For a `prepare` whose `run` makes its calls from this many frames further in. */
 void bench_spare_frames(unsigned frames);
 
+/* Calls `function` so that its frame, and `spared` more, make BENCH_DEPTH. */
+void bench_descend(unsigned spared, void (*function)(void *), void *data);
+
 _Noreturn void bench_fail(const char *what, long code);
 
 /* Ends the program unless an OpenCL call succeeded: a refused call would look fast. */

@@ -8,12 +8,16 @@
 
 #define CHUNK_SIZE (1u << 20)
 #define CHUNK_OBJECTS (CHUNK_SIZE / sizeof(struct null_object))
+#define RETURNED_AT_ONCE 64
 
 static bool never_reuses;
+/* Free objects on their way back from a thread that creates none, as in any allocator. */
+static _Alignas(64) struct null_object *returned;
 static __thread struct {
     struct null_object *free;
     struct null_object *next;
     struct null_object *end;
+    size_t strays;
 } local __attribute__((tls_model("initial-exec")));
 
 __attribute__((constructor)) static void read_environment(void)
@@ -43,6 +47,8 @@ static __attribute__((noinline)) void start_chunk(void)
 void *null_object_new(const cl_icd_dispatch *dispatch, void *context, void *parent)
 {
     struct null_object *object = local.free;
+    if (!object && __atomic_load_n(&returned, __ATOMIC_RELAXED))
+        object = __atomic_exchange_n(&returned, NULL, __ATOMIC_ACQUIRE);
     if (object) {
         local.free = object->context;
     } else {
@@ -67,6 +73,10 @@ cl_int null_object_release(struct null_object *object)
     if (!never_reuses) {
         object->context = local.free;
         local.free = object;
+        if (!local.end && ++local.strays % RETURNED_AT_ONCE == 0 &&
+            __atomic_compare_exchange_n(&returned, &(struct null_object *){NULL}, object, false,
+                                        __ATOMIC_RELEASE, __ATOMIC_RELAXED))
+            local.free = NULL;
     } else if (++chunk_of(object)->references == CHUNK_OBJECTS - 1) {
         madvise(chunk_of(object), CHUNK_SIZE, MADV_DONTNEED);
     }

@@ -14,13 +14,14 @@ COMMAND = "cltrack command"
 LAYER = "cltrack layer"
 DROP_IN = "cltrack drop-in"
 WAYS_IN = (COMMAND, LAYER, DROP_IN)
+PLAIN = "calls_plain"
 
 
 class Contenders:
     def __init__(self, bench: Bench) -> None:
         self._bench = bench
         if "loader" not in bench.results.setup:
-            with Running(self._plain("use", 0, 1, "calls_plain", {})) as running:
+            with Running(self._plain("use", 0, 1, PLAIN, {})) as running:
                 running.wait_until_ready()
                 bench.results.setup["loader"] = running.loader
         if bench.intel_layer:
@@ -30,7 +31,7 @@ class Contenders:
                 stand_in.parent.mkdir()
                 stand_in.symlink_to(bench.intel_layer)
 
-    def all(self, workload: str, size: int = 0, threads: int = 1, program: str = "calls_plain",
+    def all(self, workload: str, size: int = 0, threads: int = 1, program: str = PLAIN,
             **environment: str) -> Dict[str, Worker]:
         bench = self._bench
         bare = self._plain(workload, size, threads, program, environment)
@@ -51,7 +52,8 @@ class Contenders:
                 CLI_DumpDir=str(bench.scratch))
         workers[COMMAND] = Worker([str(bench.command), "--", *bare.argv], bare.environment, LEDGER)
         workers[LAYER] = _changed(bare, LEDGER, OPENCL_LAYERS=str(bench.library))
-        workers[DROP_IN] = bench.worker("calls", workload, size, threads, **environment)
+        if program == PLAIN:
+            workers[DROP_IN] = bench.worker("calls", workload, size, threads, **environment)
         return workers
 
     def _plain(self, workload: str, size: int, threads: int, program: str,

@@ -3,7 +3,7 @@
 #include <stdint.h>
 #include <stdlib.h>
 
-#include "harness.h"
+#include "handover.h"
 
 #define INLINE inline __attribute__((always_inline))
 
@@ -25,17 +25,24 @@ static INLINE cl_mem create(struct bench_thread *thread)
     return buffer;
 }
 
-static INLINE void launch(struct bench_thread *thread)
+static INLINE cl_event enqueue(struct bench_thread *thread, cl_kernel kernel, cl_mem to,
+                               cl_mem from, const cl_event *after)
 {
     const size_t items = 1;
     const cl_float factor = 2;
     cl_event event;
-    BENCH_CHECK(clSetKernelArg(thread->kernel, 0, sizeof(cl_mem), &thread->buffer));
-    BENCH_CHECK(clSetKernelArg(thread->kernel, 1, sizeof(cl_mem), &thread->second_buffer));
-    BENCH_CHECK(clSetKernelArg(thread->kernel, 2, sizeof factor, &factor));
-    BENCH_CHECK(clEnqueueNDRangeKernel(thread->queue, thread->kernel, 1, NULL, &items, NULL, 0,
-                                       NULL, &event));
-    BENCH_CHECK(clReleaseEvent(event));
+    BENCH_CHECK(clSetKernelArg(kernel, 0, sizeof(cl_mem), &to));
+    BENCH_CHECK(clSetKernelArg(kernel, 1, sizeof(cl_mem), &from));
+    BENCH_CHECK(clSetKernelArg(kernel, 2, sizeof factor, &factor));
+    BENCH_CHECK(clEnqueueNDRangeKernel(thread->queue, kernel, 1, NULL, &items, NULL, after != NULL,
+                                       after, &event));
+    return event;
+}
+
+static INLINE void launch(struct bench_thread *thread)
+{
+    BENCH_CHECK(clReleaseEvent(
+        enqueue(thread, thread->kernel, thread->buffer, thread->second_buffer, NULL)));
 }
 
 static void run_use(struct bench_thread *thread, size_t rounds)
@@ -71,6 +78,16 @@ static void run_batches(struct bench_thread *thread, size_t rounds)
     }
 }
 
+static void run_handover(struct bench_thread *thread, size_t rounds)
+{
+    while (rounds) {
+        struct handover_batch *batch = handover_take(thread);
+        for (batch->count = 0; rounds && batch->count < HANDOVER_BATCH; rounds--)
+            batch->buffers[batch->count++] = create(thread);
+        handover_give(thread, rounds == 0);
+    }
+}
+
 static void run_sub_buffer(struct bench_thread *thread, size_t rounds)
 {
     const cl_buffer_region region = {4096, 4096};
@@ -89,6 +106,27 @@ static void run_launch(struct bench_thread *thread, size_t rounds)
         launch(thread);
         if (rounds % LAUNCHES_IN_FLIGHT == 0)
             BENCH_CHECK(clFinish(thread->queue));
+    }
+}
+
+static void prepare_frame(struct bench_thread *thread)
+{
+    cl_int status;
+    thread->data = clCreateKernel(thread->program, "scale", &status);
+    bench_check(status, "clCreateKernel");
+}
+
+/* Two kernels, chained by an event, with a new buffer between them. */
+static void run_frame(struct bench_thread *thread, size_t rounds)
+{
+    while (rounds--) {
+        cl_mem between = create(thread);
+        cl_event first = enqueue(thread, thread->kernel, between, thread->buffer, NULL);
+        cl_event second = enqueue(thread, thread->data, thread->second_buffer, between, &first);
+        BENCH_CHECK(clWaitForEvents(1, &second));
+        BENCH_CHECK(clReleaseEvent(first));
+        BENCH_CHECK(clReleaseEvent(second));
+        BENCH_CHECK(clReleaseMemObject(between));
     }
 }
 
@@ -284,8 +322,10 @@ int main(int argc, char **argv)
         {"retain", NULL, run_retain},
         {"create", NULL, run_create},
         {"batches", NULL, run_batches},
+        {"handover", handover_prepare, run_handover},
         {"sub-buffer", NULL, run_sub_buffer},
         {"launch", NULL, run_launch},
+        {"frame", prepare_frame, run_frame},
         {"swap", NULL, run_swap},
         {"write", NULL, run_write},
         {"contexts", prepare_contexts, run_launch},
