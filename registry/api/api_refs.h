@@ -25,6 +25,13 @@ enum clt_drop {
 /* Gives up one of the API's references, for the caller to release. */
 enum clt_drop clt_api_drop(clt_object_id id);
 
+/* Whether this thread is in a callback from the driver. */
+static inline bool clt_api_is_in_callback(void)
+{
+    const struct clt_thread_state *self = clt_thread_state_peek();
+    return self && self->callback.process;
+}
+
 /* Whether this thread is in a callback or an observer that may use this released object. */
 bool clt_api_is_borrowed(clt_object_id id);
 

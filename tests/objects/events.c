@@ -102,6 +102,21 @@ OBJECT_TEST(events, a_callback_may_ask_about_its_released_event)
     assert_ok(result);
 }
 
+static void open_checking_commands(void)
+{
+    cr_assert_eq(clt_configure("check=commands"), 0);
+    open_on_test_driver();
+}
+
+TEST_BETWEEN(open_checking_commands, events, profiling_needs_no_flush)
+{
+    queue = clt_queue_create(context, device, CL_QUEUE_PROFILING_ENABLE);
+    clt_event_times times;
+    assert_ok(clt_event_profile(marker_after(NULL, 0), &times));
+    status_of(marker_after(NULL, 0));
+    expect_findings(1, CLT_FINDING_MISSING_FLUSH);
+}
+
 OBJECT_TEST(events, profiling_names_the_flag_that_it_needs)
 {
     clt_event_times times;

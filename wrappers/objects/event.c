@@ -94,9 +94,13 @@ cl_int clt_event_on_status(clt_event event, cl_int status, clt_event_callback ca
 cl_int clt_event_profile(clt_event event, clt_event_times *times)
 {
     *times = (clt_event_times){0};
-    /* A callback may not wait, even for an event that is over. */
-    cl_int status;
-    CLT_TRY(clt_info_int(event, CL_EVENT_COMMAND_EXECUTION_STATUS, &status));
+    /*
+     * A callback may not wait, even for an event that is over. Elsewhere, to ask first would poll a
+     * command that may never have been flushed.
+     */
+    cl_int status = CL_QUEUED;
+    if (clt_api_is_in_callback())
+        CLT_TRY(clt_info_int(event, CL_EVENT_COMMAND_EXECUTION_STATUS, &status));
     if (status != CL_COMPLETE)
         CLT_TRY(clt_event_wait(event));
     CLT_TRY(clt_info_ulong(event, CL_PROFILING_COMMAND_QUEUED, &times->queued));
