@@ -21,16 +21,28 @@
 static const char *const units[] = {"B", "KiB", "MiB", "GiB", "TiB"};
 #define UNIT_COUNT (sizeof units / sizeof *units)
 
-/* Cuts white space from both ends, in place. No-break spaces come with text from a web page. */
+/* The bytes of the space at `text`, or 0. No-break spaces come with text from a web page. */
+static size_t space_at(const char *text)
+{
+    return strncmp(text, "\xc2\xa0", 2) == 0 ? 2 : isspace((unsigned char)*text) != 0;
+}
+
+/* The same for the space with which the text from `start` to `end` ends. */
+static size_t space_before(const char *start, const char *end)
+{
+    if (end - start >= 2 && space_at(end - 2) == 2)
+        return 2;
+    return end > start && space_at(end - 1) == 1;
+}
+
+/* Cuts white space from both ends, in place. */
 static char *trim(char *text)
 {
-    static const char no_break[] = "\xc2\xa0";
-    while (isspace((unsigned char)*text) || strncmp(text, no_break, 2) == 0)
-        text += *text == no_break[0] ? 2 : 1;
+    while (space_at(text))
+        text += space_at(text);
     char *end = text + strlen(text);
-    while (end > text && (isspace((unsigned char)end[-1]) ||
-                          (end - text >= 2 && strncmp(end - 2, no_break, 2) == 0)))
-        end -= end[-1] == no_break[1] ? 2 : 1;
+    while (space_before(text, end))
+        end -= space_before(text, end);
     *end = '\0';
     return text;
 }
@@ -41,7 +53,7 @@ static void cut_comment(char *line)
     if (line[strlen(line) - 1] == '$')
         return;
     for (char *mark = line; (mark = strchr(mark + 1, '#'));) {
-        if (strchr(BLANKS, mark[-1]) && strchr(BLANKS, mark[1])) {
+        if (space_before(line, mark) && (!mark[1] || space_at(mark + 1))) {
             *mark = '\0';
             return;
         }

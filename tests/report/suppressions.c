@@ -99,6 +99,7 @@ Test(suppressions, may_end_in_a_comment)
 {
     cr_assert(hides_tile("leak:main # known"));
     cr_assert(hides_tile("leak:^main$\t#"));
+    cr_assert(hides_tile("leak:main\u00a0#\u00a0known"));
     cr_assert(hides_tile("leak:* # why\n # and how\n < make_tile # first\n < main in main.c # x"));
 }
 
