@@ -43,7 +43,7 @@ CLT_OPTION(unsigned, stack_depth, 32, "stack-depth", CLT_VALUE_NUMBER, "=N",
            "frames kept, or 0 for no stacks", .commands = "run sweep",
            .refusal = "is not a number of frames", .most = CLT_STACK_DEPTH_MAX)
 CLT_OPTION(bool, runtime_frames, true, "runtime-frames", CLT_VALUE_SWITCH, "",
-           "record Python and Java frames; =0 turns them off", .commands = "run sweep")
+           "record Python and Java frames", .commands = "run sweep")
 CLT_OPTION(bool, full_stacks, false, "full-stacks", CLT_VALUE_SWITCH, "",
            "show every frame, and whole names",
            .commands = "run sweep replay report snapshot diff top",
@@ -63,7 +63,7 @@ CLT_OPTION(uint64_t, notes, 0, "no-error", CLT_VALUE_WORD_SET, "=ID,...",
            .refusal = "is no finding id", .words = clt_severity_words, .opposite = "error",
            .details = "Both may be repeated, and the last word on an id wins.")
 CLT_OPTION(unsigned, checks, 0, "check", CLT_VALUE_WORD_SET, "=CHECK,...",
-           "with commands, also find missing waits", .commands = "run sweep",
+           "also run these checks, to find missing waits", .commands = "run sweep",
            .refusal = "is no optional check", .words = clt_check_words,
            .details = "That follows the order of commands, and reports races, uses of mapped or "
                       "freed memory, changed sources, missing flushes and backlogs.")

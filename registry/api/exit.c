@@ -109,7 +109,8 @@ static long report_plainly(void)
         if (clt_load(clt_ledger->gaps) >> bit & 1)
             clt_log("warning: %s", clt_gap_advice(bit));
     if (!clt_options.quiet)
-        clt_log("%zu objects leaked and %zu misuses", leaks, misuses);
+        clt_log("%zu object%s leaked and %zu misuse%s", leaks, leaks == 1 ? "" : "s", misuses,
+                misuses == 1 ? "" : "s");
     if (clt_channel_has_reader())
         clt_log("the report could not be written, and no suppression was applied to these lines: "
                 "check that the process's limits let bin/cltrack run");

@@ -160,6 +160,12 @@ Test(plain_lines, give_module_and_offset_without_the_command)
     }
 }
 
+Test(plain_lines, end_with_the_totals)
+{
+    assert_reported(run_without_command(*products, LIST("misuse", "leak")),
+                    "cltrack: 3 objects leaked and 1 misuse\n");
+}
+
 Test(plain_lines, are_none_for_a_clean_quiet_run)
 {
     for (const char *const *name = products; *name; name++) {
