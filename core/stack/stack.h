@@ -20,8 +20,8 @@ void clt_stack_skip_module(const void *address);
 
 /*
  * The site of a call to `function`, or 0 when there is no memory for it. `frame` is
- * __builtin_frame_address(0) of a function of ours that is still running on `thread`, the caller's
- * own. The ledger must be open.
+ * CLT_THIS_FRAME() of a function of ours that is still running on `thread`, the caller's own.
+ * The ledger must be open.
  */
 clt_ref clt_stack_capture(struct clt_thread *thread, const void *frame, unsigned function);
 

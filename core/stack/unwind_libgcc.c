@@ -5,6 +5,7 @@
 #include <unwind.h>
 
 #include "core/embedded.h"
+#include "core/stack/processor.h"
 #include "core/stack/runtimes.h"
 
 void clt_frames_start(struct clt_frames *frames, unsigned limit)
@@ -37,26 +38,16 @@ bool clt_frames_add(struct clt_frames *frames, struct clt_module *module, uintpt
 
 struct unwinding {
     struct clt_frames *frames;
-    uintptr_t inner_frame; /* 0 once it has been passed */
+    uintptr_t first_stack_pointer; /* 0 once it has been reached */
     struct clt_module *module;
 };
-
-static bool is_callers_stack_pointer(uintptr_t stack_pointer, uintptr_t frame)
-{
-#if defined(__riscv) || defined(__loongarch__)
-    return stack_pointer >= frame;
-#else
-    return stack_pointer > frame;
-#endif
-}
 
 static _Unwind_Reason_Code visit(struct _Unwind_Context *context, void *data)
 {
     struct unwinding *unwinding = data;
-    if (unwinding->inner_frame &&
-        !is_callers_stack_pointer(_Unwind_GetCFA(context), unwinding->inner_frame))
+    if (_Unwind_GetCFA(context) < unwinding->first_stack_pointer)
         return _URC_NO_REASON;
-    unwinding->inner_frame = 0;
+    unwinding->first_stack_pointer = 0;
 
     int was_interrupted = 0;
     uintptr_t address = _Unwind_GetIPInfo(context, &was_interrupted);
@@ -76,6 +67,6 @@ static _Unwind_Reason_Code visit(struct _Unwind_Context *context, void *data)
 
 void clt_frames_unwind(struct clt_frames *frames, const void *frame)
 {
-    struct unwinding unwinding = {frames, (uintptr_t)frame, NULL};
+    struct unwinding unwinding = {frames, clt_stack_pointer_above(frame), NULL};
     _Unwind_Backtrace(visit, &unwinding);
 }

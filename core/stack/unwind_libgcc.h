@@ -18,7 +18,7 @@ void clt_frames_start(struct clt_frames *frames, unsigned limit);
 bool clt_frames_add(struct clt_frames *frames, struct clt_module *module, uintptr_t return_address,
                     uintptr_t stack_pointer);
 
-/* Offers the callers of the function whose frame address is `frame`, as libgcc unwinds them. */
+/* Offers the callers of the function whose CLT_THIS_FRAME() is `frame`, as libgcc finds them. */
 void clt_frames_unwind(struct clt_frames *frames, const void *frame);
 
 #endif

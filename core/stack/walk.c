@@ -1,7 +1,7 @@
 /* The guarded walk. Each step reads only what libgcc's would. */
 #include "core/stack/walk.h"
 
-#include "core/stack/cgo_x86_64.h"
+#include "core/stack/cgo.h"
 
 const uintptr_t clt_guard_kind_slots[CLT_GUARD_KINDS] = {0};
 
@@ -45,6 +45,12 @@ static uintptr_t read_guarded(struct walk *walk, const uintptr_t *slot)
     uintptr_t value = clt_stack_word(slot);
     add_guard(walk, slot, value);
     return value;
+}
+
+/* A signature depends only on the address and the stack pointer, so the guard keeps it. */
+static void read_return_address(struct walk *walk, const uintptr_t *slot)
+{
+    walk->return_address = clt_unsigned_address(read_guarded(walk, slot));
 }
 
 static bool is_checked(const struct walk *walk, const struct clt_module *module)
@@ -123,13 +129,14 @@ static bool step(struct walk *walk, struct clt_frame_rule rule)
     else if (rule.saved == CLT_SAVED_UNKNOWN)
         walk->frame_pointer_slot = NULL;
     walk->stack_pointer = caller;
-    walk->return_address = read_guarded(walk, (const uintptr_t *)caller - 1);
+    read_return_address(walk, (const uintptr_t *)(caller + rule.return_offset));
     return true;
 }
 
 /*
  * Goes on through a goroutine's frames, which all have frame pointers. A callback into Go may have
- * moved its stack since C was entered. The frame pointer is then stale, and the walk ends.
+ * moved its stack since C was entered. A frame pointer that C saved is then stale, and the walk
+ * ends.
  */
 static void follow_goroutine(struct walk *walk, struct clt_frames *frames)
 {
@@ -141,43 +148,48 @@ static void follow_goroutine(struct walk *walk, struct clt_frames *frames)
     uintptr_t end = read_guarded(walk, &bounds[1]);
     uintptr_t reached =
         end - read_guarded(walk, (const uintptr_t *)(walk->stack_pointer + cgo.depth));
-    const uintptr_t *slot = walk->frame_pointer_slot;
+    const uintptr_t *slot = cgo.record_below ? NULL : walk->frame_pointer_slot;
+    reached -= cgo.record_below;
     do {
-        uintptr_t frame_pointer = read_guarded(walk, slot);
+        uintptr_t frame_pointer = slot ? read_guarded(walk, slot) : reached;
         if (frame_pointer < reached || frame_pointer > end - 2 * sizeof(uintptr_t))
             return;
         slot = (const uintptr_t *)frame_pointer;
         reached = (uintptr_t)(slot + 2);
-        walk->return_address = read_guarded(walk, slot + 1);
+        read_return_address(walk, slot + 1);
         identify(walk, frames);
         guard_module(walk);
     } while (clt_frames_add(frames, walk->module, walk->return_address, walk->stack_pointer));
 }
 
-/* Stands in the caller of the function whose frame address is `frame`. */
+/* Stands in the caller of the function whose CLT_THIS_FRAME() is `frame`. */
 static struct walk start_above(struct clt_walker *walker, const uintptr_t *frame)
 {
     walker->guard_count = 0;
-    return (struct walk){
+    struct walk walk = {
         .walker = walker,
-        .return_address = clt_stack_word(frame + 1),
-        .stack_pointer = (uintptr_t)(frame + 2),
+        .return_address = clt_unsigned_address(clt_stack_word(frame + 1)),
+        .stack_pointer = clt_stack_pointer_above(frame),
         .frame_pointer_slot = frame,
     };
+#ifdef CLT_FRAME_IS_COPY
+    add_guard(&walk, frame + 2, walk.stack_pointer);
+#endif
+    return walk;
 }
 
 /*
- * Whether the caller's stack begins right above `frame`. It does not if the compiler has realigned
- * that function's stack, for then the return address beside `frame` is a copy.
+ * Whether the caller's stack begins where `frame` says. On x86-64 it does not if the compiler has
+ * realigned that function's stack, for then the return address beside `frame` is a copy.
  */
 static __attribute__((noinline)) bool
 is_plain_frame(struct clt_walker *walker, struct clt_frames *frames, const uintptr_t *frame)
 {
-    struct walk walk = start_above(walker, __builtin_frame_address(0));
-    while (walk.stack_pointer <= (uintptr_t)frame)
+    struct walk walk = start_above(walker, CLT_THIS_FRAME());
+    while (walk.stack_pointer < clt_stack_pointer_above(frame))
         if (!walk.return_address || !step(&walk, identify(&walk, frames)))
             return false;
-    return walk.stack_pointer == (uintptr_t)(frame + 2);
+    return walk.stack_pointer == clt_stack_pointer_above(frame);
 }
 
 bool clt_walk(struct clt_walker *walker, struct clt_frames *frames, const void *frame)

@@ -2,15 +2,10 @@
 #ifndef CLT_CORE_STACK_WALK_H
 #define CLT_CORE_STACK_WALK_H
 
-#include "core/stack/cfi_x86_64.h"
+#include "core/stack/cfi.h"
 #include "core/stack/guard.h"
+#include "core/stack/processor.h"
 #include "core/stack/unwind_libgcc.h"
-
-#ifdef __x86_64__
-#define CLT_CAN_WALK 1
-#else
-#define CLT_CAN_WALK 0
-#endif
 
 /* Enough for the deepest stack with frame pointers. One that needs more is not cached. */
 #define CLT_GUARDS_MAX (3 * CLT_STACK_DEPTH_MAX)
@@ -30,8 +25,8 @@ struct clt_walker {
 };
 
 /*
- * Offers `frames` the callers of the function whose frame address is `frame`. The guards take that
- * address, and the return address beside it, as given. Returns false if they cannot prove the
+ * Offers `frames` the callers of the function whose CLT_THIS_FRAME() is `frame`. The guards take
+ * that address, and the return address beside it, as given. Returns false if they cannot prove the
  * stack.
  */
 bool clt_walk(struct clt_walker *walker, struct clt_frames *frames, const void *frame);

@@ -22,7 +22,7 @@ static CLT_ALWAYS_INLINE const void *clt_frame_kept(const void *frame, const cha
 }
 
 #define CLT_CALL(function)                                                                         \
-    ((struct clt_call){clt_frame_kept(__builtin_frame_address(0), &(char){0}), 0, (function)})
+    ((struct clt_call){clt_frame_kept(CLT_THIS_FRAME(), &(char){0}), 0, (function)})
 
 /* The site of `call`, for a thread that has its state. */
 static CLT_ALWAYS_INLINE clt_ref clt_call_capture(struct clt_call call)

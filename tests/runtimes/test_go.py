@@ -8,7 +8,8 @@ from harness import BIN, BUILD, PROGRAMS, RuntimeTest, places
 
 
 @unittest.skipUnless(shutil.which("go"), "Go is not installed")
-@unittest.skipUnless(platform.machine() == "x86_64", "stacks end at cgo on this processor")
+@unittest.skipUnless(platform.machine() in ("x86_64", "aarch64"),
+                     "stacks end at cgo on this processor")
 class GoTest(RuntimeTest):
     def test_stacks_equal_gos_own(self):
         def own(stack):

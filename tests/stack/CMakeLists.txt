@@ -13,6 +13,13 @@ target_link_libraries(stack_probe_old PRIVATE cltrack_internal Threads::Threads 
 set(flags_lean -O2 -fomit-frame-pointer)
 set(flags_framed -O2 -fno-omit-frame-pointer)
 set(flags_unoptimized -O0)
+# One path then has unsigned return addresses, and those signed with either key.
+if(CMAKE_SYSTEM_PROCESSOR STREQUAL aarch64)
+  list(APPEND flags_lean -mbranch-protection=none)
+  list(APPEND flags_framed -mbranch-protection=standard)
+  list(APPEND flags_unoptimized -mbranch-protection=pac-ret+b-key)
+  target_compile_options(stack_probe_old PRIVATE -mbranch-protection=none)
+endif()
 foreach(style lean framed unoptimized)
   add_library(stack_hops_${style} OBJECT hops.c)
   target_compile_options(stack_hops_${style} PRIVATE ${flags_${style}} -fexceptions)

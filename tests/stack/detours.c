@@ -6,6 +6,7 @@
 #include <sys/mman.h>
 #include <ucontext.h>
 
+#include "core/atomic.h"
 #include "path.h"
 
 #define STACK_SIZE (512 << 10)
@@ -102,15 +103,17 @@ void hop_probe(struct path *path)
     probe_call_back(go_on, path);
 }
 
-#ifdef __x86_64__
+#if CLT_CAN_WALK
 
 /* Each calls its second argument with its first. */
 typedef void relay(void *data, void (*callback)(void *));
-relay relay_through_rbx;
-relay relay_unlisted;
+CLT_HIDDEN relay relay_odd_rule;
+CLT_HIDDEN relay relay_unlisted;
+extern CLT_HIDDEN const char relay_unlisted_end[];
 
+#ifdef __x86_64__
 __asm__(".pushsection .text\n"
-        "relay_through_rbx:\n"
+        "relay_odd_rule:\n"
         "    .cfi_startproc\n"
         "    push %rbx\n"
         "    .cfi_def_cfa_offset 16\n"
@@ -129,22 +132,50 @@ __asm__(".pushsection .text\n"
         "    call *%rsi\n"
         "    pop %rax\n"
         "    ret\n"
+        "relay_unlisted_end:\n"
         ".popsection\n");
+#else
+__asm__(".pushsection .text\n"
+        ".p2align 2\n"
+        "relay_odd_rule:\n"
+        "    .cfi_startproc\n"
+        "    stp x19, x30, [sp, -16]!\n"
+        "    .cfi_def_cfa_offset 16\n"
+        "    .cfi_offset x19, -16\n"
+        "    .cfi_offset x30, -8\n"
+        "    mov x19, sp\n"
+        "    .cfi_def_cfa_register x19\n"
+        "    and sp, x19, -64\n"
+        "    blr x1\n"
+        "    mov sp, x19\n"
+        "    ldp x19, x30, [sp], 16\n"
+        "    .cfi_def_cfa sp, 0\n"
+        "    ret\n"
+        "    .cfi_endproc\n"
+        "relay_unlisted:\n"
+        "    str x30, [sp, -16]!\n"
+        "    blr x1\n"
+        "    ldr x30, [sp], 16\n"
+        "    ret\n"
+        "relay_unlisted_end:\n"
+        ".popsection\n");
+#endif
 
 static relay *generated_relay;
 
 static void generate_relay(void)
 {
-    static const unsigned char as_relay_unlisted[] = {0x50, 0xff, 0xd6, 0x58, 0xc3};
-    char *page = map_memory(sizeof as_relay_unlisted, PROT_READ | PROT_WRITE);
-    memcpy(page, as_relay_unlisted, sizeof as_relay_unlisted);
-    mprotect(page, sizeof as_relay_unlisted, PROT_READ | PROT_EXEC);
+    size_t size = (uintptr_t)relay_unlisted_end - (uintptr_t)relay_unlisted;
+    char *page = map_memory(size, PROT_READ | PROT_WRITE);
+    memcpy(page, (const void *)relay_unlisted, size);
+    mprotect(page, size, PROT_READ | PROT_EXEC);
+    __builtin___clear_cache(page, page + size);
     generated_relay = (relay *)page;
 }
 
 void hop_odd_rule(struct path *path)
 {
-    relay_through_rbx(path, go_on);
+    relay_odd_rule(path, go_on);
 }
 
 void hop_unlisted(struct path *path)

@@ -63,6 +63,37 @@ Test(guards, see_through_stale_return_addresses_in_an_alloca)
     cr_assert_gt(coincidences, 0);
 }
 
+#ifdef CLT_FRAME_IS_COPY
+
+static void end_by_size(struct path *path)
+{
+    static void (*volatile const ends[])(struct capture *, unsigned) = {probe_capture,
+                                                                        probe_capture_large};
+    ends[HOP_SIZE(path)](&path->capture, path->function);
+    STAY(path);
+}
+
+/* One call reaches two functions of ours. The frame of the second covers the callers of the first.
+ */
+Test(guards, tell_apart_a_deep_small_frame_and_a_shallow_large_one)
+{
+    const void *frames[2] = {0};
+    unsigned coincidences = 0;
+    for (size_t size = 0; size < 160; size++) {
+        struct path paths[] = {
+            {.hops = {{hops_lean[ALLOCA], size}, {hops_lean[PLAIN], 0}, {end_by_size, 0}}},
+            {.hops = {{hops_lean[TWIN], 0}, {end_by_size, 1}}},
+        };
+        probe_set_depth(2);
+        for (volatile int i = 0; i < 2; i++)
+            frames[i] = path_follow(&paths[i]).frame;
+        coincidences += frames[0] == frames[1];
+    }
+    cr_assert_gt(coincidences, 0);
+}
+
+#endif
+
 static char *fiber_stack;
 
 static void hop_given_fiber(struct path *path)

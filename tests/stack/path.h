@@ -2,6 +2,7 @@
 #ifndef TESTS_STACK_PATH_H
 #define TESTS_STACK_PATH_H
 
+#include "core/stack/processor.h"
 #include "probe.h"
 
 #define PATH_HOPS_MAX 320
@@ -66,11 +67,7 @@ struct capture path_follow(struct path *path);
 /* Follows `path` twice from one place, and gives the second capture. */
 struct capture path_follow_twice(struct path *path);
 
-/* Whether this architecture caches stacks at all. */
-#ifdef __x86_64__
-#define CACHES true
-#else
-#define CACHES false
-#endif
+/* Whether this processor has a stack cache at all. */
+#define CACHES ((bool)CLT_CAN_WALK)
 
 #endif

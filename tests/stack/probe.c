@@ -96,7 +96,7 @@ static inline void stay(const void *data)
 
 void probe_capture(struct capture *capture, unsigned function)
 {
-    capture_from(__builtin_frame_address(0), capture, function);
+    capture_from(CLT_THIS_FRAME(), capture, function);
     stay(capture);
 }
 
@@ -104,14 +104,21 @@ void probe_capture_realigned(struct capture *capture, unsigned function)
 {
     _Alignas(128) char aligned[128];
     char variable[function + 1];
-    capture_from(__builtin_frame_address(0), capture, function);
+    capture_from(CLT_THIS_FRAME(), capture, function);
     stay(aligned);
     stay(variable);
 }
 
+void probe_capture_large(struct capture *capture, unsigned function)
+{
+    char untouched[2048];
+    capture_from(CLT_THIS_FRAME(), capture, function);
+    stay(untouched);
+}
+
 const struct clt_ledger_site *probe_capture_unchecked(unsigned function)
 {
-    return item(clt_stack_capture(clt_thread_self(), __builtin_frame_address(0), function));
+    return item(clt_stack_capture(clt_thread_self(), CLT_THIS_FRAME(), function));
 }
 
 void probe_call_back(void (*callback)(void *), void *data)

@@ -19,6 +19,8 @@ void probe_start(void);
 void probe_capture(struct capture *capture, unsigned function);
 /* The same from a frame that the compiler has to realign. */
 void probe_capture_realigned(struct capture *capture, unsigned function);
+/* The same from a frame with a few KiB that it leaves as they are. */
+void probe_capture_large(struct capture *capture, unsigned function);
 /* Captures without the check, which would hide the capture's own use of stack and locks. */
 const struct clt_ledger_site *probe_capture_unchecked(unsigned function);
 

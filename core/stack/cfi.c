@@ -2,11 +2,13 @@
  * Runs DWARF call frame instructions for the three registers that a walk needs. Whatever it does
  * not know makes the rule unknown, and libgcc then unwinds that stack.
  */
-#include "core/stack/cfi_x86_64.h"
+#include "core/stack/cfi.h"
 
 #include <dwarf.h>
 #include <stdbool.h>
 #include <string.h>
+
+#include "core/stack/processor.h"
 
 /* libgcc exports this without a header. It also knows the code that a JIT has registered. */
 struct dwarf_eh_bases {
@@ -17,9 +19,6 @@ struct dwarf_eh_bases {
 const void *_Unwind_Find_FDE(void *address, struct dwarf_eh_bases *bases);
 
 enum {
-    REGISTER_FP = 6,
-    REGISTER_SP = 7,
-    REGISTER_RETURN = 16,
     REMEMBERED_MAX = 8,
     OPERAND_MASK = 0x3f,
 };
@@ -35,7 +34,7 @@ struct row {
     struct clt_frame_rule rule;
     enum {
         RETURN_ELSEWHERE,
-        RETURN_BELOW_CALLER,
+        RETURN_AT_CALLER,
         RETURN_UNDEFINED
     } return_address;
 };
@@ -113,7 +112,7 @@ static void skip_pointer(struct reader *reader, uint64_t encoding)
 static bool read_fp_expression(struct reader *reader, bool loaded, int32_t *offset)
 {
     struct reader expression = take(reader, read_unsigned(reader));
-    if (read_fixed(&expression, 1) != DW_OP_breg0 + REGISTER_FP)
+    if (read_fixed(&expression, 1) != DW_OP_breg0 + CLT_DWARF_FP)
         return false;
     *offset = read_offset(&expression, true, 1);
     if (loaded && read_fixed(&expression, 1) != DW_OP_deref)
@@ -125,13 +124,13 @@ static void set_register(struct machine *machine, uint64_t number, enum clt_save
                          int32_t offset)
 {
     struct row *row = &machine->row;
-    if (number == REGISTER_FP) {
+    if (number == CLT_DWARF_FP) {
         row->rule.saved = saved;
         row->rule.saved_offset = offset;
-    } else if (number == REGISTER_RETURN) {
-        bool is_usual = saved == CLT_SAVED_AT_CALLER && offset == -(int32_t)sizeof(uintptr_t);
-        row->return_address = is_usual ? RETURN_BELOW_CALLER : RETURN_ELSEWHERE;
-    } else if (number == REGISTER_SP) {
+    } else if (number == CLT_DWARF_RETURN) {
+        row->return_address = saved == CLT_SAVED_AT_CALLER ? RETURN_AT_CALLER : RETURN_ELSEWHERE;
+        row->rule.return_offset = offset;
+    } else if (number == CLT_DWARF_SP) {
         machine->code.failed = true;
     }
 }
@@ -160,7 +159,7 @@ static void run_register_instruction(struct machine *machine, unsigned opcode, u
         read_unsigned(code);
         break;
     case DW_CFA_undefined:
-        if (number == REGISTER_RETURN) {
+        if (number == CLT_DWARF_RETURN) {
             machine->row.return_address = RETURN_UNDEFINED;
             return;
         }
@@ -174,9 +173,9 @@ static void run_register_instruction(struct machine *machine, unsigned opcode, u
 static enum clt_caller_rule read_base_register(struct reader *code)
 {
     uint64_t number = read_unsigned(code);
-    if (number == REGISTER_SP)
+    if (number == CLT_DWARF_SP)
         return CLT_CALLER_FROM_SP;
-    return number == REGISTER_FP ? CLT_CALLER_FROM_FP : CLT_CALLER_UNKNOWN;
+    return number == CLT_DWARF_FP ? CLT_CALLER_FROM_FP : CLT_CALLER_UNKNOWN;
 }
 
 static void run_extended_instruction(struct machine *machine, unsigned opcode)
@@ -189,6 +188,9 @@ static void run_extended_instruction(struct machine *machine, unsigned opcode)
         code->failed = true;
 
     switch (opcode) {
+#ifdef CLT_SIGNS_RETURNS
+    case DW_CFA_AARCH64_negate_ra_state: /* it does no harm to strip an address that is unsigned */
+#endif
     case DW_CFA_nop:
         break;
     case DW_CFA_advance_loc1:
@@ -276,13 +278,16 @@ static bool read_headers(struct machine *machine, struct reader *common, struct 
     take(common, strnlen(augmentation, common->end - common->at) + 1);
     machine->code_alignment = read_unsigned(common);
     machine->data_alignment = read_offset(common, true, 1);
-    if ((version != 1 && version != 3) || read_fixed(common, 1) != REGISTER_RETURN ||
+    if ((version != 1 && version != 3) || read_fixed(common, 1) != CLT_DWARF_RETURN ||
         common->failed || augmentation[0] != 'z')
         return false;
 
     uint64_t address_encoding = DW_EH_PE_absptr;
     struct reader data = take(common, read_unsigned(common));
     for (const char *letter = augmentation + 1; *letter; letter++) {
+        /* These have no data: signing with AArch64's B key, and a stack with memory tags. */
+        if (*letter == 'B' || *letter == 'G')
+            continue;
         uint64_t encoding = read_fixed(&data, 1);
         if (*letter == 'R')
             address_encoding = encoding;
@@ -298,12 +303,12 @@ static bool read_headers(struct machine *machine, struct reader *common, struct 
     return !data.failed;
 }
 
-/* Some runtimes give their signal trampoline no unwind information. libgcc knows it by sight. */
+/* A signal trampoline may have no unwind information. libgcc knows it by sight. */
 static bool returns_from_signal(uintptr_t address)
 {
-    static const uint8_t sigreturn[] = {0x48, 0xc7, 0xc0, 0x0f, 0, 0, 0, 0x0f, 0x05};
+    static const uint8_t sigreturn[] = CLT_SIGRETURN_CODE;
     const volatile uint8_t *code = (const uint8_t *)address;
-    for (size_t i = 0; i < sizeof sigreturn; i++)
+    for (size_t i = 0; i < sizeof sigreturn - 1; i++)
         if (code[i] != sigreturn[i])
             return false;
     return true;
@@ -332,5 +337,5 @@ struct clt_frame_rule clt_frame_rule_at(uintptr_t return_address)
 
     if (machine.row.return_address == RETURN_UNDEFINED)
         return (struct clt_frame_rule){.caller = CLT_CALLER_NONE};
-    return machine.row.return_address == RETURN_BELOW_CALLER ? machine.row.rule : unknown;
+    return machine.row.return_address == RETURN_AT_CALLER ? machine.row.rule : unknown;
 }

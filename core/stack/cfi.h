@@ -1,10 +1,10 @@
-/* How to get from an x86-64 frame to its caller's, as read from its DWARF unwind information. */
-#ifndef CLT_CORE_STACK_CFI_X86_64_H
-#define CLT_CORE_STACK_CFI_X86_64_H
+/* How to get from a frame to its caller's, as read from its DWARF unwind information. */
+#ifndef CLT_CORE_STACK_CFI_H
+#define CLT_CORE_STACK_CFI_H
 
 #include <stdint.h>
 
-/* Where the caller's stack pointer is: DWARF's CFA. The return address is the word below it. */
+/* Where the caller's stack pointer is: DWARF's CFA. */
 enum clt_caller_rule {
     CLT_CALLER_UNKNOWN,   /* a signal frame, or a rule that guards cannot express */
     CLT_CALLER_NONE,      /* the outermost frame */
@@ -23,10 +23,11 @@ enum clt_saved_rule {
 };
 
 struct clt_frame_rule {
-    enum clt_caller_rule caller;
+    enum clt_caller_rule caller : 8;
+    enum clt_saved_rule saved : 8;
     int32_t caller_offset;
-    enum clt_saved_rule saved;
     int32_t saved_offset;
+    int32_t return_offset; /* of the return address, from the caller's stack pointer */
 };
 
 /* The rule of the frame that `return_address` returns to. */

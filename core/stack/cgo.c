@@ -1,7 +1,25 @@
 /* The offsets differ between versions of Go, so they are read from the code that uses them. */
-#include "core/stack/cgo_x86_64.h"
+#include "core/stack/cgo.h"
 
 #include <stddef.h>
+
+#ifdef __aarch64__
+
+#define IS_LOAD_FROM_SP(instruction, target) (((instruction)&0xffc003ff) == (0xf94003e0 | (target)))
+#define LOAD_OFFSET(instruction) (8 * ((instruction) >> 10 & 0xfff))
+
+bool clt_cgo_frame_at(uintptr_t return_address, struct clt_cgo_frame *frame)
+{
+    /* mov x9, x0; ldr x28, [sp, GOROUTINE]; bl save_g; ldr x5, [x28, 8]; ldr x6, [sp, DEPTH] */
+    const volatile uint32_t *code = (const uint32_t *)return_address;
+    if (code[0] != 0xaa0003e9 || !IS_LOAD_FROM_SP(code[1], 28) || code[3] != 0xf9400785 ||
+        !IS_LOAD_FROM_SP(code[4], 6))
+        return false;
+    *frame = (struct clt_cgo_frame){LOAD_OFFSET(code[1]), LOAD_OFFSET(code[4]), sizeof(uintptr_t)};
+    return true;
+}
+
+#else
 
 /* An instruction of at most this size, which finds the thread's data, may come first. */
 #define SKIPPED_MAX 9
@@ -27,9 +45,11 @@ bool clt_cgo_frame_at(uintptr_t return_address, struct clt_cgo_frame *frame)
         const uint8_t *operand = after(goroutine + 1, "\x48\x8b\x77\x08\x48\x2b");
         const uint8_t *depth = after(operand, "\x74\x24");
         if (depth || after(operand, "\x34\x24")) {
-            *frame = (struct clt_cgo_frame){*goroutine, depth ? *depth : 0};
+            *frame = (struct clt_cgo_frame){*goroutine, depth ? *depth : 0, 0};
             return true;
         }
     }
     return false;
 }
+
+#endif

@@ -1,6 +1,6 @@
 /* Recognises where Go calls C: runtime.asmcgocall, which has left the goroutine's stack. */
-#ifndef CLT_CORE_STACK_CGO_X86_64_H
-#define CLT_CORE_STACK_CGO_X86_64_H
+#ifndef CLT_CORE_STACK_CGO_H
+#define CLT_CORE_STACK_CGO_H
 
 #include <stdbool.h>
 #include <stdint.h>
@@ -9,6 +9,8 @@
 struct clt_cgo_frame {
     unsigned goroutine; /* a pointer to two words: the bounds of the goroutine's stack */
     unsigned depth;     /* the bytes of that stack in use */
+    /* 0 if C got Go's frame pointer. Otherwise that points so far below the bytes in use. */
+    unsigned record_below;
 };
 
 /* Whether `return_address` returns to such a frame. */
