@@ -2,12 +2,13 @@
 #include "handover.h"
 
 #include <pthread.h>
+#include <sched.h>
 #include <semaphore.h>
 #include <stdlib.h>
 
 /* Far longer than a batch takes, so a thread sleeps only while other contenders have their turns.
  */
-#define SPINS 1000000
+#define SPINS 2000
 
 struct ring {
     sem_t empty;
@@ -19,9 +20,11 @@ struct ring {
 
 static void wait_for(sem_t *semaphore)
 {
-    for (int spins = 0; spins < SPINS; spins++)
+    for (int spins = 0; spins < SPINS; spins++) {
         if (sem_trywait(semaphore) == 0)
             return;
+        sched_yield();
+    }
     while (sem_wait(semaphore) != 0)
         continue;
 }
