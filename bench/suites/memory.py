@@ -1,4 +1,4 @@
-"""Resident memory, the ledger included: for each live object, and over a long run."""
+"""Resident memory, the ledger included: for each live object, over a long run, and for stacks."""
 
 from functools import partial
 
@@ -42,7 +42,16 @@ def measure_long_run(bench: Bench, contenders: Contenders) -> None:
         bench.must(title, ours(bench.sample(title, "MiB", measures, turns=1)), 1, "MiB")
 
 
+def measure_stacks(bench: Bench, contenders: Contenders) -> None:
+    rounds = 1000 if bench.quick else 1_000_000
+    measures = {label: partial(growth, worker, 1, rounds, MEBIBYTE)
+                for label, worker in only(contenders.all("new-stacks"), BARE, COMMAND).items()}
+    title = f"growth over launches from {rounds:,} distinct stacks"
+    bench.must(title, ours(bench.sample(title, "MiB", measures, turns=1)), 100, "MiB")
+
+
 def run(bench: Bench) -> None:
     contenders = Contenders(bench)
     measure_objects(bench, contenders)
     measure_long_run(bench, contenders)
+    measure_stacks(bench, contenders)

@@ -315,6 +315,22 @@ static void run_leaks(struct bench_thread *thread, size_t rounds)
         fork_ten_ways(thread, rounds % STACKS, FORKS, leak_once);
 }
 
+/* --- A million stacks, each met once --- */
+
+#define MANY_FORKS 6
+
+static void prepare_new_stacks(struct bench_thread *thread)
+{
+    (void)thread;
+    bench_spare_frames(MANY_FORKS + 1);
+}
+
+static void run_new_stacks(struct bench_thread *thread, size_t rounds)
+{
+    while (rounds--)
+        fork_ten_ways(thread, rounds, MANY_FORKS, launch_once);
+}
+
 int main(int argc, char **argv)
 {
     static const struct bench_workload workloads[] = {
@@ -335,6 +351,7 @@ int main(int argc, char **argv)
         {"chase", prepare_chase, run_chase},
         {"stacks", prepare_stacks, run_stacks},
         {"leaks", prepare_stacks, run_leaks},
+        {"new-stacks", prepare_new_stacks, run_new_stacks},
     };
     return bench_main(argc, argv, workloads, sizeof workloads / sizeof *workloads);
 }

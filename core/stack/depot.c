@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "core/ledger/ledger.h"
+#include "model/findings.h"
 
 struct key {
     unsigned function;
@@ -52,6 +53,7 @@ struct entry {
 
 static struct clt_spinlock lock;
 static struct entry *entries;
+static size_t used_bytes;
 
 /* The parent's table cannot be freed, as a thread may have been changing it. It is no leak. */
 static struct entry *volatile inherited;
@@ -119,6 +121,7 @@ static clt_ref add_entry(const struct key *key, unsigned hash)
         const struct clt_ledger_site *site = clt_ledger_at(ref);
         *entry = (struct entry){.key = {key->function, key->depth, site->frames}, .site = ref};
         HASH_ADD_BYHASHVALUE(hh, entries, key, sizeof entry->key, hash, entry);
+        used_bytes += sizeof *entry + sizeof *site + key->depth * sizeof *site->frames;
     }
     clt_shield_lower(&shield);
     if (ref && entry->hh.tbl)
@@ -127,15 +130,33 @@ static clt_ref add_entry(const struct key *key, unsigned hash)
     return 0;
 }
 
-clt_ref clt_stack_intern(unsigned function, const struct clt_ledger_frame *frames, unsigned depth)
+/* The frames that a new site may have. */
+static unsigned affordable_depth(void)
 {
-    struct key key = {function, depth < CLT_SITE_DEPTH_MAX ? depth : CLT_SITE_DEPTH_MAX, frames};
+    return used_bytes < CLT_WHOLE_STACKS_BYTES ? CLT_SITE_DEPTH_MAX
+           : used_bytes < CLT_ALL_STACKS_BYTES ? CLT_CUT_STACK_DEPTH
+                                               : 0;
+}
+
+static clt_ref intern(unsigned function, const struct clt_ledger_frame *frames, unsigned depth)
+{
+    struct key key = {function, depth, frames};
     unsigned hash = table_hash(&key);
     struct entry *entry;
-
-    clt_spin_lock(&lock);
     HASH_FIND_BYHASHVALUE(hh, entries, &key, sizeof key, hash, entry);
-    clt_ref site = entry ? entry->site : add_entry(&key, hash);
+    if (entry)
+        return entry->site;
+    if (depth <= affordable_depth())
+        return add_entry(&key, hash);
+    clt_ledger_note_gap(CLT_GAP_STACKS);
+    return intern(function, frames, depth > CLT_CUT_STACK_DEPTH ? CLT_CUT_STACK_DEPTH : 0);
+}
+
+clt_ref clt_stack_intern(unsigned function, const struct clt_ledger_frame *frames, unsigned depth)
+{
+    clt_spin_lock(&lock);
+    clt_ref site =
+        intern(function, frames, depth < CLT_SITE_DEPTH_MAX ? depth : CLT_SITE_DEPTH_MAX);
     clt_spin_unlock(&lock);
 
     if (!site)
@@ -149,4 +170,5 @@ void clt_site_forget_all(void)
     if (entries)
         inherited = entries;
     entries = NULL;
+    used_bytes = 0;
 }

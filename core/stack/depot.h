@@ -4,6 +4,11 @@
 
 #include "core/ledger/layout.h"
 
+/* Past the first of these sizes a new stack is cut, and past the second it is a function alone. */
+#define CLT_WHOLE_STACKS_BYTES (64u << 20)
+#define CLT_ALL_STACKS_BYTES (80u << 20)
+#define CLT_CUT_STACK_DEPTH 8
+
 /* Writes a new site, even if an equal one exists. 0 without memory. Not thread-safe. */
 clt_ref clt_site_add(unsigned function, const struct clt_ledger_frame *frames, unsigned depth);
 

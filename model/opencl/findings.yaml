@@ -270,3 +270,7 @@ gaps:
       part of the process calls the OpenCL loader directly, as a host that links -lOpenCL does. Those
       calls were not checked, and an object that they released may show as a leak. Run the program
       under the cltrack command, or link it with -lcltrack in place of -lOpenCL
+  stacks:
+    advice: >-
+      the program had more distinct stacks than are kept, so later ones lack their outer frames or
+      all, and a suppression may not match them. Lower --stack-depth

@@ -6,6 +6,8 @@
 #include <unistd.h>
 
 #include "core/atomic.h"
+#include "core/stack/depot.h"
+#include "model/findings.h"
 #include "path.h"
 
 TestSuite(sites, .init = probe_start);
@@ -21,6 +23,35 @@ Test(sites, are_equal_exactly_when_function_and_frames_are)
     cr_assert_neq(probe_intern(1, NULL, 0), site);
     frames[1].offset++;
     cr_assert_neq(probe_intern(1, frames, 2), site);
+}
+
+Test(sites, are_cut_and_then_bare_once_their_memory_is_used_up)
+{
+    static struct clt_ledger_frame frames[200];
+    const struct clt_ledger_site *first = probe_intern(1, frames, 200), *site = first;
+    while (site->depth == 200) {
+        cr_assert_not(probe_ledger()->gaps);
+        frames[0].offset++;
+        site = probe_intern(1, frames, 200);
+    }
+    cr_assert_eq(site->depth, CLT_CUT_STACK_DEPTH);
+    cr_assert_eq(site->frames[0].offset, frames[0].offset);
+    cr_assert_eq(probe_ledger()->gaps, CLT_GAP_STACKS);
+    cr_assert_gt(probe_ledger()->size, CLT_WHOLE_STACKS_BYTES * 0.9);
+
+    const struct clt_ledger_site *cut = site;
+    while (site->depth == CLT_CUT_STACK_DEPTH) {
+        frames[0].offset++;
+        site = probe_intern(1, frames, 200);
+    }
+    cr_assert_eq(site, probe_intern(1, NULL, 0));
+    cr_assert_lt(probe_ledger()->size, CLT_ALL_STACKS_BYTES);
+
+    /* Known ones stay as they were. */
+    frames[0].offset = cut->frames[0].offset;
+    cr_assert_eq(probe_intern(1, frames, 200), cut);
+    frames[0].offset = 0;
+    cr_assert_eq(probe_intern(1, frames, 200), first);
 }
 
 Test(sites, are_shared_by_one_path_at_different_addresses)
