@@ -16,7 +16,7 @@ _Static_assert(CLT_GAP_MEMORY == CLT_LEDGER_GAP_MEMORY, "the model's first gap i
  * Raise the number with any change to this layout or the storage's. The fingerprint is added since
  * the ledger names functions, kinds and findings by their numbers in the model.
  */
-#define CLT_LEDGER_VERSION (6 + CLT_MODEL_FINGERPRINT)
+#define CLT_LEDGER_VERSION (7 + CLT_MODEL_FINGERPRINT)
 
 enum clt_phase {
     CLT_PHASE_FREE,
@@ -28,21 +28,22 @@ enum clt_phase {
 };
 
 /*
- * A record's state is one word. From bit 0: references (32), phase (3), IN_HISTORY (1), and the
+ * A record's state is one word. From bit 0: references (31), IN_HISTORY (1), phase (4), and the
  * generation (28), which counts the objects that the record has stood for.
  */
+#define CLT_REFERENCES_MAX UINT32_C(0x7fffffff) /* a count that reaches this stays there */
+#define CLT_STATE_IN_HISTORY (UINT64_C(1) << 31)
 #define CLT_STATE_PHASE_SHIFT 32
-#define CLT_STATE_IN_HISTORY (UINT64_C(1) << 35)
 #define CLT_STATE_GENERATION_SHIFT 36
 
 static inline uint32_t clt_state_references(uint64_t state)
 {
-    return (uint32_t)state;
+    return (uint32_t)state & CLT_REFERENCES_MAX;
 }
 
 static inline enum clt_phase clt_state_phase(uint64_t state)
 {
-    return (enum clt_phase)((state >> CLT_STATE_PHASE_SHIFT) & 7);
+    return (enum clt_phase)((state >> CLT_STATE_PHASE_SHIFT) & 15);
 }
 
 static inline uint32_t clt_state_generation(uint64_t state)

@@ -5,8 +5,8 @@
  * else after the driver has succeeded. No lock is held between these calls. A NULL handle is the
  * driver's to reject, so every function here passes over one.
  *
- * For the hottest wrappers, lifetime/create.h and release.h have the same code as NAME_inline.
- * Kernel arguments and launches are in lifetime/kernel.h, and the checks in checks/.
+ * For the hottest wrappers, lifetime/create.h, retain.h and release.h have the same code as
+ * NAME_inline. Kernel arguments and launches are in lifetime/kernel.h, and the checks in checks/.
  */
 #ifndef CLT_REGISTRY_TRACK_H
 #define CLT_REGISTRY_TRACK_H

@@ -101,7 +101,7 @@ bool clt_api_may_be_id(const void *handle, clt_object_id id)
 
 int clt_api_released_argument(struct clt_call call, const void *kernel)
 {
-    return clt_track_launch(call, kernel).released;
+    return clt_track_launch(clt_thread_state_peek(), call, kernel).released;
 }
 
 struct clt_attachment *clt_api_attach(clt_object_id id, struct clt_attachment *attachment)

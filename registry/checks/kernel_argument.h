@@ -5,17 +5,17 @@
 #include "registry/checks/verdict.h"
 #include "registry/store/arguments.h"
 
-/* Whether it is known to be right that argument `index` is the object `id`. False proves nothing.
- */
+/* Whether it is known to be right that argument `index` is the object `id`, in `record`. False
+ * proves nothing. */
 static CLT_ALWAYS_INLINE bool clt_argument_suits(const struct clt_arguments *arguments,
-                                                 unsigned index, clt_object_id id, bool is_pointer)
+                                                 unsigned index, const struct clt_record *record,
+                                                 clt_object_id id, bool is_pointer)
 {
-    const struct clt_record *record = clt_id_record(id);
     const struct clt_argument *slot = clt_likely(index < CLT_CHUNK_SLOTS)
                                           ? &arguments->slots[index]
                                           : clt_arguments_at(arguments, index);
     clt_ref parent = clt_load(record->parent);
-    return slot && clt_id_is_held(id) &&
+    return slot && clt_record_tag(record) == clt_id_held_tag(id) &&
            clt_record_has(record, is_pointer ? CLT_TRAIT_POINTER : clt_load(slot->takes)) &&
            (clt_likely(parent == arguments->context) ||
             clt_record_ancestor(parent, CLT_CONTEXT) == arguments->context || !arguments->context);

@@ -21,8 +21,11 @@ static void after_fork(void)
 
 CLT_ON_FORK(CLT_FORK_REGISTRY, NULL, after_fork)
 
-static enum clt_put claim_free(struct clt_thread_state *self, uint64_t key, struct clt_entry *entry)
+enum clt_put clt_claim_free(struct clt_thread_state *self, uint64_t key, struct clt_entry *entry)
 {
+    /* An allocator that hands out new addresses mostly does so in even steps. */
+    clt_index_prefetch(2 * key - self->new_key);
+    self->new_key = key;
     clt_ref replaced = entry->ref;
     entry->ref = clt_pool_take(self);
     if (!entry->ref)
@@ -54,7 +57,7 @@ static enum clt_put try_claim(struct clt_thread_state *self, clt_kind kind, uint
         return CLT_PUT_RACED;
     if (phase == CLT_PHASE_DEAD)
         return clt_claim_dead(self, &claim->entry) ? CLT_PUT_DONE : CLT_PUT_RACED;
-    return claim_free(self, key, &claim->entry);
+    return clt_claim_free(self, key, &claim->entry);
 }
 
 struct clt_claim clt_claim_any(struct clt_thread_state *self, clt_kind kind, uint64_t key,

@@ -39,6 +39,23 @@ static CLT_ALWAYS_INLINE bool clt_claim_dead(struct clt_thread_state *self, stru
     return true;
 }
 
+/* Gives `key` a free record, in place of the one that `entry` has, if any. */
+enum clt_put clt_claim_free(struct clt_thread_state *self, uint64_t key, struct clt_entry *entry);
+
+/* The two usual claims, of a kind that does not repeat: the address has a dead record, or none. */
+static CLT_ALWAYS_INLINE bool clt_claim_plainly(struct clt_thread_state *self, uint64_t key,
+                                                struct clt_entry *entry)
+{
+    if (clt_index_find_at_home(key, entry))
+        return clt_claim_dead(self, entry);
+    struct clt_entry fresh;
+    fresh.ref = 0;
+    if (clt_claim_free(self, key, &fresh) != CLT_PUT_DONE)
+        return false;
+    *entry = fresh;
+    return true;
+}
+
 struct clt_claim {
     struct clt_entry entry; /* without a record if there is nothing to build */
     /* The object that we took for held at this address: the same one again, or one that is gone. */
@@ -146,9 +163,8 @@ static CLT_ALWAYS_INLINE bool clt_lifetime_create_inline(struct clt_call call,
     struct clt_joined parent = clt_join_parent(self, kind, object->parent);
     struct clt_entry entry;
     clt_object_id gone = 0;
-    struct clt_cached_key *latest = &self->keys[clt_type_group(clt_type_of(kind))];
     if (clt_kind_has(kind, CLT_TRAIT_REPEATS) ||
-        !clt_cached_find(latest, object->key, &entry, true) || !clt_claim_dead(self, &entry)) {
+        clt_unlikely(!clt_claim_plainly(self, object->key, &entry))) {
         struct clt_claim claim = clt_claim_any(self, kind, object->key, site);
         if (!claim.entry.record) {
             clt_lifetime_collect(self, clt_lifetime_leave_parent(self, kind, parent.ref));
@@ -156,7 +172,6 @@ static CLT_ALWAYS_INLINE bool clt_lifetime_create_inline(struct clt_call call,
         }
         entry = claim.entry;
         gone = claim.held;
-        clt_cached_keep(latest, object->key, &entry);
     }
     clt_record_init(self, &entry, object, parent, site);
     if (clt_unlikely(gone))

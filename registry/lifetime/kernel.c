@@ -15,7 +15,8 @@ struct clt_arguments *clt_kernel_look_up(const void *kernel)
     struct clt_thread_state *self = clt_thread_state_self();
     if (!self || !arguments)
         return NULL;
-    self->kernel = (struct clt_cached_kernel){clt_cached_entry(&entry, kernel), arguments};
+    *clt_kernel_place(self, kernel) =
+        (struct clt_cached_kernel){clt_cached_entry(&entry, kernel), arguments};
     return arguments;
 }
 
@@ -51,40 +52,27 @@ void clt_track_clone_kernel(struct clt_call call, const void *kernel, const void
     struct clt_entry entry = clt_index_find((uintptr_t)source);
     clt_ref program =
         clt_entry_is_held(&entry, CLT_TYPE_KERNEL) ? clt_load(entry.record->parent) : 0;
-    const struct clt_arguments *arguments = clt_kernel_arguments(source);
+    const struct clt_arguments *arguments = clt_kernel_look_up(source);
     create_kernel(call, kernel, program ? clt_record_handle(clt_record_at(program)) : NULL,
                   arguments, arguments ? arguments->label : 0);
 }
 
-static CLT_COLD struct clt_binding check_and_bind(struct clt_call call,
-                                                  struct clt_arguments *arguments, unsigned index,
-                                                  const void *value, bool is_pointer)
+struct clt_binding clt_bind_checked(struct clt_call call, struct clt_arguments *arguments,
+                                    unsigned index, const void *value, bool is_pointer)
 {
     cl_int refusal = clt_check_argument(call, arguments, index, value, is_pointer);
     if (refusal)
         return (struct clt_binding){.refusal = refusal};
     clt_object_id id = clt_argument_object(arguments, index, value, is_pointer);
-    if (id && !clt_argument_suits(arguments, index, id, is_pointer))
+    if (id && !clt_argument_suits(arguments, index, clt_id_record(id), id, is_pointer))
         clt_store(arguments->had_fault, true);
     return (struct clt_binding){arguments, .id = id};
 }
 
-struct clt_binding clt_track_argument_begin(struct clt_call call, const void *kernel,
-                                            unsigned index, const void *value, bool is_pointer)
+struct clt_binding clt_bind_unknown(struct clt_call call, const void *kernel)
 {
-    struct clt_arguments *arguments = clt_kernel_arguments(kernel);
-    if (clt_unlikely(!arguments)) {
-        bool allowed = clt_check_handle(call, kernel, CLT_TYPE_KERNEL, CLT_USE_PASSED);
-        return (struct clt_binding){.refusal = allowed ? CL_SUCCESS : CL_INVALID_KERNEL};
-    }
-    if (!value)
-        return (struct clt_binding){arguments, .id = 0};
-    struct clt_entry entry = clt_index_find((uintptr_t)value);
-    clt_object_id id =
-        entry.record ? clt_id_make(entry.ref, entry.state) : clt_allocation_around(value).id;
-    if (id && clt_unlikely(!clt_argument_suits(arguments, index, id, is_pointer)))
-        return check_and_bind(call, arguments, index, value, is_pointer);
-    return (struct clt_binding){arguments, .id = id};
+    bool allowed = clt_check_handle(call, kernel, CLT_TYPE_KERNEL, CLT_USE_PASSED);
+    return (struct clt_binding){.refusal = allowed ? CL_SUCCESS : CL_INVALID_KERNEL};
 }
 
 void clt_track_exec_info(struct clt_call call, struct clt_arguments *arguments,

@@ -5,25 +5,35 @@
 #include "registry/checks/kernel_argument.h"
 #include "registry/checks/launch.h"
 #include "registry/checks/shared_kernel.h"
-#include "registry/store/thread_state.h"
+#include "registry/store/allocations.h"
+#include "registry/store/inside.h"
 
-/* The arguments of `kernel`, if it is this thread's latest and still held; else NULL. */
-static CLT_ALWAYS_INLINE struct clt_arguments *
-clt_kernel_cached(const struct clt_thread_state *self, const void *kernel)
+static CLT_ALWAYS_INLINE struct clt_cached_kernel *clt_kernel_place(struct clt_thread_state *self,
+                                                                    const void *kernel)
 {
-    if (!clt_cached_is(&self->kernel.object, kernel))
+    return &self->kernels[(uint32_t)(uintptr_t)kernel * UINT32_C(0x9e3779b1) >>
+                          (32 - CLT_KERNEL_CACHE_BITS)];
+}
+
+/* The arguments of `kernel`, if it is in this thread's cache and still held; else NULL. */
+static CLT_ALWAYS_INLINE struct clt_arguments *clt_kernel_cached(struct clt_thread_state *self,
+                                                                 const void *kernel)
+{
+    const struct clt_cached_kernel *cached = clt_kernel_place(self, kernel);
+    if (!clt_cached_is(&cached->object, kernel))
         return NULL;
-    if (!self->kernel.arguments)
+    if (!cached->arguments)
         __builtin_unreachable();
-    return self->kernel.arguments;
+    return cached->arguments;
 }
 
 /* The same from the index. NULL if it is no held kernel, or there was no memory for them. */
 struct clt_arguments *clt_kernel_look_up(const void *kernel);
 
-static CLT_ALWAYS_INLINE struct clt_arguments *clt_kernel_arguments(const void *kernel)
+/* Here and below, `self` is this thread's state, or NULL if that is not known. */
+static CLT_ALWAYS_INLINE struct clt_arguments *clt_kernel_arguments(struct clt_thread_state *self,
+                                                                    const void *kernel)
 {
-    const struct clt_thread_state *self = clt_thread_state_peek();
     struct clt_arguments *arguments = clt_likely(self) ? clt_kernel_cached(self, kernel) : NULL;
     return clt_likely(arguments) ? arguments : clt_kernel_look_up(kernel);
 }
@@ -38,12 +48,32 @@ struct clt_binding {
     };
 };
 
+/* The rare ends of the next: no arguments were found for `kernel`, or `value` may not suit. */
+CLT_COLD struct clt_binding clt_bind_unknown(struct clt_call call, const void *kernel);
+CLT_COLD struct clt_binding clt_bind_checked(struct clt_call call, struct clt_arguments *arguments,
+                                             unsigned index, const void *value, bool is_pointer);
+
 /*
  * Checks `kernel`, and `value` in case it is a handle. `value` is the argument's bytes if it has
  * the size of a handle, else NULL. With `is_pointer` it is an SVM or USM pointer.
  */
-struct clt_binding clt_track_argument_begin(struct clt_call call, const void *kernel,
-                                            unsigned index, const void *value, bool is_pointer);
+static CLT_ALWAYS_INLINE struct clt_binding
+clt_track_argument_begin(struct clt_thread_state *self, struct clt_call call, const void *kernel,
+                         unsigned index, const void *value, bool is_pointer)
+{
+    struct clt_arguments *arguments = clt_kernel_arguments(self, kernel);
+    if (clt_unlikely(!arguments))
+        return clt_bind_unknown(call, kernel);
+    if (!value)
+        return (struct clt_binding){arguments, .id = 0};
+    struct clt_entry entry = clt_index_find((uintptr_t)value);
+    clt_object_id id = clt_likely(entry.record) ? clt_id_make(entry.ref, entry.state)
+                                                : clt_allocation_around(value).id;
+    const struct clt_record *record = clt_likely(entry.record) ? entry.record : clt_id_record(id);
+    if (id && clt_unlikely(!clt_argument_suits(arguments, index, record, id, is_pointer)))
+        return clt_bind_checked(call, arguments, index, value, is_pointer);
+    return (struct clt_binding){arguments, .id = id};
+}
 
 static CLT_ALWAYS_INLINE void clt_track_argument_end(struct clt_call call,
                                                      struct clt_binding binding, unsigned index,
@@ -68,16 +98,16 @@ static CLT_ALWAYS_INLINE void clt_track_argument_end(struct clt_call call,
  * Whether the cache shows that this thread, which has its state, has set the argument to `value`
  * before. It has then noted the set, and there is nothing more to do.
  */
-static CLT_ALWAYS_INLINE bool clt_track_argument_is_set(const void *kernel, unsigned index,
+static CLT_ALWAYS_INLINE bool clt_track_argument_is_set(struct clt_caller caller,
+                                                        const void *kernel, unsigned index,
                                                         const void *value, bool is_pointer)
 {
-    const struct clt_thread *thread = clt_thread_current;
-    struct clt_arguments *arguments = clt_kernel_cached(thread->registry, kernel);
+    struct clt_arguments *arguments = clt_kernel_cached(caller.self, kernel);
     if (clt_unlikely(!arguments || index >= CLT_CHUNK_SLOTS))
         return false;
     const struct clt_argument *slot = &arguments->slots[index];
     if (clt_unlikely(clt_load(slot->key) != clt_argument_key((uintptr_t)value, is_pointer)) ||
-        clt_unlikely(clt_load(slot->setter) != thread->id) || clt_argument_is_released(slot))
+        clt_unlikely(clt_load(slot->setter) != caller.thread->id) || clt_argument_is_released(slot))
         return false;
     clt_arguments_note_set(arguments, index);
     return true;
@@ -90,10 +120,10 @@ void clt_track_exec_info(struct clt_call call, struct clt_arguments *arguments,
 /* --- Launching --- */
 
 /* Checks `kernel` and the arguments that it was given. */
-static CLT_ALWAYS_INLINE struct clt_launch clt_track_launch(struct clt_call call,
-                                                            const void *kernel)
+static CLT_ALWAYS_INLINE struct clt_launch
+clt_track_launch(struct clt_thread_state *self, struct clt_call call, const void *kernel)
 {
-    struct clt_arguments *arguments = clt_kernel_arguments(kernel);
+    struct clt_arguments *arguments = clt_kernel_arguments(self, kernel);
     if (clt_unlikely(!arguments) ||
         clt_unlikely((uintptr_t)clt_load(arguments->indirect) |
                      clt_load(arguments->overwrite.victim)) ||

@@ -9,6 +9,7 @@
 #include "registry/lifetime/destroy.h"
 #include "registry/lifetime/retain.h"
 #include "registry/lifetime/user_events.h"
+#include "registry/store/inside.h"
 
 /* Each of these three returns CLT_RELEASE_UNTRACKED if the state has changed: then try again. */
 
@@ -86,13 +87,13 @@ static CLT_ALWAYS_INLINE struct clt_release_ticket clt_release_held(struct clt_t
 
 /* For a type that accepts no root. */
 static CLT_ALWAYS_INLINE struct clt_release_ticket
-clt_track_release_begin_inline(struct clt_call call, const void *handle, enum clt_handle_type type)
+clt_track_release_begin_inline(struct clt_caller caller, struct clt_call call, const void *handle,
+                               enum clt_handle_type type)
 {
-    struct clt_thread_state *self = clt_thread_state_peek();
+    struct clt_thread_state *self = caller.self;
     struct clt_release_ticket ticket = {0};
     struct clt_entry entry;
-    if (clt_likely(self) &&
-        clt_cached_find(&self->keys[clt_type_group(type)], (uintptr_t)handle, &entry, false) &&
+    if (clt_likely(self) && clt_index_find_at_home((uintptr_t)handle, &entry) &&
         clt_likely(clt_entry_is_held(&entry, type)))
         ticket = clt_release_held(self, call, &entry, (uintptr_t)handle, clt_type_kinds(type));
     if (clt_unlikely(ticket.step == CLT_RELEASE_UNTRACKED))

@@ -102,15 +102,18 @@ static inline uint64_t clt_argument_key(uint64_t value, bool is_pointer)
     return is_pointer ? ~value : value;
 }
 
-static inline void clt_argument_set(struct clt_argument *argument, clt_object_id id)
+/* Returns the record of `id`, or NULL for 0. */
+static CLT_ALWAYS_INLINE struct clt_record *clt_argument_set(struct clt_argument *argument,
+                                                             clt_object_id id)
 {
-    const struct clt_record *record = id ? clt_id_record(id) : NULL;
+    struct clt_record *record = id ? clt_id_record(id) : NULL;
     clt_store(argument->id, id);
-    clt_store(argument->key, record ? clt_argument_key(clt_load(record->handle),
-                                                       clt_record_has(record, CLT_TRAIT_POINTER))
-                                    : 0);
+    clt_store(argument->key, id ? clt_argument_key(clt_load(record->handle),
+                                                   clt_record_has(record, CLT_TRAIT_POINTER))
+                                : 0);
     clt_store(argument->record, record);
     clt_store(argument->held_tag, clt_id_held_tag(id));
+    return record;
 }
 
 /* The same for a set by this thread, which has its state. A missing slot is passed over. */
@@ -118,10 +121,10 @@ static CLT_ALWAYS_INLINE void clt_argument_store(struct clt_argument *slot, clt_
 {
     if (clt_unlikely(!slot))
         return;
-    if (id)
-        clt_record_set_flag(clt_id_record(id), CLT_RECORD_NEEDS_TOMBSTONE);
     clt_store(slot->setter, clt_thread_current->id);
-    clt_argument_set(slot, id);
+    struct clt_record *record = clt_argument_set(slot, id);
+    if (id)
+        clt_record_set_flag(record, CLT_RECORD_NEEDS_TOMBSTONE);
 }
 
 static inline uint64_t clt_argument_bit(unsigned index)
@@ -146,8 +149,7 @@ static CLT_ALWAYS_INLINE void clt_arguments_note_launch(struct clt_arguments *fi
 static CLT_ALWAYS_INLINE bool clt_argument_is_released(const struct clt_argument *argument)
 {
     const struct clt_record *record = clt_load(argument->record);
-    return record && clt_unlikely(clt_state_tag(clt_load_acquire(record->state)) !=
-                                  clt_load(argument->held_tag));
+    return record && clt_unlikely(clt_record_tag(record) != clt_load(argument->held_tag));
 }
 
 /* The index of the first such argument from `from` on, or -1. */

@@ -72,7 +72,8 @@ bool clt_children_are_gone(clt_ref children);
 /* Whether a child or a pin keeps the record alive. */
 static CLT_ALWAYS_INLINE bool clt_has_dependents(const struct clt_record *record, clt_ref children)
 {
-    return clt_load_ordered(record->dependents) || (children && !clt_children_are_gone(children));
+    return clt_unlikely(clt_load_ordered(record->dependents)) ||
+           (children && !clt_children_are_gone(children));
 }
 
 /*

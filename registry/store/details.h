@@ -49,7 +49,7 @@ static CLT_ALWAYS_INLINE void clt_details_note_retain(struct clt_record *record,
                                                       bool was_held)
 {
     clt_ref latest = clt_load(record->last_site);
-    if (latest == site)
+    if (clt_likely(latest == site))
         return;
     if (latest && was_held)
         clt_details_add_retain_site(record, latest);

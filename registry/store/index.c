@@ -58,15 +58,13 @@ static struct stripe *lock_stripe(uint64_t key)
     return stripe;
 }
 
-static struct clt_entry search(uintptr_t table, uint64_t key)
+static CLT_ALWAYS_INLINE struct clt_entry search(uintptr_t table, uint64_t key)
 {
     struct clt_entry entry = {.table = table};
-    struct clt_bucket *bucket = clt_index_home(table, key);
-    for (size_t left = bucket_count(table); left > 0; left--) {
-        if (clt_index_search_bucket(bucket, key, &entry) || !clt_load_acquire(bucket->passed))
-            break;
-        bucket = next_bucket(table, bucket);
-    }
+    struct clt_bucket *home = clt_index_home(table, key), *bucket = home;
+    while (!clt_index_search_bucket(bucket, key, &entry) && clt_load_acquire(bucket->passed) &&
+           (bucket = next_bucket(table, bucket)) != home)
+        continue;
     return entry;
 }
 
@@ -123,7 +121,7 @@ static void move_entries(uintptr_t from, uintptr_t to)
 }
 
 /* Replaces the table `old` by a larger one, unless another thread has. False without memory. */
-static bool grow(uintptr_t old)
+static CLT_COLD bool grow(uintptr_t old)
 {
     clt_mutex_lock(&growth_lock);
     bool is_first = clt_index_buckets(old) == empty;
@@ -146,12 +144,12 @@ static bool grow(uintptr_t old)
 }
 
 /* Locks the key's stripe at a moment when the table is not growing, and searches. */
-static struct stripe *begin_write(uint64_t key, struct clt_entry *found)
+static CLT_ALWAYS_INLINE struct stripe *begin_write(uint64_t key, struct clt_entry *found)
 {
     for (;;) {
         struct stripe *stripe = lock_stripe(key);
         uintptr_t table = clt_load_acquire(clt_index_table);
-        if (!(table & CLT_INDEX_GROWING)) {
+        if (clt_likely(!(table & CLT_INDEX_GROWING))) {
             *found = search(table, key);
             return stripe;
         }
@@ -164,14 +162,16 @@ static struct stripe *begin_write(uint64_t key, struct clt_entry *found)
 enum clt_put clt_index_put(uint64_t key, clt_ref old, struct clt_entry *entry)
 {
     struct clt_entry found;
-    struct stripe *stripe = begin_write(key, &found);
-    size_t percent = GROW_AT_PERCENT;
-    while (!found.record && percent == GROW_AT_PERCENT &&
-           stripe->count >= stripe_limit(found.table, percent)) {
+    struct stripe *stripe;
+    bool has_room;
+    for (size_t percent = GROW_AT_PERCENT;;) {
+        stripe = begin_write(key, &found);
+        has_room = stripe->count < stripe_limit(found.table, percent);
+        if (clt_likely(has_room) || found.record || percent == FULL_AT_PERCENT)
+            break;
         clt_spin_unlock(&stripe->lock);
         if (!grow(found.table))
             percent = FULL_AT_PERCENT;
-        stripe = begin_write(key, &found);
     }
 
     enum clt_put result = CLT_PUT_DONE;
@@ -182,7 +182,7 @@ enum clt_put clt_index_put(uint64_t key, clt_ref old, struct clt_entry *entry)
         clt_store_release(*found.key, key);
         clt_store_release(*clt_index_record_slot(&found), entry->ref);
         entry->key = found.key;
-    } else if (stripe->count < stripe_limit(found.table, percent)) {
+    } else if (has_room) {
         entry->key = insert(found.table, key, entry->ref);
         stripe->count++;
     } else {

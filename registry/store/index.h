@@ -129,6 +129,12 @@ static CLT_ALWAYS_INLINE bool clt_index_find_at_home(uint64_t key, struct clt_en
     return clt_likely(clt_index_search_bucket(clt_index_home(entry->table, key), key, entry));
 }
 
+/* For a key that is likely to be put or removed soon. */
+static inline void clt_index_prefetch(uint64_t key)
+{
+    __builtin_prefetch(clt_index_home(clt_load(clt_index_table), key), 1);
+}
+
 struct clt_entry clt_index_search(uint64_t key);
 
 static CLT_ALWAYS_INLINE struct clt_entry clt_index_find(uint64_t key)

@@ -11,34 +11,27 @@
 #include "registry/store/call.h"
 
 struct clt_caller {
-    struct clt_thread *thread; /* NULL unless it has the registry's state */
-    uint64_t *inside;          /* its word in the ledger */
-    const void *address;       /* that the call returns to */
+    struct clt_thread *thread;     /* NULL unless it has the registry's state */
+    struct clt_thread_state *self; /* that state, until the driver has had the call: it may fork */
+    uint64_t *inside;              /* its word in the ledger */
+    const void *address;           /* that the call returns to */
 };
 
-/* The caller of a fast entry. Without `inside`, the thread is new, or new to a forked child. */
-static CLT_ALWAYS_INLINE struct clt_caller clt_caller_peek(const void *address)
+/* For a thread that is known to have its state. */
+static CLT_ALWAYS_INLINE struct clt_caller clt_caller_of(struct clt_thread *thread,
+                                                         const void *address)
 {
-    struct clt_thread *thread = clt_thread_current;
-    bool is_known = clt_likely(thread) && clt_fork_is_settled();
-    return (struct clt_caller){thread, is_known ? thread->inside : NULL, address};
-}
-
-/* The same once that has shown the thread to be known. */
-static CLT_ALWAYS_INLINE struct clt_caller clt_caller_known(const void *address)
-{
-    struct clt_thread *thread = clt_thread_current;
-    if (!thread)
+    if (!thread || !thread->registry)
         __builtin_unreachable();
-    return (struct clt_caller){thread, thread->inside, address};
+    return (struct clt_caller){thread, thread->registry, thread->inside, address};
 }
 
 /* The caller of a general entry. Without memory, its word is one that nobody reads. */
 static CLT_ALWAYS_INLINE struct clt_caller clt_caller_self(const void *address)
 {
     static uint64_t unread;
-    return clt_likely(clt_thread_state_self()) ? clt_caller_known(address)
-                                               : (struct clt_caller){NULL, &unread, address};
+    return clt_likely(clt_thread_state_self()) ? clt_caller_of(clt_thread_current, address)
+                                               : (struct clt_caller){NULL, NULL, &unread, address};
 }
 
 /* As clt_call_keep. Unless it `is_needed`, the site is 0. */

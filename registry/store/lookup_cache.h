@@ -34,17 +34,10 @@ struct clt_cached_member {
     clt_ref context;
 };
 
-/* Where the index had the key of the latest new object. A driver soon uses its address again. */
-struct clt_cached_key {
-    uint64_t key;
-    const clt_ref *slot;
-    struct clt_entry entry;
-};
-
 static inline struct clt_cached clt_cached_nothing(void)
 {
-    static struct clt_record nothing; /* no state has the tag 0 */
-    return (struct clt_cached){.record = &nothing};
+    static struct clt_record nothing; /* whose tag is 0 */
+    return (struct clt_cached){.record = &nothing, .tag = 1};
 }
 
 static inline struct clt_cached clt_cached_entry(const struct clt_entry *entry, const void *handle)
@@ -54,40 +47,12 @@ static inline struct clt_cached clt_cached_entry(const struct clt_entry *entry, 
 
 static inline bool clt_cached_is_current(const struct clt_cached *cached)
 {
-    return clt_state_tag(clt_load_ordered(cached->record->state)) == cached->tag;
+    return clt_record_tag(cached->record) == cached->tag;
 }
 
 static inline bool clt_cached_is(const struct clt_cached *cached, const void *handle)
 {
     return clt_likely(cached->handle == handle) && clt_likely(clt_cached_is_current(cached));
-}
-
-static inline void clt_cached_keep(struct clt_cached_key *cached, uint64_t key,
-                                   const struct clt_entry *entry)
-{
-    /* It is void while it changes, in case a signal handler comes to use it. */
-    cached->key = 0;
-    __atomic_signal_fence(__ATOMIC_SEQ_CST);
-    cached->slot = clt_index_record_slot(entry);
-    cached->entry = *entry;
-    __atomic_signal_fence(__ATOMIC_SEQ_CST);
-    cached->key = key;
-}
-
-/* As clt_index_find_at_home. With `keeps`, what the index gave is cached. */
-static CLT_ALWAYS_INLINE bool clt_cached_find(struct clt_cached_key *cached, uint64_t key,
-                                              struct clt_entry *entry, bool keeps)
-{
-    *entry = cached->entry;
-    if (clt_likely(cached->key == key) &&
-        clt_likely(entry->table == clt_load_acquire(clt_index_table)) &&
-        clt_likely(entry->ref == clt_load_acquire(*cached->slot)) &&
-        clt_likely(clt_index_confirm(entry, key)))
-        return true;
-    bool found = clt_index_find_at_home(key, entry);
-    if (found && keeps)
-        clt_cached_keep(cached, key, entry);
-    return found;
 }
 
 #endif

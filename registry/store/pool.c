@@ -140,6 +140,13 @@ void clt_pool_remember(struct clt_thread_state *self, clt_object_id id)
     while (*place && !evict(self, place));
     *place = id;
     *clt_pool_own(self, clt_id_ref(id)) = clt_id_ref(id);
+
+    /* The next two to be forgotten have long left the processor's caches. */
+    clt_object_id next = self->history[self->history_next % CLT_HISTORY_LENGTH];
+    if (next)
+        clt_index_prefetch(clt_load(clt_id_record(next)->handle));
+    __builtin_prefetch(clt_id_record(self->history[(self->history_next + 1) % CLT_HISTORY_LENGTH]),
+                       1);
 }
 
 static bool read_tombstone(const struct clt_tombstone *tombstone, clt_object_id id,

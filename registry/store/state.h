@@ -9,8 +9,8 @@
 /* `state` with another phase and count. */
 static inline uint64_t clt_state_with(uint64_t state, enum clt_phase phase, uint32_t references)
 {
-    return (state & ~(CLT_STATE_IN_HISTORY - 1)) | (uint64_t)phase << CLT_STATE_PHASE_SHIFT |
-           references;
+    return (state & (-CLT_STATE_GENERATION | CLT_STATE_IN_HISTORY)) |
+           (uint64_t)phase << CLT_STATE_PHASE_SHIFT | references;
 }
 
 /* `state`, whose phase is known to be `from`, in another phase. It is one addition. */
@@ -52,11 +52,18 @@ static inline bool clt_id_matches(clt_object_id id, uint64_t state)
     return clt_state_generation(state) == (uint32_t)id;
 }
 
-/* A tag is the same for every state of one generation and phase, and for no other. It is never 0.
- */
+/* A tag, the upper half, is the same for every state of one generation and phase, and no other. */
 static inline uint32_t clt_state_tag(uint64_t state)
 {
-    return (uint32_t)((state | CLT_STATE_IN_HISTORY) >> CLT_STATE_PHASE_SHIFT);
+    return (uint32_t)(state >> CLT_STATE_PHASE_SHIFT);
+}
+
+/* The present one, in one load. */
+static inline uint32_t clt_record_tag(const struct clt_record *record)
+{
+    typedef uint32_t __attribute__((may_alias)) half;
+    return clt_load_ordered(
+        ((const half *)&record->state)[__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__]);
 }
 
 /* The tag that the object has while it is held. */
@@ -67,12 +74,12 @@ static inline uint32_t clt_id_held_tag(clt_object_id id)
 
 static inline bool clt_state_is_held_as(uint64_t state, clt_object_id id)
 {
-    return clt_state_tag(state ^ id << CLT_STATE_GENERATION_SHIFT) == clt_id_held_tag(0);
+    return clt_state_tag(state) == clt_id_held_tag(id);
 }
 
 static inline bool clt_id_is_held(clt_object_id id)
 {
-    return clt_state_is_held_as(clt_load_acquire(clt_id_record(id)->state), id);
+    return clt_record_tag(clt_id_record(id)) == clt_id_held_tag(id);
 }
 
 static inline bool clt_id_is_live(clt_object_id id)

@@ -12,7 +12,8 @@ static struct clt_thread_state *make_state(struct clt_thread *thread)
         return NULL;
     }
     self->thread = thread;
-    self->kernel.object = clt_cached_nothing();
+    for (int i = 0; i < 1 << CLT_KERNEL_CACHE_BITS; i++)
+        self->kernels[i].object = clt_cached_nothing();
     for (int kind = 0; kind < CLT_KIND_COUNT; kind++)
         self->parents[kind].object = clt_cached_nothing();
     for (int group = 0; group < CLT_TYPE_GROUPS; group++)

@@ -10,6 +10,7 @@
 #define CLT_TOMBSTONES 1024
 #define CLT_SPARE_RECORDS 512
 #define CLT_OWN_DEAD 4096
+#define CLT_KERNEL_CACHE_BITS 6
 
 /* Usage is tallied for each kind, and once more for all device memory. */
 #define CLT_TALLY_MEMORY CLT_KIND_COUNT
@@ -49,8 +50,8 @@ struct clt_thread_state {
     uint32_t tombstone_next;
     clt_ref fresh_next; /* the unused end of this thread's block of records */
     clt_ref fresh_end;
-    struct clt_cached_kernel kernel;
-    struct clt_cached_key keys[CLT_TYPE_GROUPS];
+    uint64_t new_key; /* the latest that was new to the index */
+    struct clt_cached_kernel kernels[1 << CLT_KERNEL_CACHE_BITS];
     struct clt_cached_parent parents[CLT_KIND_COUNT]; /* by the kind of the child */
     struct clt_cached_member members[CLT_TYPE_GROUPS];
     struct clt_tally tallies[CLT_TALLIES]; /* not yet added to the global ones */
@@ -63,11 +64,17 @@ struct clt_thread_state {
 /* Starts the registry if need be, and makes this thread's state. */
 struct clt_thread_state *clt_thread_state_attach(void);
 
+/* False of a thread that is new, or new to a forked child. */
+static CLT_ALWAYS_INLINE bool clt_thread_has_state(const struct clt_thread *thread)
+{
+    return clt_likely(thread) && clt_fork_is_settled() && clt_likely(thread->registry);
+}
+
 /* This thread's state, or NULL if it has none yet. */
 static inline struct clt_thread_state *clt_thread_state_peek(void)
 {
     struct clt_thread *thread = clt_thread_current;
-    return clt_likely(thread) && clt_fork_is_settled() ? thread->registry : NULL;
+    return clt_thread_has_state(thread) ? thread->registry : NULL;
 }
 
 /* This thread's state, or NULL when there is no memory for it. */

@@ -15,8 +15,8 @@ static struct clt_spinlock peak_lock;
 void clt_usage_flush(struct clt_thread_state *self, unsigned tally)
 {
     struct clt_tally *own = &self->tallies[tally];
-    clt_add(clt_totals[tally].live.count, own->count);
-    clt_add(clt_totals[tally].live.bytes, own->bytes);
+    clt_sub(clt_totals[tally].room.count, own->count);
+    clt_sub(clt_totals[tally].room.bytes, own->bytes);
     clt_store(own->count, 0);
     clt_store(own->bytes, 0);
 }
@@ -29,27 +29,26 @@ static void record_memory_peak(int64_t bytes)
     clt_store(clt_summary->peak_epoch, clt_add(clt_summary->epoch, 1));
 }
 
-/* What is live, as far as this thread can tell without reading the others' tallies. */
-static struct clt_tally level_for(const struct clt_thread_state *self, unsigned tally)
+/* Raises `*peak` to the level that a thread sees, whose `own` tally the room may not hold. */
+static bool rise_to_level(int64_t *peak, int64_t *room, int64_t own)
 {
-    const struct clt_tally *own = &self->tallies[tally];
-    const struct clt_tally *live = &clt_totals[tally].live;
-    return (struct clt_tally){clt_load(live->count) + own->count,
-                              clt_usage_sum(clt_load(live->bytes), own->bytes)};
+    int64_t excess = clt_usage_less(own, clt_load(*room));
+    if (excess <= 0)
+        return false;
+    *peak = clt_usage_sum(*peak, excess);
+    clt_add(*room, excess);
+    return true;
 }
 
 void clt_usage_raise_peak(const struct clt_thread_state *self, unsigned tally)
 {
-    struct clt_tally level = level_for(self, tally);
-    struct clt_tally *peak = &clt_totals[tally].peak;
+    const struct clt_tally *own = &self->tallies[tally];
+    struct clt_total *total = &clt_totals[tally];
     clt_spin_lock(&peak_lock);
-    if (level.count > peak->count)
-        clt_store(peak->count, level.count);
-    if (level.bytes > peak->bytes) {
-        clt_store(peak->bytes, level.bytes);
-        if (tally == CLT_TALLY_MEMORY)
-            record_memory_peak(level.bytes);
-    }
+    rise_to_level(&total->peak.count, &total->room.count, own->count);
+    if (rise_to_level(&total->peak.bytes, &total->room.bytes, own->bytes) &&
+        tally == CLT_TALLY_MEMORY)
+        record_memory_peak(total->peak.bytes);
     clt_spin_unlock(&peak_lock);
 }
 
@@ -74,10 +73,11 @@ static void after_fork(void)
 
 CLT_ON_FORK(CLT_FORK_REGISTRY, NULL, after_fork)
 
-void clt_usage_save(const struct clt_thread_state *self, struct clt_saved_usage *saved)
+void clt_usage_save(struct clt_thread_state *self, struct clt_saved_usage *saved)
 {
     for (unsigned tally = 0; tally < CLT_TALLIES; tally++) {
-        saved->live[tally] = level_for(self, tally);
+        clt_usage_flush(self, tally);
+        saved->room[tally] = clt_totals[tally].room;
         saved->peak[tally] = clt_totals[tally].peak;
     }
 }
@@ -85,10 +85,8 @@ void clt_usage_save(const struct clt_thread_state *self, struct clt_saved_usage 
 void clt_usage_restore(struct clt_thread_state *self, const struct clt_saved_usage *saved)
 {
     memset(self->tallies, 0, sizeof self->tallies);
-    for (unsigned tally = 0; tally < CLT_TALLIES; tally++) {
-        clt_totals[tally].live = saved->live[tally];
-        clt_totals[tally].peak = saved->peak[tally];
-    }
+    for (unsigned tally = 0; tally < CLT_TALLIES; tally++)
+        clt_totals[tally] = (struct clt_total){saved->room[tally], saved->peak[tally]};
 }
 
 static uint64_t at_least(int64_t value, uint64_t floor)
@@ -99,7 +97,11 @@ static uint64_t at_least(int64_t value, uint64_t floor)
 static clt_usage read_usage(unsigned tally)
 {
     const struct clt_total *total = &clt_totals[tally];
-    struct clt_tally live = {clt_load(total->live.count), clt_load(total->live.bytes)};
+    clt_spin_lock(&peak_lock);
+    struct clt_tally peak = total->peak;
+    struct clt_tally live = {peak.count - clt_load(total->room.count),
+                             clt_usage_less(peak.bytes, clt_load(total->room.bytes))};
+    clt_spin_unlock(&peak_lock);
     for (struct clt_thread *thread = clt_thread_first(); thread; thread = thread->next) {
         const struct clt_thread_state *self = clt_load_acquire(thread->registry);
         if (self) {
@@ -109,8 +111,8 @@ static clt_usage read_usage(unsigned tally)
     }
     clt_usage usage = {.live_count = at_least(live.count, 0),
                        .live_bytes = at_least(live.bytes, 0)};
-    usage.peak_count = at_least(clt_load(total->peak.count), usage.live_count);
-    usage.peak_bytes = at_least(clt_load(total->peak.bytes), usage.live_bytes);
+    usage.peak_count = at_least(peak.count, usage.live_count);
+    usage.peak_bytes = at_least(peak.bytes, usage.live_bytes);
     return usage;
 }
 

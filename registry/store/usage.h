@@ -8,7 +8,7 @@
 #define CLT_BATCH_BYTES (INT64_C(1) << 20)
 
 struct clt_total {
-    struct clt_tally live; /* without the threads' own tallies */
+    struct clt_tally room; /* the peak less what is live, without the threads' own tallies */
     struct clt_tally peak;
 } __attribute__((aligned(64)));
 
@@ -21,17 +21,22 @@ void clt_usage_blame_peak(const struct clt_record *record);
 
 /* The usage of a recorded process, put aside while replay's one thread counts another's. */
 struct clt_saved_usage {
-    struct clt_tally live[CLT_TALLIES];
+    struct clt_tally room[CLT_TALLIES];
     struct clt_tally peak[CLT_TALLIES];
 };
 
-void clt_usage_save(const struct clt_thread_state *self, struct clt_saved_usage *saved);
+void clt_usage_save(struct clt_thread_state *self, struct clt_saved_usage *saved);
 void clt_usage_restore(struct clt_thread_state *self, const struct clt_saved_usage *saved);
 
 /* Sizes come from the program, so sums wrap and never overflow. */
 static inline int64_t clt_usage_sum(int64_t a, int64_t b)
 {
     return (int64_t)((uint64_t)a + (uint64_t)b);
+}
+
+static inline int64_t clt_usage_less(int64_t a, int64_t b)
+{
+    return (int64_t)((uint64_t)a - (uint64_t)b);
 }
 
 /* False where the compiler knows that there are no bytes, as for an event. */
@@ -61,11 +66,10 @@ static CLT_ALWAYS_INLINE void clt_usage_fall(struct clt_thread_state *self, unsi
     const struct clt_total *total = &clt_totals[tally];
     bool has_bytes = clt_usage_may_have(bytes);
     struct clt_tally was = *own;
-    if (clt_unlikely(clt_load(total->live.count) + was.count > clt_load(total->peak.count)) ||
-        clt_unlikely(has_bytes && clt_usage_sum(clt_load(total->live.bytes), was.bytes) >
-                                      clt_load(total->peak.bytes)))
+    if (clt_unlikely(was.count > clt_load(total->room.count)) ||
+        clt_unlikely(has_bytes && was.bytes > clt_load(total->room.bytes)))
         clt_usage_raise_peak(self, tally);
-    struct clt_tally now = {was.count - 1, (int64_t)((uint64_t)was.bytes - (uint64_t)bytes)};
+    struct clt_tally now = {was.count - 1, clt_usage_less(was.bytes, bytes)};
     clt_store(own->count, now.count);
     if (has_bytes)
         clt_store(own->bytes, now.bytes);
@@ -78,7 +82,7 @@ static CLT_ALWAYS_INLINE void clt_usage_add(struct clt_thread_state *self, clt_k
                                             unsigned flags, uint64_t bytes)
 {
     clt_usage_rise(self, kind, (int64_t)bytes);
-    if (flags & CLT_RECORD_OWNS_MEMORY)
+    if (clt_likely(flags & CLT_RECORD_OWNS_MEMORY))
         clt_usage_rise(self, CLT_TALLY_MEMORY, (int64_t)bytes);
 }
 
@@ -91,7 +95,7 @@ static CLT_ALWAYS_INLINE void clt_usage_remove(struct clt_thread_state *self,
     }
     int64_t bytes = (int64_t)clt_load(record->bytes);
     clt_usage_fall(self, kind, bytes);
-    if (clt_load(record->flags) & CLT_RECORD_OWNS_MEMORY) {
+    if (clt_likely(clt_load(record->flags) & CLT_RECORD_OWNS_MEMORY)) {
         clt_usage_fall(self, CLT_TALLY_MEMORY, bytes);
         if (clt_unlikely(clt_load(record->epoch) < clt_load(clt_summary->peak_epoch)))
             clt_usage_blame_peak(record);

@@ -39,14 +39,15 @@ bool use(void *handle, enum clt_handle_type expect)
 
 void set_argument(void *kernel, unsigned index, void *value)
 {
-    clt_track_argument_end(
-        CALL(clSetKernelArg),
-        clt_track_argument_begin(CALL(clSetKernelArg), kernel, index, value, false), index, true);
+    clt_track_argument_end(CALL(clSetKernelArg),
+                           clt_track_argument_begin(clt_thread_state_peek(), CALL(clSetKernelArg),
+                                                    kernel, index, value, false),
+                           index, true);
 }
 
 void launch(void *kernel)
 {
-    clt_track_launch(CALL(clEnqueueNDRangeKernel), kernel);
+    clt_track_launch(clt_thread_state_peek(), CALL(clEnqueueNDRangeKernel), kernel);
 }
 
 clt_object_info info_of(const void *handle)

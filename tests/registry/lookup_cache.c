@@ -119,25 +119,46 @@ Test(lookup_cache, follows_a_queue_through_release_and_reuse_of_its_address)
     }
 }
 
+static bool is_set(void *handle, unsigned index, void *value)
+{
+    return clt_track_argument_is_set(clt_caller_self(NULL), handle, index, value, false);
+}
+
+Test(lookup_cache, keeps_the_arguments_of_many_kernels_apart)
+{
+    const int kernels = 4 << CLT_KERNEL_CACHE_BITS;
+    create(CLT_BUFFER, buffer, CONTEXT, 0);
+    for (int i = 0; i < kernels; i++) {
+        clt_track_create_kernel(CALL(clCreateKernel), HANDLE(10 + i), NULL, "add");
+        set_argument(HANDLE(10 + i), i % 2, buffer);
+    }
+    int remembered = 0;
+    for (int i = 0; i < kernels; i++) {
+        cr_assert_not(is_set(HANDLE(10 + i), 1 - i % 2, buffer));
+        remembered += is_set(HANDLE(10 + i), i % 2, buffer);
+    }
+    cr_assert_gt(remembered, 1 << CLT_KERNEL_CACHE_BITS >> 1);
+}
+
 Test(lookup_cache, knows_an_argument_only_while_both_objects_live)
 {
     clt_track_create_kernel(CALL(clCreateKernel), kernel, NULL, "add");
     create(CLT_BUFFER, buffer, CONTEXT, 0);
     set_argument(kernel, 1, buffer);
-    cr_assert(clt_track_argument_is_set(kernel, 1, buffer, false));
-    cr_assert_not(clt_track_argument_is_set(kernel, 0, buffer, false));
-    cr_assert_not(clt_track_argument_is_set(kernel, 1, NULL, false));
-    cr_assert_not(clt_track_argument_is_set(kernel, CLT_CHUNK_SLOTS, NULL, false));
+    cr_assert(is_set(kernel, 1, buffer));
+    cr_assert_not(is_set(kernel, 0, buffer));
+    cr_assert_not(is_set(kernel, 1, NULL));
+    cr_assert_not(is_set(kernel, CLT_CHUNK_SLOTS, NULL));
 
     release(buffer);
     create(CLT_BUFFER, buffer, CONTEXT, 0);
-    cr_assert_not(clt_track_argument_is_set(kernel, 1, buffer, false));
+    cr_assert_not(is_set(kernel, 1, buffer));
     launch(kernel);
     cr_assert_eq(occurrences(CLT_FINDING_STALE_ARGUMENT), 1);
 
     set_argument(kernel, 1, buffer);
     release(kernel);
-    cr_assert_not(clt_track_argument_is_set(kernel, 1, buffer, false));
+    cr_assert_not(is_set(kernel, 1, buffer));
     clt_track_create_kernel(CALL(clCreateKernel), kernel, NULL, "add");
-    cr_assert_not(clt_track_argument_is_set(kernel, 1, buffer, false));
+    cr_assert_not(is_set(kernel, 1, buffer));
 }

@@ -11,7 +11,7 @@ calls:
       takes: cl_context context, cl_mem_flags flags, size_t size, void *host_ptr, $error
       creates: {kind: buffer, parent: context, bytes: size, host: flags}
       hot: yes
-    clRetainMemObject: {takes: cl_mem memobj, retains: memobj}
+    clRetainMemObject: {takes: cl_mem memobj, retains: memobj, hot: yes}
     clReleaseMemObject: {takes: cl_mem memobj, releases: memobj, hot: yes}
     clGetMemObjectInfo:
       takes: cl_mem memobj, cl_mem_info param_name, $answer

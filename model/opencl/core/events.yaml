@@ -11,7 +11,7 @@ calls:
       counts: {CL_EVENT_REFERENCE_COUNT: 0x11D2}
       lends: {CL_EVENT_COMMAND_QUEUE: [0x11D0, queue], CL_EVENT_CONTEXT: [0x11D4, context]}
       polls: {object: event, name: param_name, answer: param_value}
-    clRetainEvent: {takes: cl_event event, retains: event}
+    clRetainEvent: {takes: cl_event event, retains: event, hot: yes}
     clReleaseEvent: {takes: cl_event event, releases: event, hot: yes}
     clGetEventProfilingInfo:
       takes: cl_event event, cl_profiling_info param_name, $answer

@@ -43,7 +43,7 @@ cl_int clt_forward_set_exec_info(struct clt_call call, unsigned slot, cl_kernel 
                                  cl_uint name, size_t size, const void *value)
 {
     struct clt_exec_info info = {name, size, value};
-    struct clt_arguments *arguments = clt_kernel_arguments(kernel);
+    struct clt_arguments *arguments = clt_kernel_look_up(kernel);
     cl_int status = arguments ? clt_check_exec_info(call, arguments, info) : CL_SUCCESS;
     if (status == CL_SUCCESS)
         status = ((clt_pointer_clSetKernelExecInfo)clt_next(slot, call.function))(kernel, name,
@@ -61,7 +61,7 @@ cl_int clt_forward_record_launch(struct clt_call call, unsigned slot,
                                  const cl_sync_point_khr *wait_list, cl_sync_point_khr *sync_point,
                                  cl_mutable_command_khr *command)
 {
-    cl_int status = clt_track_launch(call, kernel).refusal;
+    cl_int status = clt_track_launch(clt_thread_state_peek(), call, kernel).refusal;
     if (status == CL_SUCCESS)
         status = CLT_NEXT(slot, clCommandNDRangeKernelKHR)(
             commands, queue, properties, kernel, dimensions, offset, global_size, local_size,

@@ -8,7 +8,7 @@
 static void explain_unset(const struct clt_failed_call *failed, struct clt_cause *cause,
                           const void *kernel, unsigned count)
 {
-    const struct clt_arguments *arguments = clt_kernel_arguments(kernel);
+    const struct clt_arguments *arguments = clt_kernel_look_up(kernel);
     unsigned unset = 0;
     for (unsigned index = 0; arguments && index < count; index++) {
         if (clt_argument_may_be_set(arguments, index) || ++unset > NAMED_MAX)

@@ -30,7 +30,7 @@ static bool is_probing(const struct clt_failed_call *failed)
 static void report(struct clt_call call, const struct clt_failed_call *failed)
 {
     const void *kernel = clt_kernel_of(failed);
-    const struct clt_arguments *arguments = kernel ? clt_kernel_arguments(kernel) : NULL;
+    const struct clt_arguments *arguments = kernel ? clt_kernel_look_up(kernel) : NULL;
     clt_finding_report(call, &(struct clt_misuse){
                                  CLT_FINDING_FAILED_CALL, .label = arguments ? arguments->label : 0,
                                  .error = failed->status, .explain = explain, .facts = failed});
