@@ -8,7 +8,7 @@ import statistics
 from typing import Tuple
 
 from runner import Bench, Row
-from runner.contenders import BARE, COMMAND, INTEL, KHRONOS, MUTEX, Contenders, only
+from runner.contenders import BARE, COMMAND, INTEL, KHRONOS, Contenders, only
 from runner.worker import Running
 
 AGAIN = "bare again"
@@ -39,8 +39,10 @@ def run(bench: Bench) -> None:
         bench.must(f"launch on {name}, over bare", percent, 2, "%")
         bench.aim(f"launch on {name}, within noise", percent, error, "%")
 
-        for title, workload in (("launch, beside the peers", "launch"), ("checked call", "use"),
+        # One peer at a time, so that a GPU never has more than three processes.
+        for title, workload in (("launch", "launch"), ("checked call", "use"),
                                 ("create + release", "create")):
-            workers = only(contenders.all(workload, OCL_ICD_VENDORS=vendors),
-                           BARE, MUTEX, KHRONOS, INTEL, COMMAND)
-            bench.compare(f"{name}: {title}", workers, starts=1, turns=15)
+            workers = contenders.all(workload, OCL_ICD_VENDORS=vendors)
+            for peer in only(workers, KHRONOS, INTEL):
+                bench.compare(f"{name}: {title}, beside {peer}",
+                              only(workers, BARE, peer, COMMAND), starts=2, turns=15)
