@@ -7,8 +7,7 @@ from .contenders import COMMAND, INTEL, KHRONOS, MUTEX
 from .results import Results, Row
 from .table import format_number
 
-TITLES = ("checked call", "create + release", "launch", "launch from 1,000 stacks",
-          "random use of 1,000,000 objects")
+TITLES = ("checked call", "create + release", "launch", "frame", "retain + release")
 BARS = {COMMAND: "cltrack, with stacks", INTEL: INTEL, MUTEX: MUTEX, KHRONOS: KHRONOS}
 PANEL_WIDTH, PANEL_HEIGHT, TOP = 420, 130, 60
 LABEL_WIDTH, BAR_WIDTH, BAR_PITCH = 145, 205, 22

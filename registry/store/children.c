@@ -92,10 +92,6 @@ void clt_children_cache_parent(const struct clt_thread_state *self,
 void clt_children_count_atomically(const struct clt_thread_state *self,
                                    const struct clt_cached_parent *parent, bool joins)
 {
-    if (!parent->children) {
-        clt_add(parent->object.record->dependents, joins ? 1 : -1);
-        return;
-    }
     struct clt_child_counter *counter =
         &children_at(parent->children)->counters[counter_number(self)];
     clt_add(*(joins ? &counter->joined : &counter->left), 1);

@@ -50,6 +50,7 @@ void clt_children_free(clt_ref children);
 void clt_children_cache_parent(const struct clt_thread_state *self,
                                struct clt_cached_parent *parent, clt_ref ref);
 
+/* In the counter of a shared parent that this thread has in common with others. */
 void clt_children_count_atomically(const struct clt_thread_state *self,
                                    const struct clt_cached_parent *parent, bool joins);
 
@@ -59,7 +60,10 @@ static CLT_ALWAYS_INLINE void clt_children_count(const struct clt_thread_state *
 {
     struct clt_child_counter *counter = parent->own_counter;
     if (clt_unlikely(!counter)) {
-        clt_children_count_atomically(self, parent, joins);
+        if (parent->children)
+            clt_children_count_atomically(self, parent, joins);
+        else
+            clt_add(parent->object.record->dependents, joins ? 1 : -1);
         return;
     }
     uint64_t *count = joins ? &counter->joined : &counter->left;

@@ -96,16 +96,6 @@ void clt_record_context_from_type(struct clt_created made)
     clt_track_create(made.call, made.kind, made.handle, NULL, 0, 0);
 }
 
-void clt_record_sub_buffer(struct clt_created made, cl_mem buffer, cl_buffer_create_type type,
-                           const void *info)
-{
-    cl_buffer_region region = {0};
-    if (type == CL_BUFFER_CREATE_TYPE_REGION && info)
-        region = *(const cl_buffer_region *)info;
-    clt_track_create_inline(made.call, CLT_SUB_BUFFER, made.handle, buffer, region.size,
-                            region.origin);
-}
-
 /* The driver knows every format, its vendor's too. */
 static uint64_t pixel_size(unsigned slot, const void *image)
 {

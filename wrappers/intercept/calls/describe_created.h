@@ -4,7 +4,7 @@
 
 #include <cltrack/types.h>
 
-#include "registry/track.h"
+#include "registry/lifetime/create.h"
 
 /* What a successful call has returned. */
 struct clt_created {
@@ -30,8 +30,17 @@ void clt_record_svm(struct clt_created made, cl_context context, cl_bitfield fla
 void clt_record_context(struct clt_created made, cl_uint count, const cl_device_id *devices);
 void clt_record_context_from_type(struct clt_created made);
 
-void clt_record_sub_buffer(struct clt_created made, cl_mem buffer, cl_buffer_create_type type,
-                           const void *info);
+/* Programs make these as often as buffers. */
+static CLT_ALWAYS_INLINE void clt_record_sub_buffer(struct clt_created made, cl_mem buffer,
+                                                    cl_buffer_create_type type, const void *info)
+{
+    cl_buffer_region region = {0};
+    if (type == CL_BUFFER_CREATE_TYPE_REGION && info)
+        region = *(const cl_buffer_region *)info;
+    clt_track_create_inline(made.call, CLT_SUB_BUFFER, made.handle, buffer, region.size,
+                            region.origin);
+}
+
 void clt_record_image(struct clt_created made, cl_context context,
                       const cl_image_desc *description);
 void clt_record_plain_image(struct clt_created made, cl_context context, size_t width,
