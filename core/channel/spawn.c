@@ -152,8 +152,11 @@ static void run(struct launch *launch, char *stack)
     memset(&all, 0xff, sizeof all);
     syscall(SYS_rt_sigprocmask, SIG_SETMASK, &all, &saved, KERNEL_SIGSET_SIZE);
     int child = __clone(start_and_wait, stack, CLONE_VM | CLONE_VFORK, launch);
+    /* QEMU's emulation of a process makes no child without an exit signal. */
+    if (child < 0 && errno == EINVAL)
+        child = __clone(start_and_wait, stack, CLONE_VM | CLONE_VFORK | SIGCHLD, launch);
     if (child > 0)
-        TEMP_FAILURE_RETRY(syscall(SYS_wait4, child, NULL, __WCLONE, NULL));
+        TEMP_FAILURE_RETRY(syscall(SYS_wait4, child, NULL, __WALL, NULL));
     syscall(SYS_rt_sigprocmask, SIG_SETMASK, &saved, NULL, KERNEL_SIGSET_SIZE);
 }
 
