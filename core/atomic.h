@@ -17,7 +17,23 @@
 #define clt_load_acquire(field) __atomic_load_n(&(field), __ATOMIC_ACQUIRE)
 #define clt_store_release(field, value) __atomic_store_n(&(field), (value), __ATOMIC_RELEASE)
 
-/* These are sequentially consistent. Arithmetic gives the new value. */
+/*
+ * Keeps earlier loads before later ones, and earlier stores before later ones. x86-64 does both by
+ * itself. gcc's ThreadSanitizer refuses a bare fence.
+ */
+#ifdef __SANITIZE_THREAD__
+#define clt_order(kind) __atomic_signal_fence(kind)
+#else
+#define clt_order(kind) __atomic_thread_fence(kind)
+#endif
+#define clt_order_loads() clt_order(__ATOMIC_ACQUIRE)
+#define clt_order_stores() clt_order(__ATOMIC_RELEASE)
+
+/*
+ * These are sequentially consistent. That is no fence except on x86-64: a later relaxed access may
+ * pass the store of one, and an earlier relaxed load may pass clt_load_ordered. Arithmetic gives
+ * the new value.
+ */
 #define clt_load_ordered(field) __atomic_load_n(&(field), __ATOMIC_SEQ_CST)
 #define clt_add(field, value) __atomic_add_fetch(&(field), (value), __ATOMIC_SEQ_CST)
 #define clt_sub(field, value) __atomic_sub_fetch(&(field), (value), __ATOMIC_SEQ_CST)

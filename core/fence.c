@@ -50,10 +50,10 @@ void clt_fence_full(void)
 void clt_fence_heavy(void)
 {
     clt_fence_full();
-    if (!clt_load(is_relied_on) || (!clt_is_sandboxed() && fence_all_threads()))
+    if (!clt_load_acquire(is_relied_on) || (!clt_is_sandboxed() && fence_all_threads()))
         return;
     /* Both halves are full fences from now on. Let the stores before earlier light ones land. */
     (void)clt_exchange(clt_fence_is_asymmetric, false);
     clt_sleep_nanoseconds(LANDING_NANOSECONDS);
-    clt_store(is_relied_on, false);
+    clt_store_release(is_relied_on, false);
 }

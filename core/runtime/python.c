@@ -75,7 +75,7 @@ struct reading {
  */
 static CLT_ALWAYS_INLINE bool is_intact(struct reading reading)
 {
-    __atomic_signal_fence(__ATOMIC_SEQ_CST);
+    clt_order_loads();
     const char *finalizing = clt_load_ordered(*reading.python->finalizing);
     return clt_likely(!finalizing) || finalizing == reading.thread;
 }

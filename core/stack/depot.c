@@ -107,6 +107,8 @@ clt_ref clt_site_add(unsigned function, const struct clt_ledger_frame *frames, u
     }
     site->next = clt_load(clt_ledger->sites);
     clt_store_release(clt_ledger->sites, ref);
+    /* So that a relaxed store may pass the ref on, as to a thread's word of the ledger. */
+    clt_order_stores();
     return ref;
 }
 

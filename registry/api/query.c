@@ -112,6 +112,7 @@ static bool describe(clt_object_id id, const struct clt_record *object, clt_obje
         .ignored = object->flags & CLT_RECORD_IGNORED,
     };
     clt_details_get_name(object, info->name);
+    clt_order_loads();
     uint64_t now = clt_load_ordered(clt_id_record(id)->state);
     return clt_id_matches(id, now) && clt_state_phase(now) >= CLT_PHASE_HELD &&
            (!has_parent || clt_state_phase(now) != CLT_PHASE_DEAD);

@@ -61,7 +61,10 @@ struct clt_details *clt_details_of(struct clt_record *record)
 
 void clt_details_free(struct clt_record *record)
 {
-    give(clt_exchange(record->details, 0));
+    clt_ref details = clt_exchange(record->details, 0);
+    /* A reader who finds them emptied must also see that the record has left its object. */
+    clt_order_stores();
+    give(details);
 }
 
 bool clt_details_set_name(struct clt_record *record, const char *name)

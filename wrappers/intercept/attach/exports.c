@@ -55,7 +55,7 @@ static clt_pointer_clGetPlatformIDs look_up(void *loader)
     }
     dlerror(); /* of the symbols that it lacks */
     clt_pointer first = clt_load(real[CLT_FN_clGetPlatformIDs]);
-    clt_store(real_module, clt_module_of((const void *)first));
+    clt_store_release(real_module, clt_module_of((const void *)first));
     clt_layer_hide_loader((const void *)first);
     return (clt_pointer_clGetPlatformIDs)first;
 }
@@ -132,7 +132,7 @@ cl_int clt_exports_no_platform(cl_uint *count)
 /* A driver that calls our symbols while the loader initializes has had them bound too early. */
 void clt_exports_yield(const void *module)
 {
-    if (module != clt_load(real_module))
+    if (module != clt_load_acquire(real_module))
         return;
     clt_store(is_layered, true);
     if (clt_load_acquire(is_bound))
@@ -141,7 +141,7 @@ void clt_exports_yield(const void *module)
 
 bool clt_exports_take_over(const void *module)
 {
-    if (module != clt_load(real_module))
+    if (module != clt_load_acquire(real_module))
         return false;
     track_here();
     return true;
