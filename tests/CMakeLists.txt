@@ -2,6 +2,13 @@
 
 pkg_check_modules(CLTRACK_CRITERION REQUIRED IMPORTED_TARGET criterion)
 
+# The factor on the times after which a test counts as hung.
+set(slowness 1)
+if(CMAKE_CROSSCOMPILING_EMULATOR)
+  set(slowness 10)
+endif()
+math(EXPR suite_seconds "600 * ${slowness}")
+
 # cltrack_test(NAME SOURCES file... [LIBRARIES target...] [DEPENDS target...] [LABELS label...])
 # A Criterion program, run by CTest. The label "drivers" marks those that need a real driver.
 function(cltrack_test name)
@@ -16,7 +23,7 @@ function(cltrack_test name)
     add_dependencies(test_${name} ${arg_DEPENDS})
   endif()
   add_test(NAME ${name} COMMAND test_${name})
-  set_tests_properties(${name} PROPERTIES LABELS "${arg_LABELS}" TIMEOUT 600)
+  set_tests_properties(${name} PROPERTIES LABELS "${arg_LABELS}" TIMEOUT ${suite_seconds})
 endfunction()
 
 file(GLOB lists CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" */CMakeLists.txt)

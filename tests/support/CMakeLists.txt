@@ -5,7 +5,8 @@ target_link_libraries(test_support PUBLIC
   cltrack_internal PkgConfig::CLTRACK_JANSSON PkgConfig::CLTRACK_CRITERION)
 file(RELATIVE_PATH bindir "${PROJECT_BINARY_DIR}" "${CLTRACK_BUILD_BINDIR}")
 file(RELATIVE_PATH libdir "${PROJECT_BINARY_DIR}" "${CLTRACK_BUILD_LIBDIR}")
-target_compile_definitions(test_support PRIVATE TEST_BINDIR="${bindir}" TEST_LIBDIR="${libdir}")
+target_compile_definitions(test_support PRIVATE TEST_BINDIR="${bindir}" TEST_LIBDIR="${libdir}"
+  TEST_SLOWNESS=${slowness})
 if(CLTRACK_SANITIZE)
   target_compile_definitions(test_support INTERFACE TEST_SANITIZED)
 endif()

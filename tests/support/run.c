@@ -12,7 +12,7 @@
 #include <unistd.h>
 
 #define WORDS_MAX 128
-#define SILENCE_LIMIT_MS 60000
+#define SILENCE_LIMIT_MS (60000 * TEST_SLOWNESS)
 #define DESCRIBED_BYTES 6000
 
 struct words {
