@@ -77,6 +77,7 @@ struct given {
     const void *handle;
     const char *list; /* NULL if it is in none */
     size_t index;
+    bool is_known; /* the index has it. It may then be a mapping's key, which is no address */
 };
 
 /* Linux maps no first page, and nothing past 52 bits unasked. The top byte may be a tag. */
@@ -90,7 +91,7 @@ static void explain(struct clt_cause *cause, const void *facts)
     const struct given *given = facts;
     if (given->list)
         clt_line_add(&cause->line, "it is %s[%zu]", given->list, given->index);
-    if (!may_be_address(given->handle))
+    if (!given->is_known && !may_be_address(given->handle))
         clt_line_add(&cause->line, "%s%p is no address, as if it were uninitialised",
                      given->list ? ", and " : "", given->handle);
 }
@@ -104,7 +105,8 @@ static bool check(struct clt_call call, struct given given, enum clt_handle_type
     struct clt_suspect suspect = {0};
     struct clt_misuse misuse = {CLT_FINDING_UNKNOWN_HANDLE, &suspect.object, .expected = type,
                                 .explain = explain, .facts = &given};
-    if (clt_snapshot_by_key((uintptr_t)handle, &suspect.object, &suspect.id))
+    given.is_known = clt_snapshot_by_key((uintptr_t)handle, &suspect.object, &suspect.id);
+    if (given.is_known)
         misuse.id = clt_verdict(&suspect, type, use);
     if (misuse.id == CLT_FINDING_UNKNOWN_HANDLE) {
         if (clt_index_was_inherited((uintptr_t)handle))
@@ -124,7 +126,8 @@ bool clt_check_handle(struct clt_call call, const void *handle, enum clt_handle_
 bool clt_check_entry(struct clt_call call, const void *handle, enum clt_handle_type type,
                      const char *list, size_t index)
 {
-    return check(call, (struct given){handle, list, index}, type, CLT_USE_PASSED);
+    return check(call, (struct given){.handle = handle, .list = list, .index = index}, type,
+                 CLT_USE_PASSED);
 }
 
 static void explain_handle(struct clt_cause *cause, const void *facts)

@@ -107,6 +107,12 @@ Test(misuse, of_every_kind_names_its_lines)
     assert_run(run, count_findings(run, "stale-argument", NULL) == 1);
 }
 
+Test(misuse, calls_no_mapping_uninitialised)
+{
+    struct run *run = RUN(.program = "misuse", .arguments = LIST("unmap_twice"));
+    assert_run(run, !json_at(assert_finding(run, "double-release", "mapping"), "cause"));
+}
+
 Test(misuse, is_printed_once_for_each_site)
 {
     EACH_WAY (way) {
