@@ -28,9 +28,15 @@ static void numbers_are_converted_and_mistakes_named(enum driver driver)
     assert_ok(clt_queue_launch_with(queue, kernel, CLT_RANGE(4), &options, x, 10, 2.f));
     assert_refused("argument 2 (long b) of 'sum' is missing: 2 of 3", x, 1);
     assert_refused("argument 3 of 'sum' does not exist", x, 1, 2, 3);
-    assert_refused("argument 0 (global float *x) of 'sum' cannot take a host pointer", values, 1,
-                   2);
-    assert_refused("cannot take a host pointer", &x.id, 1, 2);
+    if (clt_device_capabilities(device)->svm & CL_DEVICE_SVM_FINE_GRAIN_SYSTEM) {
+        assert_ok(clt_queue_launch(queue, kernel, CLT_RANGE(4), values, 1, 2));
+        assert_ok(clt_queue_finish(queue));
+        cr_assert_eq(values[3], 3);
+    } else {
+        assert_refused("argument 0 (global float *x) of 'sum' cannot take a host pointer", values,
+                       1, 2);
+        assert_refused("cannot take a host pointer", &x.id, 1, 2);
+    }
     assert_refused("(float a) of 'sum' cannot take a pointer", x, &values[0], 2);
     assert_refused("(global float *x) of 'sum' cannot take the long 7", 7L, 1, 2);
     assert_refused("(long b) of 'sum' cannot take a buffer", x, 1, x);

@@ -100,12 +100,22 @@ bool has_device_queues(void)
     return device_number(CL_DEVICE_MAX_ON_DEVICE_QUEUES, 200) > 0;
 }
 
-bool has_svm(void)
+static cl_device_svm_capabilities svm_abilities(void)
 {
     cl_device_svm_capabilities abilities = 0;
     if (has_version(200))
         clGetDeviceInfo(device, CL_DEVICE_SVM_CAPABILITIES, sizeof abilities, &abilities, NULL);
-    return abilities & CL_DEVICE_SVM_COARSE_GRAIN_BUFFER;
+    return abilities;
+}
+
+bool has_svm(void)
+{
+    return svm_abilities() & CL_DEVICE_SVM_COARSE_GRAIN_BUFFER;
+}
+
+bool has_system_svm(void)
+{
+    return svm_abilities() & CL_DEVICE_SVM_FINE_GRAIN_SYSTEM;
 }
 
 cl_version extension_version(const char *name)

@@ -40,7 +40,7 @@ static void free_svm_twice(void)
 
 static void use_svm_once_nothing_holds_its_free_back(void)
 {
-    REQUIRE(has_svm());
+    REQUIRE(has_svm() && !has_system_svm()); /* where any address may be mapped */
     void *pointer = clSVMAlloc(context, CL_MEM_READ_WRITE, 256, 0);
     cl_event user = clCreateUserEvent(context, NULL);
     MARK("released");
