@@ -5,7 +5,8 @@
 
 #ifdef __aarch64__
 
-#define IS_LOAD_FROM_SP(instruction, target) (((instruction)&0xffc003ff) == (0xf94003e0 | (target)))
+#define IS_LOAD_FROM_SP(instruction, target)                                                       \
+    (((instruction) & 0xffc003ff) == (0xf94003e0 | (target)))
 #define LOAD_OFFSET(instruction) (8 * ((instruction) >> 10 & 0xfff))
 
 bool clt_cgo_frame_at(uintptr_t return_address, struct clt_cgo_frame *frame)

@@ -7,10 +7,7 @@
 #include "observers/events.h"
 
 /* The head of the event of a call to `name`, at its entry. */
-#define CLT_CALL_EVENT(name)                                                                       \
-    {                                                                                              \
-        .function = #name, .reserved = CLT_FN_##name                                               \
-    }
+#define CLT_CALL_EVENT(name) {.function = #name, .reserved = CLT_FN_##name}
 
 static inline unsigned clt_function_of(const clt_call_event *call)
 {

@@ -50,7 +50,7 @@ static enum clt_argument_class classify(struct clt_arguments *arguments, unsigne
     const void *kernel = clt_record_handle(clt_id_record(arguments->kernel));
     enum clt_argument_class class = ask ? ask(kernel, index) : CLT_ARGUMENT_UNKNOWN;
     if (slot) {
-        clt_store(slot->class, (uint8_t) class);
+        clt_store(slot->class, (uint8_t)class);
         clt_store(slot->takes, clt_kinds_taken(class));
         clt_store_release(slot->is_classified, true);
     }

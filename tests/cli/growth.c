@@ -50,10 +50,7 @@ struct named_shape {
     const char *name;
     double (*shape)(double);
 };
-#define NAMED(shape)                                                                               \
-    {                                                                                              \
-#shape, shape                                                                              \
-    }
+#define NAMED(shape) {#shape, shape}
 
 Test(growth, a_sustained_rise_is_growth)
 {

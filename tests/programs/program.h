@@ -55,10 +55,7 @@ struct scenario {
     void (*run)(void);
 };
 
-#define SCENARIO(function)                                                                         \
-    {                                                                                              \
-#function, function                                                                        \
-    }
+#define SCENARIO(function) {#function, function}
 
 static inline void run_scenario(const struct scenario *scenarios, const char *name)
 {

@@ -17,10 +17,7 @@ struct site {
 };
 
 #define SITES(...) ((const struct site[]){__VA_ARGS__, {0}})
-#define SITE(number, ...)                                                                          \
-    {                                                                                              \
-        .count = (number), .words = __VA_ARGS__                                                    \
-    }
+#define SITE(number, ...) {.count = (number), .words = __VA_ARGS__}
 
 /* As after --error=growth --no-error=reachable. */
 static const struct clt_options gate = {.errors = 1 << CLT_FINDING_GROWTH,

@@ -31,7 +31,7 @@ static struct sample sample_of(const char *library)
     cr_assert(handle, "%s", dlerror());
     struct link_map *map;
     cr_assert(dlinfo(handle, RTLD_DI_LINKMAP, &map) == 0);
-    uintptr_t offset = ((uintptr_t(*)(int *))dlsym(handle, "probe"))(sample.lines) - map->l_addr;
+    uintptr_t offset = ((uintptr_t (*)(int *))dlsym(handle, "probe"))(sample.lines) - map->l_addr;
     dlclose(handle);
 
     run_tool("cp", LIST(program_path(library), sample.path));

@@ -29,8 +29,8 @@ struct questions {
 #define MEMORY_QUESTIONS                                                                           \
     {                                                                                              \
         CLT_FN_clGetMemObjectInfo,                                                                 \
-            {{CL_MEM_ASSOCIATED_MEMOBJECT, CLT_BUFFER}, {CL_MEM_CONTEXT, CLT_CONTEXT}},            \
-            {CL_MEM_TYPE, CL_MEM_SIZE, CL_MEM_FLAGS, CL_MEM_OFFSET, CL_MEM_HOST_PTR},              \
+        {{CL_MEM_ASSOCIATED_MEMOBJECT, CLT_BUFFER}, {CL_MEM_CONTEXT, CLT_CONTEXT}},                \
+        {CL_MEM_TYPE, CL_MEM_SIZE, CL_MEM_FLAGS, CL_MEM_OFFSET, CL_MEM_HOST_PTR},                  \
     }
 
 static const struct questions questions[CLT_KIND_COUNT] = {

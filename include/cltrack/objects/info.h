@@ -72,8 +72,8 @@ CLT_END_DECLS
     CLT_SUBJECT_CONVERTER_(type),
 #define CLT_SUBJECT(x)                                                                             \
     _Generic(CLT_LIKE_(x),                                                                         \
-             CLT_EACH_CLASS(CLT_SUBJECT_CASE_) CLT_SUBJECT_CASE_(clt_object, 0) clt_subject        \
-             : CLT_SUBJECT_CONVERTER_(clt_subject))(x)
+        CLT_EACH_CLASS(CLT_SUBJECT_CASE_) CLT_SUBJECT_CASE_(clt_object, 0)                         \
+            clt_subject: CLT_SUBJECT_CONVERTER_(clt_subject))(x)
 #endif
 
 #define CLT_DEFINE_SUBJECT_(type, kind)                                                            \

@@ -103,7 +103,7 @@ template <typename T> T clt_plain(T value);
     type:                                                                                          \
     type##_release,
 #define CLT_RELEASER_(x)                                                                           \
-    _Generic(CLT_LIKE_(x), CLT_EACH_CLASS(CLT_RELEASER_CASE_) clt_object : clt_object_release)
+    _Generic(CLT_LIKE_(x), CLT_EACH_CLASS(CLT_RELEASER_CASE_) clt_object: clt_object_release)
 #endif
 
 #endif

@@ -100,8 +100,8 @@ typedef struct clt_object {
 #define CLT_TYPE_OF_(x) __typeof__(((void)0, (x)))
 #define CLT_LIKE_(x) (*(CLT_TYPE_OF_(x) *)0)
 #define CLT_OBJECT(x)                                                                              \
-    _Generic(CLT_LIKE_(x), CLT_EACH_CLASS(CLT_CONVERTER_CASE_) clt_object                          \
-             : CLT_CONVERTER_(clt_object))(x)
+    _Generic(CLT_LIKE_(x),                                                                         \
+        CLT_EACH_CLASS(CLT_CONVERTER_CASE_) clt_object: CLT_CONVERTER_(clt_object))(x)
 #endif
 
 #define CLT_DEFINE_CONVERTER_(type, kind)                                                          \

@@ -15,7 +15,7 @@ extern CLT_HIDDEN struct clt_shadow_slot {
     clt_object_id id;
     void *shadow;
     clt_shadow_drop drop;
-} * *clt_shadow_leaves;
+} **clt_shadow_leaves;
 
 static inline size_t clt_shadow_place(clt_object_id id)
 {

@@ -140,7 +140,8 @@ static void CL_CALLBACK on_build(cl_program program, void *data)
 #define DEFINE_PEND(name, type, trampoline, life)                                                  \
     CLT_PEND(name, type)                                                                           \
     {                                                                                              \
-        struct clt_pending *pending = pend(call, handle, (clt_pointer)*function, user_data, life); \
+        struct clt_pending *pending =                                                              \
+            pend(call, handle, (clt_pointer) * function, user_data, life);                         \
         if (pending)                                                                               \
             *function = trampoline;                                                                \
         return pending;                                                                            \

@@ -165,7 +165,7 @@ static uint64_t new_tagged_id(const clt_error *error)
 {
     uint64_t function = (uint64_t)clt_function_find(error->call) & FUNCTION_MASK;
     bool fits = error->code < 0 && error->code >= -CODE_MASK;
-    uint64_t code = (uint64_t) - (fits ? error->code : CL_INVALID_OPERATION);
+    uint64_t code = (uint64_t)-(fits ? error->code : CL_INVALID_OPERATION);
     uint64_t serial = named_count++ & ((UINT64_C(1) << FUNCTION_SHIFT) - 1);
     return CLT_TAG_FAILURE | code << CODE_SHIFT | function << FUNCTION_SHIFT | serial;
 }
