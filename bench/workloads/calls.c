@@ -283,6 +283,8 @@ static __attribute__((noinline)) void fork_ten_ways(struct bench_thread *thread,
         BRANCH(7)
         BRANCH(8)
         BRANCH(9)
+    default:
+        __builtin_unreachable();
     }
 }
 

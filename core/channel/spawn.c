@@ -176,7 +176,7 @@ int64_t clt_spawn_reporter(const char *options, const struct clt_request *reques
         .ledger = ledger,
         .errors = errors.descriptor,
         .reporter_stack = stacks + STACK_SIZE,
-        .reply = (int64_t *)(void *)stacks,
+        .reply = (int64_t *)stacks,
     };
     *launch.reply = CLT_REPLY_FAILED;
     run(&launch, stacks + 2 * STACK_SIZE);

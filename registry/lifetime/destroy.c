@@ -13,7 +13,7 @@ void clt_lifetime_drop_details(struct clt_thread_state *self, struct clt_record 
     if (holds) {
         const struct clt_ledger_blob *blob = clt_ledger_at(holds);
         for (size_t i = 0; i < blob->length / sizeof(clt_ref); i++)
-            clt_lifetime_unpin(self, ((const clt_ref *)(const void *)blob->bytes)[i]);
+            clt_lifetime_unpin(self, ((const clt_ref *)blob->bytes)[i]);
     }
 }
 

@@ -43,7 +43,7 @@ static char *read_stream(FILE *in, size_t limit, size_t *size)
         bytes[*size] = '\0';
         if (ferror(in))
             break;
-        if (*size < capacity)
+        if (feof(in))
             return bytes;
     }
     int cause = ferror(in) ? errno : EFBIG;
@@ -105,7 +105,7 @@ static bool write_and_close(int descriptor, struct clt_content content)
             close(descriptor);
         return false;
     }
-    setbuf(out, NULL);
+    setvbuf(out, NULL, _IONBF, 0);
     bool written = clt_stream_print(out, content);
     int cause = errno;
     if (fclose(out) != 0)

@@ -146,7 +146,7 @@ static void expect_row(const char *page, const struct clt_option *option)
         return;
     unsigned long initial = clt_option_number(option, option->initial);
     const char *expected = NULL;
-    if (option->type == CLT_VALUE_WORD)
+    if (option->words && option->type == CLT_VALUE_WORD)
         expected = text_format("| `%s` |", option->words[initial]);
     else if (option->type == CLT_VALUE_SWITCH)
         expected = initial ? "| on |" : "| off |";

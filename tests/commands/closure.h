@@ -10,7 +10,7 @@
 
 /* Each step has two nodes: its command or user event, and the host once the call has returned. */
 #define HOST(step) (STEPS_MAX + (step))
-#define BIT(node) (UINT64_C(1) << (node))
+#define BIT(node) (UINT64_C(1) << (unsigned)(node))
 
 /* A bit for each cell of a buffer. */
 struct touch {

@@ -119,7 +119,7 @@ static void drop(struct clt_traced_object *object)
     if (details && details->holds) {
         const struct clt_ledger_blob *holds = clt_ledger_at(details->holds);
         for (size_t i = 0; i < holds->length / sizeof(clt_ref); i++)
-            stop_using(((const clt_ref *)(const void *)holds->bytes)[i]);
+            stop_using(((const clt_ref *)holds->bytes)[i]);
     }
     if (details)
         clt_details_free(record);
