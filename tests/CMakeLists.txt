@@ -9,13 +9,18 @@ if(CMAKE_CROSSCOMPILING_EMULATOR)
 endif()
 math(EXPR suite_seconds "600 * ${slowness}")
 
-# cltrack_test(NAME SOURCES file... [LIBRARIES target...] [DEPENDS target...] [LABELS label...])
+# cltrack_test(NAME SOURCES file... [LIBRARIES target...] [DEPENDS target...] [LABELS label...]
+#              [OPTIMIZED])
 # A Criterion program, run by CTest. The label "drivers" marks those that need a real driver.
+# Assertions are slow to optimize, so the sources are not, unless they race or hold the product's code.
 function(cltrack_test name)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;LIBRARIES;DEPENDS;LABELS")
+  cmake_parse_arguments(PARSE_ARGV 1 arg OPTIMIZED "" "SOURCES;LIBRARIES;DEPENDS;LABELS")
   add_executable(test_${name} ${arg_SOURCES})
   target_link_libraries(test_${name} PRIVATE
     cltrack_internal ${arg_LIBRARIES} PkgConfig::CLTRACK_CRITERION Threads::Threads ${CMAKE_DL_LIBS})
+  if(NOT arg_OPTIMIZED)
+    target_compile_options(test_${name} PRIVATE -O0)
+  endif()
   if(CLTRACK_SANITIZE MATCHES "thread")
     target_sources(test_${name} PRIVATE "${PROJECT_SOURCE_DIR}/tests/criterion_under_tsan.c")
   endif()

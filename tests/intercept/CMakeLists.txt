@@ -16,7 +16,7 @@ target_compile_definitions(program_vendor_opener_code PRIVATE OPENS)
 
 add_library(test_intercept_fixture STATIC fixture.c)
 target_link_libraries(test_intercept_fixture PUBLIC cltrack test_support)
-target_compile_options(test_intercept_fixture PUBLIC -O0 -Wno-deprecated-declarations)
+target_compile_options(test_intercept_fixture PUBLIC -Wno-deprecated-declarations)
 add_dependencies(test_intercept_fixture cltrack_generate cltrack_command test_driver)
 
 cltrack_test(intercept

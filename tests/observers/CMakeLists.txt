@@ -1,6 +1,6 @@
 # The chains on their own, observers in process, and plug-ins in other programs.
 
-cltrack_test(chain SOURCES chain.c chain_threads.c LIBRARIES cltrack_core cltrack_model)
+cltrack_test(chain OPTIMIZED SOURCES chain.c chain_threads.c LIBRARIES cltrack_core cltrack_model)
 target_sources(test_chain PRIVATE
   "$<FILTER:$<TARGET_OBJECTS:cltrack_observers>,INCLUDE,/chain/[a-z]+.c.o$>")
 add_dependencies(test_chain cltrack_observers)

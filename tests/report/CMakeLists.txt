@@ -13,8 +13,6 @@ cltrack_test(report
           test_driver)
 target_compile_definitions(test_report PRIVATE
   SAMPLES="${CMAKE_CURRENT_SOURCE_DIR}/samples" FRAMES_BUILD_ID="${build_id}")
-# Criterion's assertions are slow to optimise.
-target_compile_options(test_report PRIVATE -O0)
 
 set(environment "CLTRACK=$<TARGET_FILE:cltrack_command>" "JOB=$<TARGET_FILE:program_report_job>"
     "TEST_DRIVER=$<TARGET_FILE:test_driver>"

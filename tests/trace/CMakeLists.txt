@@ -3,7 +3,6 @@
 
 cltrack_test(decoding SOURCES events.c
   LIBRARIES cltrack_decoding cltrack_observers cltrack_report cltrack_core cltrack_model)
-target_compile_options(test_decoding PRIVATE -O0)
 
 if(TARGET cltrack_replay)
   file(COPY version-1 DESTINATION "${CMAKE_CURRENT_BINARY_DIR}")
@@ -13,7 +12,7 @@ if(TARGET cltrack_record)
   cltrack_test_program(traced SOURCES programs/traced.c)
   cltrack_test(recording SOURCES recording.c recorder.c unharmed.c traces.c
     LIBRARIES test_support DEPENDS program_observed program_traced test_programs LABELS drivers)
-  cltrack_test(lanes SOURCES lanes.c "${PROJECT_SOURCE_DIR}/trace/record/lanes.c"
+  cltrack_test(lanes OPTIMIZED SOURCES lanes.c "${PROJECT_SOURCE_DIR}/trace/record/lanes.c"
     "${PROJECT_SOURCE_DIR}/trace/provider/to_recorder.c" LIBRARIES cltrack_events)
 endif()
 if(TARGET cltrack_record AND TARGET cltrack_lttng)

@@ -4,7 +4,7 @@ set(signatures "${CLTRACK_GENERATED}/observers/signatures.c")
 set(tracepoints "${CLTRACK_GENERATED}/trace/tracepoints.c")
 set_source_files_properties(${signatures} ${tracepoints} PROPERTIES GENERATED ON)
 # LTTng's macros write megabytes of code that only passes fields on, and optimizing it takes minutes.
-set_source_files_properties(${tracepoints} PROPERTIES COMPILE_OPTIONS "-O0;-g0;-w;-fno-sanitize=all")
+set_source_files_properties(${tracepoints} PROPERTIES COMPILE_OPTIONS "-O0;-g0;-w")
 
 add_library(cltrack_provider OBJECT provider.c sites.c write_call.c ${signatures}
   "${PROJECT_SOURCE_DIR}/observers/calls/arguments.c")
@@ -24,7 +24,8 @@ endfunction()
 if(CLT_TRACING_IS_BUILT)
   cltrack_back_end(trace to_recorder.c $<TARGET_OBJECTS:cltrack_events>)
 endif()
-if(CLTRACK_UST_FOUND)
+# No test that a sanitizer runs loads this one.
+if(CLTRACK_UST_FOUND AND NOT CLTRACK_SANITIZE)
   cltrack_back_end(lttng ${tracepoints} to_lttng.c)
   target_link_libraries(cltrack_lttng PRIVATE PkgConfig::CLTRACK_UST ${CMAKE_DL_LIBS})
 endif()
