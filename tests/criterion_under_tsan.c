@@ -9,3 +9,9 @@ int rand_r(unsigned *seed)
 {
     return 0x350000 + (int)(++*seed % 0x4000);
 }
+
+/* A test's process has threads of Criterion's, which would forbid its children to start any. */
+const char *__tsan_default_options(void)
+{
+    return "die_after_fork=0";
+}

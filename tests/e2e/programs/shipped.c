@@ -11,7 +11,7 @@ static void count_finding(const clt_finding_event *finding, void *user)
     printf("observed %s\n", clt_finding_name(finding->id));
 }
 
-static clt_buffer make_buffer(void)
+static __attribute__((noinline)) clt_buffer make_buffer(void)
 {
     if (!context.id) {
         clt_device device = clt_device_best(NULL);
@@ -20,7 +20,7 @@ static clt_buffer make_buffer(void)
     return clt_buffer_allocate(context, 0, 4096);
 }
 
-static void take_step(const char *step)
+static __attribute__((noinline)) void take_step(const char *step)
 {
     if (step[0] == '=') {
         printf("configured %d\n", clt_configure(step + 1));
