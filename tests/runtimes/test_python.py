@@ -130,10 +130,10 @@ class PythonTest(RuntimeTest):
 
     def test_an_unknown_version_or_layout_gives_a_warning(self):
         for version in "30800f0", "36300f0", "40b00f0", "30e00a1", "30c00f0":
-            leak, = self.track(BIN / "runtime_other_python", version)
+            leak, = self.track("--scan-limit=0", BIN / "runtime_other_python", version)
             self.assertEqual(self.report["processes"][0]["gaps"], ["runtime"])
             self.assertEqual(leak["stacks"]["created"][1]["function"], "main")
-        self.track("--runtime-frames=0", BIN / "runtime_other_python", "36300f0")
+        self.track("--scan-limit=0", "--runtime-frames=0", BIN / "runtime_other_python", "36300f0")
         self.assertFalse(self.report["processes"][0].get("gaps"))
 
     def test_a_suppression_matches_one_function(self):

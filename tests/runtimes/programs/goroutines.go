@@ -8,6 +8,7 @@ import "C"
 import (
 	"fmt"
 	"runtime"
+	"runtime/debug"
 	"sync"
 )
 
@@ -45,11 +46,28 @@ func work(first int, group *sync.WaitGroup) {
 	group.Done()
 }
 
+// Before 1.21, Go for arm64 leaves frame pointers behind when it moves a stack.
+var mustNotMove = runtime.GOARCH == "arm64" && runtime.Version() < "go1.21"
+
+//go:noinline
+func grow(at int) byte {
+	var padding [60000]byte
+	return padding[at]
+}
+
 func main() {
+	if mustNotMove {
+		debug.SetGCPercent(-1)
+	}
 	var group sync.WaitGroup
 	for first := 0; first < 400; first += 40 {
 		group.Add(1)
-		go work(first, &group)
+		go func(first int) {
+			if mustNotMove {
+				grow(first)
+			}
+			work(first, &group)
+		}(first)
 	}
 	group.Wait()
 }
