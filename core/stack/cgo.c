@@ -5,18 +5,24 @@
 
 #ifdef __aarch64__
 
-#define IS_LOAD_FROM_SP(instruction, target)                                                       \
-    (((instruction) & 0xffc003ff) == (0xf94003e0 | (target)))
-#define LOAD_OFFSET(instruction) (8 * ((instruction) >> 10 & 0xfff))
+static bool loads_from_sp(uint32_t instruction, unsigned target)
+{
+    return (instruction & 0xffc003ff) == (0xf94003e0 | target);
+}
+
+static unsigned load_offset(uint32_t instruction)
+{
+    return 8 * (instruction >> 10 & 0xfff);
+}
 
 bool clt_cgo_frame_at(uintptr_t return_address, struct clt_cgo_frame *frame)
 {
     /* mov x9, x0; ldr x28, [sp, GOROUTINE]; bl save_g; ldr x5, [x28, 8]; ldr x6, [sp, DEPTH] */
     const volatile uint32_t *code = (const uint32_t *)return_address;
-    if (code[0] != 0xaa0003e9 || !IS_LOAD_FROM_SP(code[1], 28) || code[3] != 0xf9400785 ||
-        !IS_LOAD_FROM_SP(code[4], 6))
+    if (code[0] != 0xaa0003e9 || !loads_from_sp(code[1], 28) || code[3] != 0xf9400785 ||
+        !loads_from_sp(code[4], 6))
         return false;
-    *frame = (struct clt_cgo_frame){LOAD_OFFSET(code[1]), LOAD_OFFSET(code[4]), sizeof(uintptr_t)};
+    *frame = (struct clt_cgo_frame){load_offset(code[1]), load_offset(code[4]), sizeof(uintptr_t)};
     return true;
 }
 
