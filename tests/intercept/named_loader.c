@@ -17,6 +17,8 @@ int main(int argc, char **argv)
 
     char line[4096];
     FILE *maps = fopen("/proc/self/maps", "r");
+    if (!maps)
+        return 1;
     while (fgets(line, sizeof line, maps))
         if (strstr(line, "libOpenCL"))
             fputs(line, stdout);

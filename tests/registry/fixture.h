@@ -10,7 +10,7 @@
 #include "registry/track.h"
 
 /* Spaced as malloc would space them. */
-#define HANDLE(number) ((void *)(uintptr_t)(UINT64_C(0x7f0000000000) + 48 * (uint64_t)(number)))
+#define HANDLE(number) ((void *)UINT64_C(0x7f0000000000) + 48 * (uint64_t)(number))
 #define CONTEXT HANDLE(-1)
 #define CALL(function) CLT_CALL(CLT_FN_##function)
 

@@ -34,7 +34,8 @@ static int copy_stream(FILE *from, FILE *to)
     if (fstat(fileno(from), &status) == 0 && (size_t)status.st_size > CLT_PROGRAM_FILE_MAX)
         return EFBIG;
     char block[4096];
-    for (size_t total = 0, size; (size = fread(block, 1, sizeof block, from));) {
+    for (size_t total = 0; !feof(from) && !ferror(from);) {
+        size_t size = fread(block, 1, sizeof block, from);
         if ((total += size) > CLT_PROGRAM_FILE_MAX)
             return EFBIG;
         if (fwrite(block, 1, size, to) != size)
