@@ -10,7 +10,7 @@ static pid_t recorder_of(const char *folder)
 {
     const char *script =
         text_format("grep -lzxF '%s' /proc/[0-9]*/cmdline 2>/dev/null | cut -d/ -f3 | while read p;"
-                    "do case $(readlink /proc/$p/exe) in */record) echo $p; esac; done",
+                    "do if grep -sqz '/record$' /proc/$p/cmdline; then echo $p; fi; done",
                     folder);
     return (pid_t)strtol(shell(script)->out, NULL, 10);
 }
