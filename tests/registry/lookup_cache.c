@@ -121,7 +121,8 @@ Test(lookup_cache, follows_a_queue_through_release_and_reuse_of_its_address)
 
 static bool is_set(void *handle, unsigned index, void *value)
 {
-    return clt_track_argument_is_set(clt_caller_self(NULL), handle, index, value, false);
+    return clt_track_argument_is_set(clt_caller_of(clt_thread_current, NULL), handle, index, value,
+                                     false);
 }
 
 Test(lookup_cache, keeps_the_arguments_of_many_kernels_apart)
