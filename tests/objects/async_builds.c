@@ -5,7 +5,7 @@
 
 #include "tests/objects/fixture.h"
 
-static sem_t may_build, has_called;
+static sem_t is_building, may_build, has_called;
 
 static struct {
     int calls;
@@ -17,18 +17,33 @@ static struct {
 static void wait_for_leave(const char *function, void *user)
 {
     (void)user;
-    if (strcmp(function, "clBuildProgram") == 0)
+    if (strcmp(function, "clBuildProgram") == 0) {
+        sem_post(&is_building);
         sem_wait(&may_build);
+    }
 }
 
 /* Until a post to `may_build`, a build stays inside the driver. */
 static void open_with_slow_builds(void)
 {
     open_on_test_driver();
-    sem_init(&may_build, 0, 0);
-    sem_init(&has_called, 0, 0);
     test_driver()->on_call(wait_for_leave, NULL);
 }
+
+static void make_semaphores(void)
+{
+    sem_init(&is_building, 0, 0);
+    sem_init(&may_build, 0, 0);
+    sem_init(&has_called, 0, 0);
+}
+
+/* After a failed assertion, exit would wait for the build for ever. */
+static void let_build_end(void)
+{
+    sem_post(&may_build);
+}
+
+TestSuite(async_builds, .init = make_semaphores, .fini = let_build_end);
 
 #define ASYNC_TEST(name) TEST_BETWEEN(open_with_slow_builds, async_builds, name)
 
@@ -122,6 +137,9 @@ ASYNC_TEST(the_context_and_its_device_may_be_released_meanwhile)
 ASYNC_TEST(a_forked_child_does_not_wait_for_its_parents_build)
 {
     clt_program program = clt_program_build_async(context, SCALE_SOURCE, NULL, NULL, NULL);
+    /* Until then the thread may be in malloc, whose locks AddressSanitizer leaves held in a child.
+     */
+    sem_wait(&is_building);
     pid_t child = fork();
     if (child == 0) {
         alarm(20);
