@@ -17,6 +17,11 @@ struct clt_module {
     char name[];
 };
 
+static inline struct clt_module *clt_module_of_mark(const uintptr_t *mark)
+{
+    return (struct clt_module *)((const char *)mark - offsetof(struct clt_module, mark));
+}
+
 /* Sets `*module`, to NULL for code outside any. Returns false when there is no memory. */
 bool clt_module_find(uintptr_t address, struct clt_module **module);
 

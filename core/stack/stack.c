@@ -148,7 +148,7 @@ clt_ref clt_stack_resume(const struct clt_run *run, const struct clt_guard *guar
                 guard = run->guards;
             } while (guard->value == CLT_GUARD_FORK);
         } else if (guard->value == CLT_GUARD_LOADED
-                       ? clt_module_is_loaded((struct clt_module *)guard->slot)
+                       ? clt_module_is_loaded(clt_module_of_mark(guard->slot))
                        : clt_guard_kind(guard) < CLT_GUARD_KIND_RUNTIME && clt_guard_check(guard)) {
             guard++;
         } else {

@@ -15,7 +15,7 @@ static CLT_ALWAYS_INLINE bool clt_argument_suits(const struct clt_arguments *arg
                                           ? &arguments->slots[index]
                                           : clt_arguments_at(arguments, index);
     clt_ref parent = clt_load(record->parent);
-    return slot && clt_record_tag(record) == clt_id_held_tag(id) &&
+    return slot && clt_record_is_held_as(record, id) &&
            clt_record_has(record, is_pointer ? CLT_TRAIT_POINTER : clt_load(slot->takes)) &&
            (clt_likely(parent == arguments->context) ||
             clt_record_ancestor(parent, CLT_CONTEXT) == arguments->context || !arguments->context);

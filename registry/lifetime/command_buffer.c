@@ -23,7 +23,7 @@ void clt_track_recorded_launch(struct clt_call call, const void *commands, const
                                const void *command)
 {
     struct clt_record *record = record_of(commands);
-    const struct clt_arguments *arguments = clt_kernel_look_up(kernel);
+    const struct clt_arguments *arguments = clt_kernel_arguments(clt_thread_state_peek(), kernel);
     if (record && arguments)
         clt_recorded_launches_add(record, command, arguments, clt_call_site(call));
 }

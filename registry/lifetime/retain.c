@@ -12,7 +12,5 @@ bool clt_lifetime_retain(clt_object_id id, clt_ref site)
 
 void clt_track_retain(struct clt_call call, const void *handle)
 {
-    /* A root is not counted, and needs no stack. */
-    if (clt_id_of(handle, CLT_ALL_KINDS & ~CLT_TRAIT_ROOT))
-        clt_track_retain_inline(call, handle);
+    clt_track_retain_inline(call, handle);
 }

@@ -34,10 +34,10 @@ static CLT_ALWAYS_INLINE bool clt_retain_record(struct clt_record *record, clt_r
 static CLT_ALWAYS_INLINE void clt_track_retain_inline(struct clt_call call, const void *handle)
 {
     const struct clt_thread_state *self = clt_thread_state_self();
-    clt_ref site = clt_likely(self) ? clt_call_capture(call) : 0;
     struct clt_entry entry = clt_index_find((uintptr_t)handle);
     if (clt_likely(entry.record) && clt_likely(!clt_record_has(entry.record, CLT_TRAIT_ROOT)))
-        clt_retain_record(entry.record, entry.ref, entry.state, site);
+        clt_retain_record(entry.record, entry.ref, entry.state,
+                          clt_likely(self) ? clt_call_capture(call) : 0);
 }
 
 #endif

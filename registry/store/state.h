@@ -72,14 +72,14 @@ static inline uint32_t clt_id_held_tag(clt_object_id id)
     return clt_state_tag(clt_state_with(id << CLT_STATE_GENERATION_SHIFT, CLT_PHASE_HELD, 0));
 }
 
-static inline bool clt_state_is_held_as(uint64_t state, clt_object_id id)
+static inline bool clt_record_is_held_as(const struct clt_record *record, clt_object_id id)
 {
-    return clt_state_tag(state) == clt_id_held_tag(id);
+    return clt_record_tag(record) == clt_id_held_tag(id);
 }
 
 static inline bool clt_id_is_held(clt_object_id id)
 {
-    return clt_record_tag(clt_id_record(id)) == clt_id_held_tag(id);
+    return clt_record_is_held_as(clt_id_record(id), id);
 }
 
 static inline bool clt_id_is_live(clt_object_id id)

@@ -43,7 +43,7 @@ cl_int clt_forward_set_exec_info(struct clt_call call, unsigned slot, cl_kernel 
                                  cl_uint name, size_t size, const void *value)
 {
     struct clt_exec_info info = {name, size, value};
-    struct clt_arguments *arguments = clt_kernel_look_up(kernel);
+    struct clt_arguments *arguments = clt_kernel_arguments(clt_thread_state_peek(), kernel);
     cl_int status = arguments ? clt_check_exec_info(call, arguments, info) : CL_SUCCESS;
     if (status == CL_SUCCESS)
         status = ((clt_pointer_clSetKernelExecInfo)clt_next(slot, call.function))(kernel, name,

@@ -37,7 +37,7 @@ static CLT_ALWAYS_INLINE struct clt_record *clt_held(const void *handle, clt_obj
     if (!record)
         __builtin_unreachable();
     /* In a forked child the id alone may match an object of the new ledger. */
-    return clt_likely(clt_state_is_held_as(clt_load_acquire(record->state), object_id)) &&
+    return clt_likely(clt_record_is_held_as(record, object_id)) &&
                    clt_likely(clt_load(record->handle) == (uintptr_t)handle)
                ? record
                : NULL;
