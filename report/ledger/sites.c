@@ -63,14 +63,18 @@ static size_t own_native_depth(const struct module *modules, size_t count)
     return own > 0 && outer - own >= 1 && outer - own <= 2 ? own : depth;
 }
 
+static bool repeats_module(const struct clt_ledger_frame *raw, size_t index)
+{
+    return index > 0 && raw[index].module == raw[index - 1].module;
+}
+
 static const struct clt_backtrace *resolve(struct clt_reader *reader, unsigned function,
                                            const struct clt_ledger_frame *raw, size_t count)
 {
     struct module modules[CLT_SITE_DEPTH_MAX];
-    for (size_t index = 0; index < count; index++) {
-        bool repeats = index > 0 && raw[index].module == raw[index - 1].module;
-        modules[index] = repeats ? modules[index - 1] : module_at(reader, raw[index].module);
-    }
+    for (size_t index = 0; index < count; index++)
+        modules[index] =
+            repeats_module(raw, index) ? modules[index - 1] : module_at(reader, raw[index].module);
 
     const struct clt_source_frame *frames[CLT_BACKTRACE_DEPTH_MAX];
     size_t depth = 0;
@@ -82,7 +86,9 @@ static const struct clt_backtrace *resolve(struct clt_reader *reader, unsigned f
             frames[depth++] = clt_source_frame_intern(&module->function);
         } else if (native_left > 0) {
             native_left--;
-            struct clt_frame_list list = clt_symbols_resolve(module->symbols, raw[index].offset);
+            uint64_t callee = repeats_module(raw, index) ? raw[index - 1].offset : 0;
+            struct clt_frame_list list =
+                clt_symbols_resolve(module->symbols, raw[index].offset, callee);
             for (size_t inner = 0; inner < list.count && depth < CLT_BACKTRACE_DEPTH_MAX; inner++)
                 frames[depth++] = list.frames[inner];
         }

@@ -113,6 +113,30 @@ static bool descend(Dwarf_Die *scope, Dwarf_Addr address)
     return false;
 }
 
+Dwarf_Word clt_scope_number(Dwarf_Die *scope, unsigned name, Dwarf_Word otherwise)
+{
+    Dwarf_Attribute attribute;
+    Dwarf_Word value;
+    return dwarf_formudata(dwarf_attr_integrate(scope, name, &attribute), &value) == 0 ? value
+                                                                                       : otherwise;
+}
+
+const void *clt_scope_identity(Dwarf_Die *scope)
+{
+    Dwarf_Attribute name;
+    return dwarf_attr_integrate(scope, DW_AT_name, &name) ? name.valp : scope->addr;
+}
+
+/* gcc may split the rest of a function off and inline it again, as a call from its own name. */
+static bool is_rest_of(Dwarf_Die *inlined, Dwarf_Die *outer)
+{
+    return clt_scope_identity(inlined) == clt_scope_identity(outer) &&
+           clt_scope_number(inlined, DW_AT_call_line, 0) ==
+               clt_scope_number(inlined, DW_AT_decl_line, 0) &&
+           clt_scope_number(inlined, DW_AT_call_column, 0) ==
+               clt_scope_number(inlined, DW_AT_decl_column, 0);
+}
+
 bool clt_scopes_find(struct clt_scope_index *index, Dwarf_Addr address, struct clt_scopes *scopes)
 {
     scopes->depth = 0;
@@ -132,7 +156,9 @@ bool clt_scopes_find(struct clt_scope_index *index, Dwarf_Addr address, struct c
     Dwarf_Die scope = function->entry;
     scopes->functions[scopes->depth++] = scope;
     for (int nesting = 0; nesting < NESTING_MAX && descend(&scope, address); nesting++) {
-        if (dwarf_tag(&scope) == DW_TAG_inlined_subroutine && scopes->depth < CLT_INLINE_DEPTH_MAX)
+        if (dwarf_tag(&scope) == DW_TAG_inlined_subroutine &&
+            scopes->depth < CLT_INLINE_DEPTH_MAX &&
+            !is_rest_of(&scope, &scopes->functions[scopes->depth - 1]))
             scopes->functions[scopes->depth++] = scope;
     }
     return true;

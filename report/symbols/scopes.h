@@ -24,4 +24,10 @@ void clt_scope_index_free(struct clt_scope_index *index);
 /* False if no unit covers the address. */
 bool clt_scopes_find(struct clt_scope_index *index, Dwarf_Addr address, struct clt_scopes *scopes);
 
+/* The attribute `name` of a scope, or of the function that it is a copy of. */
+Dwarf_Word clt_scope_number(Dwarf_Die *scope, unsigned name, Dwarf_Word otherwise);
+
+/* The same for all copies of one function, whose names may differ by whether they are inlined. */
+const void *clt_scope_identity(Dwarf_Die *scope);
+
 #endif

@@ -25,7 +25,13 @@ struct clt_module_symbols {
     struct clt_debug_file file;
     struct clt_scope_index *scopes; /* NULL without DWARF */
     Dwarf_Addr dwarf_bias;
-    struct clt_table answers; /* offset to clt_frame_list */
+    struct clt_table answers; /* by offset */
+};
+
+struct answer {
+    struct clt_frame_list list;
+    const void *innermost, *outermost; /* the identities of its first and last function, or NULL */
+    const char *symbol;                /* NULL until it is needed, since the search is linear */
 };
 
 static struct clt_table modules;
@@ -93,13 +99,6 @@ static const char *text_attribute(Dwarf_Die *entry, unsigned name)
     return dwarf_formstring(dwarf_attr_integrate(entry, name, &attribute));
 }
 
-static Dwarf_Word number_attribute(Dwarf_Die *entry, unsigned name, Dwarf_Word otherwise)
-{
-    Dwarf_Attribute attribute;
-    Dwarf_Word value;
-    return dwarf_formudata(dwarf_attr(entry, name, &attribute), &value) == 0 ? value : otherwise;
-}
-
 static bool is_c(Dwarf_Die *unit)
 {
     int language = dwarf_srclang(unit);
@@ -149,8 +148,8 @@ static void set_position_of_call(struct clt_source_frame *frame, Dwarf_Die *unit
     if (dwarf_diecu(inlined, &own_unit, NULL, NULL) &&
         dwarf_getsrcfiles(&own_unit, &files, NULL) == 0)
         file =
-            dwarf_filesrc(files, number_attribute(inlined, DW_AT_call_file, SIZE_MAX), NULL, NULL);
-    set_position(frame, unit, file, number_attribute(inlined, DW_AT_call_line, 0));
+            dwarf_filesrc(files, clt_scope_number(inlined, DW_AT_call_file, SIZE_MAX), NULL, NULL);
+    set_position(frame, unit, file, clt_scope_number(inlined, DW_AT_call_line, 0));
 }
 
 /* CLT_SCOPED puts this between the user's line and the library, whose own frames no stack has. */
@@ -159,7 +158,7 @@ static bool is_own_inline(const struct clt_source_frame *frame)
     return frame->function && fnmatch("clt_scope_check_*", frame->function, 0) == 0;
 }
 
-static struct clt_frame_list look_up(struct clt_module_symbols *module, uint64_t offset)
+static struct answer look_up(struct clt_module_symbols *module, uint64_t offset)
 {
     struct clt_frame_list list = {0};
     struct clt_source_frame frame = {
@@ -191,28 +190,52 @@ static struct clt_frame_list look_up(struct clt_module_symbols *module, uint64_t
         if (level > 0)
             set_position_of_call(&frame, &scopes.unit, &scopes.functions[level]);
     }
-    return list;
+    if (scopes.depth == 0)
+        return (struct answer){list, frame.function, frame.function, NULL};
+    return (struct answer){list, clt_scope_identity(&scopes.functions[scopes.depth - 1]),
+                           clt_scope_identity(&scopes.functions[0]), NULL};
 }
 
-struct clt_frame_list clt_symbols_resolve(struct clt_module_symbols *module, uint64_t offset)
+static struct answer *answer_at(struct clt_module_symbols *module, uint64_t offset)
+{
+    bool added;
+    struct answer *answer =
+        clt_table_get(&module->answers, &offset, sizeof offset, sizeof *answer, &added);
+    if (added)
+        *answer = look_up(module, offset);
+    return answer;
+}
+
+/* Whether it is in a part that gcc has split off a function, to inline only the head of that. */
+static bool is_in_part(struct clt_module_symbols *module, uint64_t offset)
+{
+    struct answer *answer = answer_at(module, offset);
+    if (!answer->symbol && !(answer->symbol = symbol_at(module, offset - 1)))
+        answer->symbol = "";
+    return fnmatch("*.part.[0-9]*", answer->symbol, 0) == 0;
+}
+
+struct clt_frame_list clt_symbols_resolve(struct clt_module_symbols *module, uint64_t offset,
+                                          uint64_t callee)
 {
     if (!module)
         module = &no_module;
     if (!module->opened)
         open_module(module);
-    bool added;
-    struct clt_frame_list *list =
-        clt_table_get(&module->answers, &offset, sizeof offset, sizeof *list, &added);
-    if (added)
-        *list = look_up(module, offset);
-    return *list;
+    const struct answer *answer = answer_at(module, offset);
+    struct clt_frame_list list = answer->list;
+    /* A head that calls its part is no frame of its own. A part that does so is recursing. */
+    bool is_head = callee && answer->innermost &&
+                   answer->innermost == answer_at(module, callee)->outermost &&
+                   is_in_part(module, callee) && (list.count > 1 || !is_in_part(module, offset));
+    return (struct clt_frame_list){list.frames + is_head, list.count - is_head};
 }
 
 static void forget_answers(struct clt_module_symbols *module)
 {
-    for (struct clt_frame_list *list = clt_table_first(&module->answers); list;
-         list = clt_table_next(list))
-        free(list->frames);
+    for (struct answer *answer = clt_table_first(&module->answers); answer;
+         answer = clt_table_next(answer))
+        free(answer->list.frames);
     clt_table_clear(&module->answers);
 }
 

@@ -18,7 +18,11 @@ struct clt_frame_list {
     size_t count;
 };
 
-/* The frames at a return address: inlined ones first, and at least one. `module` may be NULL. */
-struct clt_frame_list clt_symbols_resolve(struct clt_module_symbols *module, uint64_t offset);
+/*
+ * The frames at a return address, inlined ones first. `module` may be NULL. `callee` is the next
+ * return address inwards if that is in the same module, else 0. Without one, there is a frame.
+ */
+struct clt_frame_list clt_symbols_resolve(struct clt_module_symbols *module, uint64_t offset,
+                                          uint64_t callee);
 
 #endif

@@ -61,6 +61,18 @@ class Languages(CompilerTest):
                                                    "leak:^new<u8>$\n")
             self.execute(COMMAND, "--suppressions=old.supp", "./app", status=0)
 
+    def test_a_function_that_gcc_splits_is_one_frame_for_each_call(self):
+        def lines(level, compiler):
+            self.build("lazy.c", level, "-fno-optimize-sibling-calls", compiler=compiler)
+            self.execute(COMMAND, "--json=r.json", "./app", status=23)
+            return sorted([frame["line"] for frame in finding["stacks"]["created"]]
+                          for finding in self.load("r.json")["findings"])
+
+        plain = lines("-O0", "CC")
+        self.assertEqual([len(stack) for stack in plain], [4, 2, 2, 2])
+        self.assertEqual(lines("-O2", "CC"), plain)
+        self.assertEqual(lines("-O2", "CXX"), plain)
+
     def test_split_dwarf_never_gives_a_line_to_the_wrong_function(self):
         self.build("inlined.c", "-gdwarf-4", "-gsplit-dwarf")
         line = leaking_line("inlined.c")
