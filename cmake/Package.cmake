@@ -17,7 +17,7 @@ endif()
 install(DIRECTORY include/cltrack "${CLTRACK_GENERATED}/include/cltrack"
         DESTINATION "${CMAKE_INSTALL_INCLUDEDIR}" FILES_MATCHING PATTERN "*.h")
 install(FILES README.md LICENSE DESTINATION "${CMAKE_INSTALL_DOCDIR}")
-install(DIRECTORY docs DESTINATION "${CMAKE_INSTALL_DOCDIR}")
+install(DIRECTORY docs examples DESTINATION "${CMAKE_INSTALL_DOCDIR}")
 
 install(EXPORT cltrack NAMESPACE cltrack:: FILE cltrackTargets.cmake DESTINATION "${package_folder}")
 # Every release keeps the programs of all earlier ones working.
