@@ -34,11 +34,15 @@ static struct run *in_a_session(const char *command)
                .directory = scratch_path("own"), .prepare = become_ordinary);
 }
 
-/* Every event that babeltrace2 shows, less its time and the lengths that LTTng gives texts. */
+/*
+ * Every event that babeltrace2 shows, less its time and the lengths that LTTng gives texts. Before
+ * 2.0.5 it may show an earlier text for an empty one, so those that can be empty are left out too.
+ */
 static const char *events_of(const char *folder)
 {
     return shell(text_format("babeltrace2 own/%s | sed -E 's/^[^:]*:[^:]*:[^:]* cltrack://;"
-                             "s/[{] cpu_id = [0-9]+ [}], //; s/_[a-z_]+_length = [0-9]+, //g' |"
+                             "s/[{] cpu_id = [0-9]+ [}], //; s/_[a-z_]+_length = [0-9]+, //g;"
+                             "s/(name|label|cause|function) = \"[^\"]*\"//g' |"
                              "grep -v '^process_end\\|\"leak\"'",
                              folder))
         ->out;
@@ -54,6 +58,11 @@ Test(lttng, gets_the_same_events_as_the_recorder_beside_it)
     struct run *replayed = replay(scratch_path("own/mine"), NULL);
     cr_assert_eq(count_objects(replayed, "leak", NULL), 4);
     cr_assert_eq(count_objects(replayed, "double-release", "buffer"), 2);
+    cr_assert_str_eq(text_at(assert_finding(replayed, "leak", "sub-buffer"), "names.0"),
+                     "tile <1>");
+    cr_assert_str_eq(text_at(assert_finding(replayed, "leak", "event"), "kernels.0"), "fill");
+    cr_assert_str_eq(text_at(assert_finding(replayed, "failed-call", NULL), "cause"), "size is 0");
+    cr_assert_null(json_at(assert_finding(replayed, "double-release", "buffer"), "cause"));
 }
 
 Test(lttng, follows_fork_and_exec)
