@@ -70,7 +70,10 @@ void clt_print_headline(FILE *out, const struct clt_report_finding *finding)
         } else if (skip(&text, "{call}")) {
             print_call_name(out, clt_finding_stack(finding));
         } else if (skip(&text, "{error}")) {
-            fprintf(out, "%s (%d)", clt_error_name(finding->error), finding->error);
+            if (finding->error)
+                fprintf(out, "%s (%d)", clt_error_name(finding->error), finding->error);
+            else
+                fputs("NULL", out);
         } else if (skip(&text, "{rate}")) {
             clt_print_rate(out, finding);
         } else {

@@ -55,8 +55,9 @@ Test(race, of_a_kernel_is_a_note_with_its_name)
 
 Test(race, is_a_note_once_something_unseen_can_order_commands)
 {
-    struct run *run = RUN(.program = "races", .arguments = LIST("two_queues"),
-                          .options = LIST(CHECKED), .environment = LIST("SHARE_ATOMICS=1"));
+    struct run *run =
+        RUN(.program = "races", .arguments = LIST("two_queues"), .options = LIST(CHECKED),
+            .environment = LIST("SHARE_ATOMICS=1", "TEST_DRIVER_SVM_ATOMICS=1"));
     assert_status(run, 0);
     assert_finding(run, "race", "buffer");
 }

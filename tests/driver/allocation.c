@@ -84,7 +84,9 @@ struct object *allocation_find(const void *pointer)
 void *driver_clSVMAlloc(cl_context context, cl_svm_mem_flags flags, size_t size, cl_uint alignment)
 {
     cl_int ignored;
-    return allocate_shared(CLT_SVM, context, size, &ignored);
+    bool is_possible =
+        (settings.svm_atomics || !(flags & CL_MEM_SVM_ATOMICS)) && !(alignment & (alignment - 1));
+    return is_possible ? allocate_shared(CLT_SVM, context, size, &ignored) : NULL;
 }
 
 void driver_clSVMFree(cl_context context, void *pointer)

@@ -227,6 +227,7 @@ __attribute__((constructor)) static void read_environment(void)
 {
     settings.reuse = !variable_is("TEST_DRIVER_REUSE", "never");
     settings.crash_on_stale = variable_is("TEST_DRIVER_STALE", "crash");
+    settings.svm_atomics = variable_is("TEST_DRIVER_SVM_ATOMICS", "1");
     settings.system_svm = variable_is("TEST_DRIVER_SYSTEM_SVM", "1");
     settings.platforms = strdup(variable("TEST_DRIVER_PLATFORMS", "2"));
     if (variable_is("TEST_DRIVER_CALLBACKS", "thread"))

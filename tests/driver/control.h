@@ -10,6 +10,7 @@
  *   TEST_DRIVER_PLATFORMS=2,0           the number of devices of each platform; the default is 2
  *   TEST_DRIVER_VERSION=1.2             the OpenCL version; a call that is newer aborts
  *   TEST_DRIVER_COMMAND_BUFFER=0.9.5    the version of cl_khr_command_buffer; the default is 0.9.0
+ *   TEST_DRIVER_SVM_ATOMICS=1           devices have SVM atomics
  *   TEST_DRIVER_SYSTEM_SVM=1            devices take any host pointer as shared memory
  *
  * A platform's first device is a GPU and its others are CPUs. Commands take effect as they are

@@ -78,6 +78,7 @@ cl_int driver_clGetDeviceInfo(cl_device_id handle, cl_device_info name, size_t s
     case CL_DEVICE_SVM_CAPABILITIES:
         return answer_ulong(query, CL_DEVICE_SVM_COARSE_GRAIN_BUFFER |
                                        CL_DEVICE_SVM_FINE_GRAIN_BUFFER |
+                                       (settings.svm_atomics ? CL_DEVICE_SVM_ATOMICS : 0) |
                                        (settings.system_svm ? CL_DEVICE_SVM_FINE_GRAIN_SYSTEM : 0));
     case CL_DEVICE_VENDOR:
         return answer_text(query, "cltrack");

@@ -49,6 +49,7 @@ struct settings {
     unsigned version; /* 300 for OpenCL 3.0 */
     cl_version command_buffer_version;
     bool system_svm;
+    bool svm_atomics;
 };
 
 extern struct settings settings;

@@ -34,6 +34,13 @@ Test(failed_calls, come_in_their_order_and_show_where_a_null_handle_came_from)
     assert_reported(run, "after the earlier failure of clCreateBuffer");
 }
 
+Test(failed_calls, have_no_code_where_the_function_gives_none)
+{
+    struct run *run = RUN(.program = "failed_memory", .arguments = LIST("svm_flags_and_alignment"));
+    assert_reported(run, "failed-call: clSVMAlloc returned NULL (a note)");
+    cr_assert_null(json_at(run->report, "findings.0.error_code"));
+}
+
 Test(failed_calls, have_no_cause_where_no_rule_is_broken)
 {
     struct run *run = RUN(.program = "failed_kernels", .arguments = LIST("required_size"),

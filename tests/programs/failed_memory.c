@@ -214,6 +214,31 @@ TWINS(sub_buffer_region)
     OK(clReleaseMemObject(whole));
 }
 
+static cl_int free_if_made(void *pointer)
+{
+    if (pointer)
+        clSVMFree(context, pointer);
+    return pointer ? CL_SUCCESS : CL_OUT_OF_RESOURCES;
+}
+
+TWINS(svm_flags_and_alignment)
+{
+    REQUIRE(has_svm());
+    cl_svm_mem_flags flags = CL_MEM_READ_WRITE;
+    MARK("used");
+    cl_int status = free_if_made(clSVMAlloc(context, flags, 256, fixed ? 16 : 24));
+    EXPECT_FAILURE(status, "clSVMAlloc", CL_OUT_OF_RESOURCES, "alignment is 24, which is no power");
+    flags = CL_MEM_READ_WRITE | (fixed ? 0 : CL_MEM_SVM_ATOMICS);
+    MARK("used");
+    status = free_if_made(clSVMAlloc(context, flags, 256, 0));
+    EXPECT_FAILURE(status, "clSVMAlloc", CL_OUT_OF_RESOURCES, "ATOMICS without CL_MEM_SVM_FINE");
+    flags = CL_MEM_READ_WRITE | (fixed ? 0 : CL_MEM_SVM_FINE_GRAIN_BUFFER | CL_MEM_SVM_ATOMICS);
+    MARK("used");
+    status = free_if_made(clSVMAlloc(context, flags, 256, 0));
+    EXPECT_FAILURE(status, "clSVMAlloc", CL_OUT_OF_RESOURCES, "the devices have %s",
+                   has_fine_svm() ? "no SVM atomics" : "only coarse-grained SVM");
+}
+
 const struct scenario program_scenarios[] = {
     SCENARIO(probing),
     SCENARIO(null_event_in_a_wait_list),
@@ -228,5 +253,6 @@ const struct scenario program_scenarios[] = {
     SCENARIO(flags_against_the_host_pointer),
     SCENARIO(range_past_the_end),
     SCENARIO(sub_buffer_region),
+    SCENARIO(svm_flags_and_alignment),
     {0},
 };

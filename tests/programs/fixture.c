@@ -113,6 +113,11 @@ bool has_svm(void)
     return svm_abilities() & CL_DEVICE_SVM_COARSE_GRAIN_BUFFER;
 }
 
+bool has_fine_svm(void)
+{
+    return svm_abilities() & CL_DEVICE_SVM_FINE_GRAIN_BUFFER;
+}
+
 bool has_system_svm(void)
 {
     return svm_abilities() & CL_DEVICE_SVM_FINE_GRAIN_SYSTEM;

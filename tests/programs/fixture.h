@@ -44,6 +44,7 @@ bool has_version(unsigned version);
 bool has_images(void);
 bool has_pipes(void);
 bool has_svm(void);
+bool has_fine_svm(void);
 bool has_system_svm(void);
 bool has_sub_devices(void);
 bool has_device_queues(void);

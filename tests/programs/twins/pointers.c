@@ -56,9 +56,8 @@ TWINS(unmap_svm_where_it_was_not_mapped)
 
 CORRECT(unmap_fine_grained_svm_that_was_not_mapped)
 {
-    REQUIRE(has_svm());
+    REQUIRE(has_fine_svm());
     char *bytes = clSVMAlloc(context, CL_MEM_READ_WRITE | CL_MEM_SVM_FINE_GRAIN_BUFFER, 256, 0);
-    REQUIRE(bytes);
     OK(clEnqueueSVMUnmap(queue, bytes + 128, 0, NULL, NULL));
     OK(clFinish(queue));
     clSVMFree(context, bytes);

@@ -31,9 +31,10 @@ static void report(struct clt_call call, const struct clt_failed_call *failed)
 {
     const void *kernel = clt_kernel_of(failed);
     const struct clt_arguments *arguments = kernel ? clt_kernel_look_up(kernel) : NULL;
+    cl_int error = clt_failure_traits[call.function].gives_code ? failed->status : 0;
     clt_finding_report(call, &(struct clt_misuse){
                                  CLT_FINDING_FAILED_CALL, .label = arguments ? arguments->label : 0,
-                                 .error = failed->status, .explain = explain, .facts = failed});
+                                 .error = error, .explain = explain, .facts = failed});
 }
 
 void clt_call_failed(struct clt_call call, unsigned slot, const clt_call_event *arguments,

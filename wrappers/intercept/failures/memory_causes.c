@@ -72,6 +72,31 @@ static void explain_flags(struct clt_cause *cause, cl_mem_flags flags)
                                                   : "CL_MEM_ALLOC_HOST_PTR");
 }
 
+/* clSVMAlloc gives no code, so any broken rule fits. */
+static void explain_svm(const struct clt_failed_call *failed, struct clt_cause *cause,
+                        const void *context, cl_svm_mem_flags flags)
+{
+    uint64_t alignment = clt_number_named(failed, "alignment");
+    bool is_fine = flags & CL_MEM_SVM_FINE_GRAIN_BUFFER, has_atomics = flags & CL_MEM_SVM_ATOMICS;
+    uint64_t able =
+        is_fine ? highest_limit(failed, context, CL_DEVICE_SVM_CAPABILITIES, sizeof(cl_bitfield))
+                : 0;
+    if (alignment & (alignment - 1))
+        clt_line_add(&cause->line, "alignment is %" PRIu64 ", which is no power of two", alignment);
+    else if (has_atomics && !is_fine)
+        clt_line_add(&cause->line,
+                     "flags has CL_MEM_SVM_ATOMICS without CL_MEM_SVM_FINE_GRAIN_BUFFER");
+    else if (able && !(able & CL_DEVICE_SVM_FINE_GRAIN_BUFFER))
+        clt_line_add(
+            &cause->line,
+            "flags has CL_MEM_SVM_FINE_GRAIN_BUFFER, and the devices have only coarse-grained SVM");
+    else if (able && has_atomics && !(able & CL_DEVICE_SVM_ATOMICS))
+        clt_line_add(&cause->line,
+                     "flags has CL_MEM_SVM_ATOMICS, and the devices have no SVM atomics");
+    else
+        explain_size(failed, cause, context);
+}
+
 void clt_explain_allocation(const struct clt_failed_call *failed, struct clt_cause *cause)
 {
     const void *context = clt_if_held(clt_pointer_named(failed, "context"), CLT_TYPE_CONTEXT);
@@ -80,7 +105,9 @@ void clt_explain_allocation(const struct clt_failed_call *failed, struct clt_cau
     cl_int status = failed->status;
     if (!context)
         return;
-    if (status == CL_INVALID_HOST_PTR && takes_host)
+    if (clt_parameter_named(failed, "alignment") && clt_parameter_named(failed, "flags"))
+        explain_svm(failed, cause, context, flags);
+    else if (status == CL_INVALID_HOST_PTR && takes_host)
         clt_judge_host_pointer(&cause->line, flags, clt_pointer_named(failed, "host_ptr"));
     else if (status == CL_INVALID_VALUE && takes_host)
         explain_flags(cause, flags);

@@ -11,6 +11,7 @@
 struct clt_failure_traits {
     int16_t probing[CLT_PROBING_MAX]; /* the errors that only answer a question, and then 0 */
     uint8_t makes;                    /* the clt_kind that it gives, or CLT_KIND_COUNT */
+    bool gives_code; /* otherwise it fails by returning NULL, and its status is only ours */
     /* The handle that it releases, launches or binds, for which a signature has neither. */
     uint8_t handle_type;
     int16_t invalid;
