@@ -16,7 +16,7 @@ _Static_assert(CLT_GAP_MEMORY == CLT_LEDGER_GAP_MEMORY, "the model's first gap i
  * Raise the number with any change to this layout or the storage's. The fingerprint is added since
  * the ledger names functions, kinds and findings by their numbers in the model.
  */
-#define CLT_LEDGER_VERSION (7 + CLT_MODEL_FINGERPRINT)
+#define CLT_LEDGER_VERSION (8 + CLT_MODEL_FINGERPRINT)
 
 enum clt_phase {
     CLT_PHASE_FREE,
@@ -202,6 +202,11 @@ struct clt_holdups {
     struct clt_holdup items[CLT_HOLDUPS];
 };
 
+static inline uint64_t clt_shut(clt_ref gate, uint32_t opened)
+{
+    return (uint64_t)gate << 32 | opened;
+}
+
 static inline clt_ref clt_shut_gate(uint64_t shut)
 {
     return (clt_ref)(shut >> 32);
@@ -326,6 +331,11 @@ struct clt_summary {
     uint8_t was_scanned;      /* 1 once each leak that is still reachable has its flag */
     uint8_t checks;           /* the optional checks that run, as clt_optional_check bits */
     uint8_t suggested_checks; /* those that would have something to look at */
+    /* The latest user event that was released unset, and the record and generation of its context.
+     */
+    struct clt_holdup abandoned;
+    clt_ref abandoned_in;
+    uint32_t abandoned_generation;
 };
 
 #endif

@@ -128,6 +128,19 @@ static void leave_unset(struct clt_gate *gate, clt_ref event, enum clt_gate_stat
         clt_lifetime_unpin(self, event);
 }
 
+/* NVIDIA's driver waits for such an event, even one that holds nothing up, as its context ends. */
+static void note_abandoned(const struct clt_record *event, const struct clt_gate *gate)
+{
+    clt_ref context = clt_load(event->parent);
+    if (!context)
+        return;
+    clt_store(clt_summary->abandoned.shut, clt_shut(clt_gate_peek(event), clt_load(gate->opened)));
+    clt_store(clt_summary->abandoned.site, clt_load(event->created));
+    clt_store(clt_summary->abandoned_in, context);
+    clt_store(clt_summary->abandoned_generation,
+              clt_state_generation(clt_load(clt_record_at(context)->state)));
+}
+
 bool clt_user_event_let_go(struct clt_call call, clt_ref event)
 {
     const struct clt_record *record = clt_record_at(event);
@@ -139,6 +152,7 @@ bool clt_user_event_let_go(struct clt_call call, clt_ref event)
     bool may_end = clt_load(failed) || clt_load(record->dependents) > 1;
     if (!clt_check_abandoned_event(call, record, gate, may_end))
         return false;
+    note_abandoned(record, gate);
     leave_unset(gate, event, CLT_GATE_ABANDONED);
     return true;
 }

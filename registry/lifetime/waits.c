@@ -92,8 +92,7 @@ static void add_from_queue(struct clt_holdups *found, const struct clt_gate *que
 static void add_gate(struct clt_holdups *found, clt_ref gate, uint32_t opened,
                      const struct clt_record *event)
 {
-    add(found, (struct clt_holdup){(uint64_t)gate << 32 | opened, clt_load(event->created), 0},
-        true);
+    add(found, (struct clt_holdup){clt_shut(gate, opened), clt_load(event->created), 0}, true);
 }
 
 static void add_from_event(struct clt_holdups *found, struct clt_call call, struct clt_wait *wait,

@@ -1,4 +1,4 @@
-/* What a thread in a blocking call is known to wait for. */
+/* What a thread in a blocking call or a release is known to wait for. */
 #ifndef CLT_REPORT_LEDGER_HOLDUP_H
 #define CLT_REPORT_LEDGER_HOLDUP_H
 

@@ -197,14 +197,26 @@ static bool read_live_record(const struct clt_reader *reader, size_t offset,
     return is_held == (clt_state_references(record->state) > 0);
 }
 
+static bool is_record(struct clt_reader *reader, size_t offset)
+{
+    size_t within = offset % BLOCK - sizeof(struct clt_block);
+    size_t size = sizeof(struct clt_record);
+    return within % size == 0 && within / size < CLT_RECORDS_PER_BLOCK &&
+           is_mapped(reader, offset) && block_type(reader, offset) == CLT_BLOCK_RECORDS;
+}
+
 bool clt_reader_record(struct clt_reader *reader, clt_ref ref, struct clt_record *record)
 {
     size_t offset = (size_t)ref * CLT_LEDGER_UNIT;
-    size_t within = offset % BLOCK - sizeof(struct clt_block);
-    if (within % sizeof *record != 0 || within / sizeof *record >= CLT_RECORDS_PER_BLOCK)
-        return false;
-    return is_mapped(reader, offset) && block_type(reader, offset) == CLT_BLOCK_RECORDS &&
-           read_live_record(reader, offset, record);
+    return is_record(reader, offset) && read_live_record(reader, offset, record);
+}
+
+uint64_t clt_reader_state(struct clt_reader *reader, clt_ref ref)
+{
+    size_t offset = (size_t)ref * CLT_LEDGER_UNIT;
+    return is_record(reader, offset)
+               ? clt_load(((const struct clt_record *)address_of(reader, offset))->state)
+               : 0;
 }
 
 struct record_walk {

@@ -46,6 +46,9 @@ bool clt_reader_site(struct clt_reader *reader, clt_ref ref, struct clt_ledger_s
 /* Copies a live record, whose kind and reference count are possible. False for any other. */
 bool clt_reader_record(struct clt_reader *reader, clt_ref ref, struct clt_record *record);
 
+/* The state of a record in any phase, or 0. */
+uint64_t clt_reader_state(struct clt_reader *reader, clt_ref ref);
+
 /* Each walk ends, whatever the links say. A visitor may call any function of the reader. */
 typedef void (*clt_record_visitor)(clt_ref ref, const struct clt_record *record, void *user);
 typedef void (*clt_site_visitor)(clt_ref ref, const struct clt_ledger_site *site, void *user);

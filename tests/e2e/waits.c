@@ -37,6 +37,9 @@ Test(hang, names_the_unset_user_event)
                      "wait_through_three_queues"),
                 "a user event that has not been set");
     check_hangs(LIST("finish_behind_a_released_event"), "released before it was set");
+    check_hangs(
+        LIST("end_a_context_after_an_unset_event", "end_the_last_child_after_an_unset_event"),
+        "the release that ends its context");
 }
 
 Test(hang, names_the_unflushed_command)
@@ -48,6 +51,8 @@ Test(hang, has_no_cause_unless_the_wait_depends_on_it)
 {
     check_hangs(LIST("finish_behind_flushed_commands", "finish_after_the_event_is_set",
                      "finish_after_the_enqueue_failed", "wait_for_an_earlier_command",
-                     "read_from_a_queue_that_is_out_of_order"),
+                     "read_from_a_queue_that_is_out_of_order", "end_a_context_after_a_set_event",
+                     "release_a_context_after_another_has_ended",
+                     "release_a_child_of_a_held_context"),
                 NULL);
 }

@@ -91,6 +91,20 @@ static void finish_behind_a_released_event(void)
     HANG(clFinish, queue);
 }
 
+static void end_a_context_after_an_unset_event(void)
+{
+    OK(clReleaseEvent(make_gate()));
+    OK(clReleaseCommandQueue(queue));
+    HANG(clReleaseContext, context);
+}
+
+static void end_the_last_child_after_an_unset_event(void)
+{
+    OK(clReleaseEvent(make_gate()));
+    OK(clReleaseContext(context));
+    HANG(clReleaseCommandQueue, queue);
+}
+
 /* --- An unflushed queue --- */
 
 static void finish_behind_an_unflushed_queue(void)
@@ -159,6 +173,30 @@ static void read_from_a_queue_that_is_out_of_order(void)
     read_from(any_order);
 }
 
+static void end_a_context_after_a_set_event(void)
+{
+    cl_event gate = make_gate();
+    OK(clSetUserEventStatus(gate, CL_COMPLETE));
+    OK(clReleaseEvent(gate));
+    OK(clReleaseCommandQueue(queue));
+    HANG(clReleaseContext, context);
+}
+
+static void release_a_context_after_another_has_ended(void)
+{
+    cl_context other = clCreateContext(NULL, 1, &device, NULL, NULL, NULL);
+    OK(clReleaseEvent(clCreateUserEvent(other, NULL)));
+    OK(clReleaseContext(other));
+    OK(clReleaseCommandQueue(queue));
+    HANG(clReleaseContext, context);
+}
+
+static void release_a_child_of_a_held_context(void)
+{
+    OK(clReleaseEvent(make_gate()));
+    HANG(clReleaseCommandQueue, queue);
+}
+
 const struct scenario program_scenarios[] = {
     SCENARIO(wait_for_a_user_event),
     SCENARIO(read_behind_a_user_event),
@@ -166,11 +204,16 @@ const struct scenario program_scenarios[] = {
     SCENARIO(finish_a_queue_that_is_out_of_order),
     SCENARIO(wait_through_three_queues),
     SCENARIO(finish_behind_a_released_event),
+    SCENARIO(end_a_context_after_an_unset_event),
+    SCENARIO(end_the_last_child_after_an_unset_event),
     SCENARIO(finish_behind_an_unflushed_queue),
     SCENARIO(finish_behind_flushed_commands),
     SCENARIO(finish_after_the_event_is_set),
     SCENARIO(finish_after_the_enqueue_failed),
     SCENARIO(wait_for_an_earlier_command),
     SCENARIO(read_from_a_queue_that_is_out_of_order),
+    SCENARIO(end_a_context_after_a_set_event),
+    SCENARIO(release_a_context_after_another_has_ended),
+    SCENARIO(release_a_child_of_a_held_context),
     {0},
 };

@@ -49,6 +49,7 @@ static void awaited_event_is_set_and_released(void)
 
 static void event_that_nothing_awaits_is_released_unset(void)
 {
+    REQUIRE(!on_platform("NVIDIA")); /* whose clReleaseContext would wait for it */
     OK(clReleaseEvent(clCreateUserEvent(context, NULL)));
 }
 
