@@ -331,8 +331,7 @@ struct clt_summary {
     uint8_t was_scanned;      /* 1 once each leak that is still reachable has its flag */
     uint8_t checks;           /* the optional checks that run, as clt_optional_check bits */
     uint8_t suggested_checks; /* those that would have something to look at */
-    /* The latest user event that was released unset, and the record and generation of its context.
-     */
+    /* The latest user event that was released unset, and its context's record and generation. */
     struct clt_holdup abandoned;
     clt_ref abandoned_in;
     uint32_t abandoned_generation;
