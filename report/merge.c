@@ -1,14 +1,7 @@
 /* Adds one report to another, whole or only what an injected failure added. */
-#include <stdlib.h>
-#include <string.h>
-
 #include "report/report.h"
 #include "report/support/xalloc.h"
-
-static void *copy_of(const void *items, size_t count, size_t size)
-{
-    return count ? memcpy(clt_xcalloc(count, size), items, count * size) : NULL;
-}
+#include <stdlib.h>
 
 /* Returns the index that the first process of `from` gets. */
 static uint32_t add_processes(struct clt_report *report, const struct clt_report *from)
@@ -18,11 +11,11 @@ static uint32_t add_processes(struct clt_report *report, const struct clt_report
         struct clt_report_process *copy = clt_report_new_process(report);
         *copy = *from->processes[index];
         copy->index = first + index;
-        copy->command = copy_of(copy->command, copy->argument_count, sizeof *copy->command);
+        copy->command = clt_array_copy(copy->command, copy->argument_count, sizeof *copy->command);
         copy->peak_sites =
-            copy_of(copy->peak_sites, copy->peak_site_count, sizeof *copy->peak_sites);
-        copy->threads = copy_of(copy->threads, copy->thread_count, sizeof *copy->threads);
-        copy->timeline = copy_of(copy->timeline, copy->sample_count, sizeof *copy->timeline);
+            clt_array_copy(copy->peak_sites, copy->peak_site_count, sizeof *copy->peak_sites);
+        copy->threads = clt_array_copy(copy->threads, copy->thread_count, sizeof *copy->threads);
+        copy->timeline = clt_array_copy(copy->timeline, copy->sample_count, sizeof *copy->timeline);
     }
     clt_tally(&report->objects_created, from->objects_created);
     clt_tally(&report->kept_alive_bytes, from->kept_alive_bytes);

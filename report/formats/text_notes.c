@@ -1,7 +1,6 @@
 /* What the text format says beside the findings: how processes ended, warnings and hints. */
 #include <inttypes.h>
 #include <stdlib.h>
-#include <string.h>
 
 #include "report/formats/text.h"
 #include "report/formats/text_format.h"
@@ -26,8 +25,7 @@ static void print_threads(const struct clt_printer *printer,
                           const struct clt_report_process *process)
 {
     size_t count = process->thread_count;
-    struct clt_thread_usage *threads = clt_xcalloc(count, sizeof *threads);
-    memcpy(threads, process->threads, count * sizeof *threads);
+    struct clt_thread_usage *threads = clt_array_copy(process->threads, count, sizeof *threads);
     clt_array_sort(threads, count, sizeof *threads, by_largest_thread);
     for (size_t index = 0; index < count && index < THREAD_LINES_MAX; index++)
         fprintf(printer->out, "  thread %" PRIu32 ": %s (%s)\n", threads[index].thread,

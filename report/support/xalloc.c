@@ -5,6 +5,7 @@
 #include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <unistd.h>
 
 void *clt_xcheck(void *memory)
@@ -49,6 +50,11 @@ void *clt_array_grow(void *items, size_t count, size_t size)
     if (count & (count - 1))
         return items;
     return clt_xcheck(reallocarray(items, count ? 2 * count : 1, size));
+}
+
+void *clt_array_copy(const void *items, size_t count, size_t size)
+{
+    return count ? memcpy(clt_xcalloc(count, size), items, count * size) : NULL;
 }
 
 void clt_array_sort(void *items, size_t count, size_t size,

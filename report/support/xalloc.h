@@ -35,6 +35,9 @@ void *clt_array_grow(void *items, size_t count, size_t size) __attribute__((retu
         (items)[(count)++] = (item);                                                               \
     } while (0)
 
+/* A copy to free, or NULL if there are no items. */
+void *clt_array_copy(const void *items, size_t count, size_t size);
+
 /* As qsort, but `items` may be NULL when there are none. */
 void clt_array_sort(void *items, size_t count, size_t size,
                     int (*compare)(const void *, const void *));
