@@ -1,7 +1,8 @@
 /* Adds one report to another, whole or only what an injected failure added. */
+#include <stdlib.h>
+
 #include "report/report.h"
 #include "report/support/xalloc.h"
-#include <stdlib.h>
 
 /* Returns the index that the first process of `from` gets. */
 static uint32_t add_processes(struct clt_report *report, const struct clt_report *from)
