@@ -79,8 +79,15 @@ struct run *run_finish(struct run *run);
 const char *run_describe(const struct run *run);
 
 #define assert_run(run, condition) cr_assert(condition, "%s\n%s", #condition, run_describe(run))
-#define assert_status(run, expected) assert_run(run, (run)->status == (expected))
-#define assert_printed(run, text) assert_run(run, strstr((run)->out, text))
-#define assert_reported(run, text) assert_run(run, strstr((run)->err, text))
+
+/* These evaluate their run once, so it may be a call. */
+#define assert_status(run, expected) assert_of(run, it->status == (expected))
+#define assert_printed(run, text) assert_of(run, strstr(it->out, text))
+#define assert_reported(run, text) assert_of(run, strstr(it->err, text))
+#define assert_of(subject, condition)                                                              \
+    do {                                                                                           \
+        const struct run *it = (subject);                                                          \
+        assert_run(it, condition);                                                                 \
+    } while (0)
 
 #endif

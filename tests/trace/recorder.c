@@ -23,10 +23,11 @@ static struct run *start_obeying(const char *folder)
     return run;
 }
 
-static void signal_recorder(int signal)
+static pid_t signal_recorder(int signal)
 {
     pid_t recorder = recorder_of(trace_folder());
     cr_assert(recorder > 0 && kill(recorder, signal) == 0);
+    return recorder;
 }
 
 static void churn(struct run *run)
@@ -95,7 +96,9 @@ Test(recorder, that_is_killed_lets_the_program_go_on_and_leaves_its_closed_parts
 Test(recorder, that_is_stopped_lets_the_program_go_on_and_counts_the_loss)
 {
     struct run *run = start_obeying(trace_folder());
-    signal_recorder(SIGSTOP);
+    /* Its writers go on until the thread that takes the signal has had the processor. */
+    shell(text_format("until grep -q '^State:.T' /proc/%d/status; do sleep .01; done",
+                      signal_recorder(SIGSTOP)));
     churn(run);
     assert_status(run_finish(run), 1);
     assert_reported(run, "are lost: it went on while the recorder was stopped");
