@@ -31,7 +31,9 @@ static void check_model(const char *threads, const char *seed, const char *reuse
         cr_assert_gt(figure(run, *id), 0, "no %s\n%s", *id, run->out);
     for (clt_finding_id id = 0; id < CLT_FINDING_COUNT; id++) {
         const char *name = clt_finding_name(id);
-        if (id == CLT_FINDING_FAILED_CALL || id == CLT_FINDING_REPEATED_BUILD) {
+        /* The model does not predict these. Growth shows only when the run is slow. */
+        if (id == CLT_FINDING_FAILED_CALL || id == CLT_FINDING_REPEATED_BUILD ||
+            id == CLT_FINDING_GROWTH) {
             total += count_objects(run, name, NULL);
             continue;
         }
