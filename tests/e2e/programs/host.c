@@ -14,7 +14,7 @@ static const char *source = "kernel void twice(global int *x) { x[0] *= 2; }";
 static void lend(const struct host_objects *host, const char *path)
 {
     void *library = path ? dlopen(path, RTLD_NOW | RTLD_LOCAL) : NULL;
-    __typeof__(guest_run) *run = library ? dlsym(library, "guest_run") : guest_run;
+    __typeof__(guest_run) *run = library ? (__typeof__(run))dlsym(library, "guest_run") : guest_run;
     run(host);
     if (library)
         dlclose(library);
