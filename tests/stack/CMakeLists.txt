@@ -49,3 +49,5 @@ cltrack_test(stack SOURCES $<TARGET_OBJECTS:stack_cases> ${hop_objects}
   LIBRARIES stack_probe DEPENDS ${plugins})
 cltrack_test(stack_old_glibc SOURCES $<TARGET_OBJECTS:stack_cases> ${hop_objects}
   LIBRARIES stack_probe_old DEPENDS ${plugins} LABELS slow)
+# A handler here interrupts only raise, so it may allocate.
+set_tests_properties(stack stack_old_glibc PROPERTIES ENVIRONMENT TSAN_OPTIONS=report_signal_unsafe=0)

@@ -197,9 +197,3 @@ void hop_unlisted(struct path *path) __attribute__((alias("hop_probe")));
 void hop_generated(struct path *path) __attribute__((alias("hop_probe")));
 
 #endif
-
-/* A handler here interrupts only raise, so it may allocate. */
-const char *__tsan_default_options(void)
-{
-    return "report_signal_unsafe=0";
-}
