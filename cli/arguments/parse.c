@@ -128,7 +128,7 @@ int clt_command_main(const struct clt_command *command, char **argv)
     const struct clt_own_flags *own = command->flags ? command->flags : &none;
     struct clt_arguments arguments = {
         .given = clt_default_options,
-        .flags = memcpy(clt_xcalloc(1, own->size), own->defaults, own->size),
+        .flags = clt_array_copy(own->defaults, 1, own->size),
         .operands = argv + 1,
     };
     struct parser parser = {

@@ -6,6 +6,7 @@
 #include "registry/checks/verdict.h"
 #include "wrappers/intercept/failures/causes.h"
 #include "wrappers/intercept/failures/memory_rules.h"
+#include "wrappers/intercept/failures/traits.h"
 
 /* The highest value of a limit among a context's devices, or 0 unless all have answered. */
 static uint64_t highest_limit(const struct clt_failed_call *failed, const void *context,
@@ -105,7 +106,7 @@ void clt_explain_allocation(const struct clt_failed_call *failed, struct clt_cau
     cl_int status = failed->status;
     if (!context)
         return;
-    if (clt_parameter_named(failed, "alignment") && clt_parameter_named(failed, "flags"))
+    if (!clt_failure_traits[clt_function_of(failed->arguments)].gives_code)
         explain_svm(failed, cause, context, flags);
     else if (status == CL_INVALID_HOST_PTR && takes_host)
         clt_judge_host_pointer(&cause->line, flags, clt_pointer_named(failed, "host_ptr"));
